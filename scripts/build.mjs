@@ -1,0 +1,38 @@
+// Bundles the library and the command into lib/. With --types, also writes the type declarations.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+const UNSET_BUILD_ID = 'unset-build-id';
+const { outputFiles } = await build({
+  entryPoints: { index: 'src/index.ts', tasks: 'src/system/task-process.ts' },
+  outdir: 'lib',
+  write: false,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  // Peers must be the user's own copies; the others are large and loaded on demand.
+  external: ['cdk8s', 'constructs', 'cdk8s-plus-28', 'esbuild', 'node-forge', 'bcryptjs', '#tasks', '#data/*'],
+  define: { BUILD_ID: JSON.stringify(UNSET_BUILD_ID) },
+  logLevel: 'warning',
+});
+
+const buildId = outputFiles.reduce((hash, file) => hash.update(file.contents), createHash('sha256')).digest('hex');
+mkdirSync('lib', { recursive: true });
+for (const file of outputFiles) {
+  const draft = `${file.path}.${process.pid}`;
+  writeFileSync(draft, file.text.replaceAll(UNSET_BUILD_ID, buildId));
+  renameSync(draft, file.path);
+}
+
+if (process.argv.includes('--types')) {
+  rmSync('lib/types', { recursive: true, force: true });
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  execFileSync(process.execPath, [tsc, '-p', 'tsconfig.types.json'], { stdio: 'inherit' });
+}
