@@ -1,0 +1,69 @@
+// The whole pipeline up to files as data: constructs, plain objects, layout, checks, text.
+import { checkCluster, checkFiles } from '../checks/run';
+import { throwOnErrors, type Finding } from '../errors/finding';
+import { isSecret } from '../kube/object';
+import { layOut } from '../layout/layout';
+import { housekeepingFiles, withText } from '../output/files';
+import { misplacedTokens, withEncodedTokens } from '../secrets/fill';
+import { SecretState } from '../secrets/state';
+import { Vault } from '../secrets/vault';
+import { placeOf } from './call-sites';
+import { Cluster } from './cluster';
+import { collect } from './collect';
+import type { GitOpsApp } from './gitops-app';
+import type { ClusterModel, ClusterRendering, PlannedFile, Rendering, RenderOptions } from './model';
+
+export interface Checked {
+  readonly clusters: readonly { readonly model: ClusterModel; readonly files: readonly PlannedFile[] }[];
+  readonly findings: readonly Finding[];
+}
+
+export function render(app: GitOpsApp, options: RenderOptions = {}): Rendering {
+  return finish(app, prepare(app, options.cluster), options);
+}
+
+/** The part that needs no secret. */
+export function prepare(app: GitOpsApp, cluster?: string): Checked {
+  const collected = collect(app, cluster);
+  const findings = [collected.findings];
+  const clusters = collected.clusters.map((model) => {
+    for (const unit of model.units) unit.resources = unit.resources.map((resource) => (isSecret(resource.object) ? withEncodedTokens(resource) : resource));
+    const layout = layOut(model);
+    findings.push(layout.findings, layout.files.flatMap(misplacedTokens), checkCluster(model, layout.files, app.workspace));
+    return { model, files: layout.files };
+  });
+  if (cluster === undefined) findings.push(idleCleartextSecrets(app, collected.clusters));
+  throwOnErrors(findings.flat());
+  return { clusters, findings: findings.flat() };
+}
+
+/** The part that reads the secret state. */
+export function finish(app: GitOpsApp, checked: Checked, options: RenderOptions): Rendering {
+  const { workspace } = app;
+  const secrets = new SecretState(workspace, app.props.ageRecipients);
+  const hasLooseCharts = app.node.children.some((child) => !(child instanceof Cluster));
+  const findings = [checked.findings];
+  const usedSecrets = new Set<string>();
+  const clusters = checked.clusters.map(({ model, files: planned }): ClusterRendering => {
+    const scope = model.settings.name;
+    const prefix = scope === undefined ? '' : `${scope}/`;
+    const vault = options.secrets === 'skip' ? undefined : new Vault(secrets, { ...options, rootDir: workspace.rootDir, scope, hasLooseCharts });
+    const files = withText(planned, { prefix, workspace, vault, sops: model.argocd?.sops });
+    findings.push(vault?.findings ?? [], checkFiles(files, [...(vault?.known ?? [])], model));
+    for (const name of vault?.used ?? []) usedSecrets.add(name);
+    return { ...model, prefix, files };
+  });
+  throwOnErrors(findings.flat());
+
+  const needsTopIgnore = options.cluster === undefined && clusters.every(({ prefix }) => prefix);
+  const files = [...(needsTopIgnore ? housekeepingFiles('', []) : []), ...clusters.flatMap((cluster) => [...housekeepingFiles(cluster.prefix, cluster.files), ...cluster.files])];
+  return { workspace, clusters, files, secrets, usedSecrets, findings: findings.flat(), scope: options.cluster === undefined ? '' : clusters[0].prefix };
+}
+
+function idleCleartextSecrets(app: GitOpsApp, models: readonly ClusterModel[]): Finding[] {
+  const idle = new Set(models.flatMap(({ settings }) => settings.cleartextSecrets));
+  for (const { object } of idle.size > 0 ? models.flatMap(({ units }) => units.flatMap(({ resources }) => resources)) : []) {
+    if (isSecret(object)) idle.delete(`${object.metadata.namespace}/${object.metadata.name}`);
+  }
+  return [...idle].map((name) => ({ severity: 'error', place: placeOf(app), message: `cleartextSecrets names ${name}, but there is no such Secret`, fix: 'correct or remove it' }));
+}

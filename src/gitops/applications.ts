@@ -1,0 +1,86 @@
+// The Argo CD objects that make it follow the output: a project, the root Application, and one Application per workload chart.
+import type { ClusterModel, Unit } from '../app/model';
+import type { ClusterSettings } from '../app/settings';
+import { groupOf, withMetadata, type KubeObject, type Resource } from '../kube/object';
+import { LAST_WAVE, inWave, protect } from '../layout/annotations';
+import { ROOT_INCLUDE, WORKLOADS } from '../layout/paths';
+import { compareText, deepMerge, getPath, isRecord, type Data } from '../system/data';
+import { ARGO_API_VERSION, IN_CLUSTER, RESOURCES_FINALIZER, applicationSpec } from './application-spec';
+
+type Repo = NonNullable<ClusterSettings['repo']>;
+
+export function argoNamespaceOf({ argocd }: ClusterModel): string {
+  return argocd?.namespace ?? 'argocd';
+}
+
+export function rootNameOf({ settings }: ClusterModel): string {
+  return settings.rootApplication?.name ?? 'root';
+}
+
+function projectNameOf({ settings }: ClusterModel): string {
+  return settings.project?.name ?? (settings.repo || settings.project ? 'gitops' : 'default');
+}
+
+function argoObject(model: ClusterModel, kind: string, name: string, spec: Data): KubeObject {
+  return { apiVersion: ARGO_API_VERSION, kind, metadata: { name, namespace: argoNamespaceOf(model) }, spec };
+}
+
+/** It has no finalizer, since deleting it would then delete Argo CD. */
+export function rootApplication(model: ClusterModel, repo: Repo): Resource {
+  const source = { repoURL: repo.url, targetRevision: repo.revision, path: repo.path, directory: { recurse: true, include: ROOT_INCLUDE } };
+  const spec = applicationSpec(argoNamespaceOf(model), { project: projectNameOf(model), source }, model.settings.rootApplication?.spec);
+  return protect(inWave({ object: argoObject(model, 'Application', rootNameOf(model), spec), locate: model.locate }, LAST_WAVE));
+}
+
+/** With its finalizer, removing a chart removes its objects, but for the protected ones. */
+export function workloadApplication(model: ClusterModel, repo: Repo, unit: Unit, plugin: string | undefined): Resource {
+  const path = `${repo.path}/${WORKLOADS}${unit.name}`.replace(/^\.\//, '');
+  const source = { repoURL: repo.url, targetRevision: repo.revision, path, plugin: plugin && { name: plugin } };
+  const spec = applicationSpec(unit.namespace ?? 'default', { project: projectNameOf(model), source }, unit.application);
+  return withMetadata({ object: argoObject(model, 'Application', unit.name, spec), locate: unit.locate }, { finalizers: [RESOURCES_FINALIZER] });
+}
+
+/** Puts an Application or ApplicationSet of the user's where Argo CD sees it, in the app's project unless it names one. */
+export function adopt(model: ClusterModel, resource: Resource): Resource {
+  const { object } = resource;
+  if (groupOf(object) !== 'argoproj.io') return resource;
+  const project = { spec: { project: projectNameOf(model) } };
+  const defaults = object.kind === 'Application' ? project : object.kind === 'ApplicationSet' ? { spec: { template: project } } : {};
+  return withMetadata({ ...resource, object: deepMerge(defaults, object) as KubeObject }, { namespace: argoNamespaceOf(model) });
+}
+
+/** By default the project allows the repositories and clusters that its Applications among `resources` use. */
+export function appProject(model: ClusterModel, resources: readonly Resource[]): Resource {
+  const name = projectNameOf(model);
+  const specs = resources
+    .filter(({ object }) => groupOf(object) === 'argoproj.io')
+    .map(({ object }) => getPath(object, object.kind === 'ApplicationSet' ? ['spec', 'template', 'spec'] : ['spec']))
+    .filter((spec): spec is Data => isRecord(spec) && spec.project === name);
+  const used = (values: unknown[]): string[] =>
+    [...new Set(values.filter((value) => typeof value === 'string').map((value) => (value.includes('{{') ? '*' : value)))].sort(compareText);
+  const destinations = (field: string, ...always: string[]): Data[] =>
+    used([...always, ...specs.map((spec) => getPath(spec, ['destination', field]))]).map((value) => ({ [field]: value, namespace: '*' }));
+
+  const { name: _name, spec: more, ...given } = model.settings.project ?? {};
+  const defaults = {
+    sourceRepos: used(specs.flatMap((spec) => [spec.source, spec.sources].flat().map((source) => getPath(source, ['repoURL'])))),
+    destinations: [...destinations('server', IN_CLUSTER), ...destinations('name')],
+    clusterResourceWhitelist: [{ group: '*', kind: '*' }],
+  };
+  return protect({ object: argoObject(model, 'AppProject', name, deepMerge(defaults, given, more)), locate: model.locate });
+}
+
+/** The sync wave of each chart's Application: one more than its dependencies' if something waits for it, and otherwise the last. */
+export function wavesOf(units: readonly Unit[]): Map<Unit, number> {
+  const depths = new Map<Unit, number>();
+  const awaited = new Set<Unit>();
+  for (const unit of units.filter(({ delivery }) => delivery !== 'bootstrap')) {
+    let depth = 0;
+    for (const dependency of unit.dependsOn) {
+      depth = Math.max(depth, depths.get(dependency) ?? 0);
+      awaited.add(dependency);
+    }
+    depths.set(unit, depth + (unit.resources.length > 0 ? 1 : 0));
+  }
+  return new Map([...depths].map(([unit, depth]) => [unit, awaited.has(unit) ? depth : Math.max(depth, LAST_WAVE)]));
+}

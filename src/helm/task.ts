@@ -1,0 +1,3 @@
+export async function helmTask(input: unknown): Promise<unknown> {
+  return input;
+}

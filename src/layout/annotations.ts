@@ -1,0 +1,35 @@
+import { groupKindOf, withMetadata, type Resource } from '../kube/object';
+
+export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
+export const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
+
+/** Argo CD waits for each wave to be healthy, except the last. So what nothing depends on goes here, where it can block nothing. */
+export const LAST_WAVE = 9999;
+
+const HOLDS_DATA = new Set(['Namespace', 'PersistentVolumeClaim', 'PersistentVolume', 'Secret', 'CustomResourceDefinition.apiextensions.k8s.io']);
+
+function annotate(resource: Resource, key: string, value: string): Resource {
+  return withMetadata(resource, { annotations: { ...resource.object.metadata.annotations, [key]: value } });
+}
+
+/** A wave that the user set stays. */
+export function inWave(resource: Resource, wave: number): Resource {
+  return wave === 0 || resource.object.metadata.annotations?.[SYNC_WAVE] !== undefined ? resource : annotate(resource, SYNC_WAVE, String(wave));
+}
+
+/** Adds to a comma-separated annotation. An option that the user set, to whatever value, stays. */
+export function withOptions(resource: Resource, key: string, options: readonly string[]): Resource {
+  const own = String(resource.object.metadata.annotations?.[key] ?? '').split(',').map((option) => option.trim()).filter(Boolean);
+  const added = options.filter((option) => !own.some((other) => other.split('=')[0] === option.split('=')[0]));
+  return annotate(resource, key, [...own, ...added].join(','));
+}
+
+/** Argo CD neither prunes nor cascade-deletes it, and one that is left behind does not keep its app out of sync. */
+export function protect(resource: Resource): Resource {
+  return withOptions(withOptions(resource, SYNC_OPTIONS, ['Prune=false', 'Delete=false']), COMPARE_OPTIONS, ['IgnoreExtraneous']);
+}
+
+export function protectData(resource: Resource): Resource {
+  return HOLDS_DATA.has(groupKindOf(resource.object)) ? protect(resource) : resource;
+}

@@ -1,0 +1,89 @@
+// Plain objects to planned files.
+import type { ClusterModel, PlannedFile, Unit } from '../app/model';
+import { formatPlace, type Finding } from '../errors/finding';
+import { adopt, appProject, argoNamespaceOf, rootApplication, rootNameOf, wavesOf, workloadApplication } from '../gitops/applications';
+import { Kinds } from '../kube/kinds';
+import { errorIn, identityOf, isNamespace, isSecret, matches, type Resource } from '../kube/object';
+import { compareText, groupBy } from '../system/data';
+import { inWave } from './annotations';
+import { namespacesOf } from './namespaces';
+import { APPS, BOOTSTRAP, SEED_FILE, WORKLOADS } from './paths';
+import { Placer } from './place';
+import { seedObjects } from './seed';
+
+export interface Layout {
+  /** In the order of their paths. */
+  readonly files: readonly PlannedFile[];
+  readonly findings: readonly Finding[];
+}
+
+export function layOut(model: ClusterModel): Layout {
+  const { settings, units } = model;
+  const findings = idleSettings(model);
+  const placer = new Placer(model, findings);
+  const waves = wavesOf(units);
+  const files = units.flatMap((unit) => filesOf(unit, waves.get(unit) ?? 0, model, placer, findings));
+
+  const placed = (): Resource[] => files.flatMap(({ resources }) => resources);
+  if (settings.repo) files.push(placer.atStart(rootApplication(model, settings.repo)));
+  if (settings.repo || settings.project) files.push(placer.atStart(appProject(model, placed())));
+  const declared = units.flatMap(({ resources }) => resources.filter(({ object }) => isNamespace(object)));
+  for (const namespace of namespacesOf(model, [...declared, ...placed()], findings)) files.push(placer.atStart(namespace));
+
+  files.sort((a, b) => compareText(a.path, b.path));
+  const seed = seedFile(model, files);
+  if (seed) files.splice(files.findLastIndex(({ path }) => path < SEED_FILE) + 1, 0, seed);
+  return { files, findings: [...findings, ...collisions(placed())] };
+}
+
+function filesOf(unit: Unit, wave: number, model: ClusterModel, placer: Placer, findings: Finding[]): PlannedFile[] {
+  const { repo, existing } = model.settings;
+  const resources = unit.resources
+    .filter(({ object }) => !isNamespace(object) && !(isSecret(object) && existing.some((selector) => matches(object, selector))))
+    .map((resource) => (unit.delivery === 'root' ? adopt(model, resource) : resource));
+
+  let files: PlannedFile[];
+  if (!repo || unit.delivery === 'bootstrap') files = resources.map((resource) => placer.atStart(resource));
+  else if (unit.delivery === 'root') return resources.map((resource) => placer.inFolder(inWave(resource, wave), APPS, rootNameOf(model)));
+  else files = joinSealed(resources.map((resource) => placer.inFolder(resource, `${WORKLOADS}${unit.name}/`, unit.name)));
+
+  if (repo && files.some(({ path }) => path.startsWith(WORKLOADS))) {
+    const plugin = files.some(({ form }) => form === 'sops' || form === 'sealed') ? model.argocd?.sops?.plugin : undefined;
+    return [...files, placer.inFolder(inWave(workloadApplication(model, repo, unit, plugin), wave), APPS, rootNameOf(model))];
+  }
+  if (unit.application && unit.delivery !== 'root') {
+    const message = 'application has no effect, as this chart gets no Application';
+    findings.push({ severity: 'error', subject: unit.name, place: unit.locate(), message, fix: 'remove it, or set `repo` on the app and keep the chart out of the bootstrap' });
+  }
+  return files;
+}
+
+/** The documents of one encrypted file share a MAC, so they stay one file. */
+function joinSealed(files: readonly PlannedFile[]): PlannedFile[] {
+  const groups = groupBy(files, (file) => file.resources[0].sealed ?? file);
+  return [...groups.values()].map((group) => (group.length === 1 ? group[0] : { ...group[0], resources: group.flatMap(({ resources }) => resources) }));
+}
+
+function seedFile(model: ClusterModel, files: readonly PlannedFile[]): PlannedFile | undefined {
+  const seeded = files.filter(({ path }) => path.startsWith(BOOTSTRAP));
+  if (seeded.length === 0) return undefined;
+  const kinds = new Kinds([...model.knownCrds, ...files.flatMap(({ resources }) => resources)].map(({ object }) => object));
+  const namespace = model.argocd || model.settings.repo ? argoNamespaceOf(model) : 'kube-system';
+  const objects = seedObjects(seeded, namespace, model.settings.kubernetesVersion, kinds);
+  return { path: SEED_FILE, form: 'plain', resources: objects.map((object) => ({ object, locate: model.locate })) };
+}
+
+function collisions(resources: readonly Resource[]): Finding[] {
+  return [...groupBy(resources, ({ object }) => identityOf(object)).values()].flatMap(([first, ...others]) =>
+    others.map((other) => {
+      const place = first.locate();
+      const fix = other.object.kind === 'Application' ? 'rename one of the two charts or Applications' : 'rename one, move it to another namespace, or define it only once';
+      return errorIn(other, `is defined twice${place ? `, here and at ${formatPlace(place)}` : ''}`, fix);
+    }),
+  );
+}
+
+function idleSettings({ settings, locate }: ClusterModel): Finding[] {
+  if (!settings.rootApplication || settings.repo) return [];
+  return [{ severity: 'error', subject: settings.name, place: locate(), message: 'rootApplication has no effect without repo', fix: 'set repo on the app' }];
+}

@@ -1,0 +1,32 @@
+import { isBuiltIn } from '../kube/kinds';
+import { groupOf, identityOf, type KubeObject } from '../kube/object';
+import { stageOf } from '../kube/order';
+import { shortHash } from '../system/hash';
+
+export const BOOTSTRAP = 'bootstrap/';
+export const APPS = 'apps/';
+export const WORKLOADS = 'workloads/';
+export const SEED_FILE = '99-seed.yaml';
+/** kubectl reads `.yml`, and `cdk8s synth --stdout` does not print it. */
+export const LOCAL_SUFFIX = '.secret.yml';
+export const ENCRYPTED_SUFFIX = '.enc.yaml';
+
+/** What the root Application follows. `*` crosses folders, but no cluster's folder starts with a digit, and the seed file starts with 9. */
+export const ROOT_INCLUDE = `{[0-8][0-9]-*.yaml,${BOOTSTRAP}*.yaml,${APPS}*.yaml}`;
+
+const MAX_STEM = 120;
+
+/** `kind_namespace_name`, from the identity alone. A name that is not safe on every disk is cleaned, and a hash keeps it unique. */
+export function stemOf(object: KubeObject): string {
+  const group = groupOf(object);
+  const kind = object.kind.toLowerCase() + (isBuiltIn(object) || group === 'argoproj.io' ? '' : `.${group}`);
+  const parts = [kind, object.metadata.namespace, object.metadata.name].filter((part) => part !== undefined);
+  const stem = parts.join('_');
+  if (stem.length <= MAX_STEM && parts.every((part) => /^[a-z0-9.-]+$/.test(part)) && !stem.endsWith('.enc')) return stem;
+  return `${stem.toLowerCase().replace(/[^a-z0-9._-]+/g, '-').slice(0, MAX_STEM)}_${shortHash(identityOf(object))}`;
+}
+
+/** kubectl applies a folder's files in the order of their names. */
+export function topLevelStem(object: KubeObject): string {
+  return `${String(stageOf(object)).padStart(2, '0')}-${stemOf(object)}`;
+}

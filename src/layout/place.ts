@@ -1,0 +1,91 @@
+// The file of one object, and what the object needs in order to arrive from there.
+import type { ClusterModel, PlannedFile } from '../app/model';
+import type { Finding } from '../errors/finding';
+import { argoNamespaceOf, rootNameOf } from '../gitops/applications';
+import { ANNOTATION_LIMIT, fitsClientSideApply, trimCrd } from '../kube/apply-size';
+import { isBuiltIn } from '../kube/kinds';
+import { errorIn, groupKindOf, groupOf, isCrd, isSecret, withMetadata, type KubeObject, type Resource } from '../kube/object';
+import { getPath, type Data } from '../system/data';
+import { shortHash } from '../system/hash';
+import { toJsonText } from '../system/json';
+import { LAST_WAVE, SYNC_OPTIONS, inWave, protectData, withOptions } from './annotations';
+import { BOOTSTRAP, ENCRYPTED_SUFFIX, LOCAL_SUFFIX, stemOf, topLevelStem } from './paths';
+
+/** Kinds that stay unhealthy until a controller acts, which Argo CD may have yet to install. */
+const AWAITS_CONTROLLER = new Set(['Ingress.networking.k8s.io', 'HorizontalPodAutoscaler.autoscaling']);
+const SKIP_DRY_RUN = ['SkipDryRunOnMissingResource=true'];
+
+export class Placer {
+  /** Without a repository Argo CD follows nothing, so objects need none of its annotations. */
+  private readonly root: string | undefined;
+
+  constructor(private readonly model: ClusterModel, private readonly findings: Finding[]) {
+    this.root = model.settings.repo && rootNameOf(model);
+  }
+
+  /** For kubectl, or for the seed Job if it is a custom resource. */
+  atStart(given: Resource): PlannedFile {
+    if (given.sealed) this.refuseSealed(given, 'kubectl applies this chart and cannot decrypt it');
+    if (this.isConfidential(given.object)) return this.local(given);
+    let resource = withRerunnableName(given);
+    if (this.root) {
+      const isForeign = !isBuiltIn(resource.object) && !/^App(lication|licationSet|Project)\.argoproj\.io$/.test(groupKindOf(resource.object));
+      const isSlow = AWAITS_CONTROLLER.has(groupKindOf(resource.object)) || getPath(resource.object, ['spec', 'type']) === 'LoadBalancer';
+      resource = inWave(protectData(isForeign ? withOptions(resource, SYNC_OPTIONS, SKIP_DRY_RUN) : resource), isForeign || isSlow ? LAST_WAVE : 0);
+    }
+    const stem = isBuiltIn(resource.object) ? topLevelStem(resource.object) : BOOTSTRAP + stemOf(resource.object);
+    return { path: `${stem}.yaml`, form: 'plain', resources: [this.fitted(resource)], owner: this.root };
+  }
+
+  /** For an Application. */
+  inFolder(given: Resource, folder: string, owner: string): PlannedFile {
+    const path = folder + stemOf(given.object);
+    const canDecrypt = this.model.argocd?.sops !== undefined && owner !== this.root;
+    if (given.sealed) {
+      if (!canDecrypt) this.refuseSealed(given, 'Argo CD has no SOPS plugin');
+      return { path: path + ENCRYPTED_SUFFIX, form: 'sealed', resources: [given], owner };
+    }
+    let resource = protectData(given);
+    if (this.isConfidential(resource.object)) {
+      const isForArgoCd = resource.object.metadata.namespace === argoNamespaceOf(this.model);
+      return canDecrypt && !isForArgoCd ? { path: path + ENCRYPTED_SUFFIX, form: 'sops', resources: [resource], owner } : this.local(given);
+    }
+    if (!isBuiltIn(resource.object) && groupOf(resource.object) !== 'argoproj.io') resource = withOptions(resource, SYNC_OPTIONS, SKIP_DRY_RUN);
+    if (!fitsClientSideApply(resource.object)) resource = withOptions(resource, SYNC_OPTIONS, ['ServerSideApply=true']);
+    return { path: `${path}.yaml`, form: 'plain', resources: [resource], owner };
+  }
+
+  private local(resource: Resource): PlannedFile {
+    return { path: topLevelStem(resource.object) + LOCAL_SUFFIX, form: 'local', resources: [this.fitted(this.root ? protectData(resource) : resource)] };
+  }
+
+  /** Argo CD writes its own keys into argocd-secret, so that one stays out of git and out of its tracking even when empty. */
+  private isConfidential(object: KubeObject): boolean {
+    if (!isSecret(object)) return false;
+    const { namespace, name } = object.metadata;
+    if (name === 'argocd-secret' && namespace === argoNamespaceOf(this.model)) return true;
+    const hasContent = Object.keys({ ...(object.data as Data), ...(object.stringData as Data) }).length > 0;
+    return hasContent && !this.model.settings.cleartextSecrets.includes(`${namespace}/${name}`);
+  }
+
+  private fitted(resource: Resource): Resource {
+    if (fitsClientSideApply(resource.object)) return resource;
+    const object = isCrd(resource.object) ? trimCrd(resource.object) : resource.object;
+    if (!fitsClientSideApply(object)) {
+      const fix = 'make it smaller, or have Argo CD deliver it: set `repo`, keep its chart out of the bootstrap, and for a Secret turn on `sops`';
+      this.findings.push(errorIn(resource, `is larger than the ${ANNOTATION_LIMIT} bytes that kubectl apply takes`, fix));
+    }
+    return { ...resource, object };
+  }
+
+  private refuseSealed(resource: Resource, reason: string): void {
+    this.findings.push(errorIn(resource, `is SOPS-encrypted, but ${reason}`, 'set `repo` on the app and `sops: true` on ArgoCd, and keep the file in a workload chart'));
+  }
+}
+
+/** helm deletes a hook Job before it runs it again. kubectl cannot, and a Job's template is immutable, so its name follows its content. */
+function withRerunnableName(resource: Resource): Resource {
+  const { object } = resource;
+  if (groupKindOf(object) !== 'Job.batch' || !object.metadata.annotations?.['helm.sh/hook']) return resource;
+  return withMetadata(resource, { name: `${object.metadata.name.slice(0, 52)}-${shortHash(toJsonText(object.spec ?? null))}` });
+}

@@ -1,0 +1,36 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { decodeText, readIfPresent } from '../system/files';
+import { runTask } from '../system/tasks';
+
+/** Where SOPS looks for a person's age keys. */
+export function ageKeyFile(): string {
+  const { SOPS_AGE_KEY_FILE, XDG_CONFIG_HOME, APPDATA } = process.env;
+  const platformFolder = process.platform === 'win32' ? APPDATA : process.platform === 'darwin' ? join(homedir(), 'Library', 'Application Support') : undefined;
+  return SOPS_AGE_KEY_FILE || join(XDG_CONFIG_HOME || platformFolder || join(homedir(), '.config'), 'sops', 'age', 'keys.txt');
+}
+
+/** The private keys in SOPS_AGE_KEY and in the key file. */
+export function ageIdentities(): string[] {
+  const file = ageKeyFile();
+  const text = `${process.env.SOPS_AGE_KEY ?? ''}\n${decodeText(readIfPresent(file) ?? Buffer.alloc(0), file)}`;
+  return text.match(/(?<=^\s*)AGE-SECRET-KEY-1\w{58}\b/gm) ?? [];
+}
+
+export function recipientsOf(identities: readonly string[]): string[] {
+  return identities.length > 0 ? runTask('age', { action: 'recipients', identities }) : [];
+}
+
+export function generateAgeKey(): { identity: string; recipient: string } {
+  const [identity, recipient] = runTask('age', { action: 'generate' });
+  return { identity, recipient };
+}
+
+export function encryptWithAge(text: string, recipients: readonly string[]): string {
+  return runTask('age', { action: 'encrypt', text, recipients })[0];
+}
+
+/** Undefined if none of the identities opens it. */
+export function decryptWithAge(text: string, identities: readonly string[]): string | undefined {
+  return identities.length > 0 ? runTask('age', { action: 'decrypt', text, identities })[0] : undefined;
+}

@@ -1,0 +1,72 @@
+// Puts the values of secrets in place of their tokens, inside Secrets and nowhere else.
+import type { PlannedFile } from '../app/model';
+import type { Finding } from '../errors/finding';
+import { errorIn, type KubeObject, type Resource } from '../kube/object';
+import { formatPath, isRecord, mapLeaves, setKey, type Data, type FieldPath } from '../system/data';
+import { toJsonText } from '../system/json';
+import { SecretValue } from './secret-value';
+import { TOKENS, hasToken, hasTokenTrace } from './tokens';
+import type { Vault } from './vault';
+
+/** A Secret's content by key, one character for each byte. */
+function contentOf({ data, stringData }: KubeObject): Map<string, string> {
+  const entries = (field: unknown): [string, string][] => Object.entries(isRecord(field) ? field : {}).map(([key, value]) => [key, String(value ?? '')]);
+  return new Map([
+    ...entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString('latin1')] as const),
+    ...entries(stringData).map(([key, value]) => [key, Buffer.from(value).toString('latin1')] as const),
+  ]);
+}
+
+function secretOf(id: string): SecretValue {
+  return SecretValue.ofToken(Number(id)) as SecretValue;
+}
+
+export function holdsSecrets({ form }: PlannedFile): boolean {
+  return form === 'local' || form === 'sops';
+}
+
+/** A SecretValue given as `data` stands for its own bytes, so it is encoded like the rest of `data`. */
+export function withEncodedTokens(resource: Resource): Resource {
+  const { data } = resource.object;
+  if (!isRecord(data) || !hasToken(toJsonText(data))) return resource;
+  const encoded = mapLeaves(data, (value) => (typeof value === 'string' && hasToken(value) ? Buffer.from(value).toString('base64') : value));
+  return { ...resource, object: { ...resource.object, data: encoded } };
+}
+
+/** Tokens outside the content of a Secret that stays private, and tokens that were mangled inside one. */
+export function misplacedTokens(file: PlannedFile): Finding[] {
+  return file.resources.flatMap((resource) => {
+    const { object } = resource;
+    const exposed = holdsSecrets(file) ? { ...object, data: undefined, stringData: undefined } : object;
+    const paths: FieldPath[] = [];
+    if (hasTokenTrace(toJsonText(exposed))) mapLeaves(exposed, (leaf, path) => hasTokenTrace(`${leaf} ${path.at(-1)}`) && paths.push(path));
+    const fix = 'put it into a Secret that is not committed in the clear, and refer to that, with secretKeyRef for example';
+    const mangled = holdsSecrets(file) ? [...contentOf(object)].filter(([, bytes]) => hasTokenTrace(bytes.replace(TOKENS, ''))) : [];
+    return [
+      ...paths.map((path) => errorIn(resource, `${formatPath(path)} holds a SecretValue, which may only end up in a Secret's data`, fix, path)),
+      ...mangled.map(([key]) => errorIn(resource, `key ${key} holds a SecretValue that was encoded or changed`, 'use the SecretValue as it is, or supply the finished value')),
+    ];
+  });
+}
+
+/** Tells the vault where each secret lands, since that names a generated one. */
+export function noteSites(secret: KubeObject, vault: Vault): void {
+  for (const [key, bytes] of contentOf(secret)) {
+    const ids = new Set(Array.from(bytes.matchAll(TOKENS), ([, id]) => id));
+    const unnamed = [...ids].map(secretOf).filter(({ origin }) => origin?.kind === 'generated' && !origin.name);
+    unnamed.forEach((value, index) => vault.addSite(value, `${secret.metadata.namespace}/${secret.metadata.name}/${key}${index ? `#${index + 1}` : ''}`));
+  }
+}
+
+/**
+ * The Secret with its values, all under `data`: kubectl cannot remove a key that it set through `stringData`.
+ * `data` stays even when empty, since without it kubectl would wipe the keys that a controller wrote.
+ */
+export function fillSecret(secret: KubeObject, vault: Vault): KubeObject {
+  const data: Data = {};
+  for (const [key, bytes] of contentOf(secret)) {
+    const filled = bytes.replace(TOKENS, (_token, id: string) => Buffer.from(vault.reveal(secretOf(id))).toString('latin1'));
+    setKey(data, key, Buffer.from(filled, 'latin1').toString('base64'));
+  }
+  return { ...secret, data, stringData: undefined };
+}

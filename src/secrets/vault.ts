@@ -1,0 +1,111 @@
+import { spawnSync } from 'node:child_process';
+import type { RenderOptions } from '../app/model';
+import { InputError, type Finding } from '../errors/finding';
+import { sha256 } from '../system/hash';
+import { toJsonText } from '../system/json';
+import { SecretUnavailable, type Fields, type SecretContext, type SecretValue } from './secret-value';
+import type { SecretState } from './state';
+
+/** A name in the state: `prod:argocd/admin-password` for a Cluster's secret, and no prefix otherwise. */
+export function stateName(cluster: string | undefined, name: string): string {
+  return cluster === undefined ? name : `${cluster}:${name}`;
+}
+
+export interface VaultOptions extends RenderOptions {
+  readonly rootDir: string;
+  /** The cluster that the secrets are for. */
+  readonly scope?: string;
+  /** Whether charts stand directly in the app, and so own the names without a prefix. */
+  readonly hasLooseCharts: boolean;
+}
+
+/** Reveals the secrets of one cluster during one synth. */
+export class Vault implements SecretContext {
+  readonly rootDir: string;
+  readonly findings: Finding[] = [];
+  /** Passwords and tokens that no committed file may hold. */
+  readonly known = new Set<string>();
+  /** The names in the state that this synth used. */
+  readonly used = new Set<string>();
+  /** Rises whenever something that rests on remembered material is revealed. */
+  rememberedReads = 0;
+  private readonly sites = new Map<SecretValue, string[]>();
+  private readonly revealed = new Map<SecretValue, { value: string; isRemembered: boolean }>();
+
+  constructor(private readonly state: SecretState, private readonly options: VaultOptions) {
+    this.rootDir = options.rootDir;
+  }
+
+  addSite(secret: SecretValue, site: string): void {
+    this.sites.set(secret, [...(this.sites.get(secret) ?? []), site]);
+  }
+
+  sitesOf(secret: SecretValue): readonly string[] {
+    return [...secret.aliases, ...(this.sites.get(secret) ?? [])];
+  }
+
+  reveal(secret: SecretValue): string {
+    const before = this.rememberedReads;
+    const earlier = this.revealed.get(secret);
+    const value = earlier?.value ?? secret.compute(this);
+    if (earlier?.isRemembered) this.rememberedReads++;
+    if (earlier) return value;
+
+    this.revealed.set(secret, { value, isRemembered: this.rememberedReads > before });
+    if (secret.origin && !value.startsWith('-----BEGIN CERTIFICATE')) {
+      this.known.add(value);
+      if (secret.origin.file) this.checkIgnored(secret.origin.file);
+    }
+    return value;
+  }
+
+  /** A secret that lands in several places is kept under each name, so it survives the loss of any one of them. */
+  remember(names: readonly string[], inputs: unknown, make: () => Fields): Fields {
+    const { entries } = this.state;
+    const keys = names.map((name) => stateName(this.options.scope, name));
+    const hash = sha256(toJsonText(inputs));
+    const isRotated = keys.some((key) => this.options.rotate?.includes(key) && !this.used.has(key));
+    const earlier = isRotated ? undefined : keys.map((key) => entries.get(key)).find((entry) => entry && (entry.inputs ?? hash) === hash);
+    const clash = earlier ? undefined : keys.find((key) => this.used.has(key));
+    if (clash) throw new InputError({ message: `two different secrets are both named ${clash}`, fix: 'give one of them another name, or both the same props' });
+    if (!earlier) this.checkMayMake(names);
+
+    const entry = earlier ?? { inputs: hash, fields: make() };
+    for (const key of keys) {
+      if (JSON.stringify(entries.get(key)) !== JSON.stringify(entry)) this.state.set(key, entry);
+      this.used.add(key);
+    }
+    this.rememberedReads++;
+    return entry.fields;
+  }
+
+  stored(name: string): string {
+    const key = [stateName(this.options.scope, name), name].find((candidate) => this.state.entries.get(candidate)?.fields.value !== undefined);
+    if (!key) throw new SecretUnavailable(`the secret state has no ${name}`, `store it with: argosmith secret set ${name}`);
+    this.used.add(key);
+    return this.state.entries.get(key)?.fields.value as string;
+  }
+
+  warn(finding: Omit<Finding, 'severity'>): void {
+    this.findings.push({ severity: 'warning', ...finding });
+  }
+
+  private checkMayMake(names: readonly string[]): void {
+    const { scope, secrets, hasLooseCharts } = this.options;
+    const orphan = scope !== undefined && !hasLooseCharts && names.find((name) => this.state.entries.get(name)?.inputs !== undefined);
+    if (orphan) {
+      throw new InputError({
+        subject: scope,
+        message: `${orphan} was made before the charts moved into clusters, and a new one could lock you out of the live cluster`,
+        fix: 'say which cluster the existing secrets belong to: argosmith secret adopt --cluster NAME',
+      });
+    }
+    if (secrets !== 'make') throw new SecretUnavailable(`${stateName(scope, names[0])} has not been made yet`, 'run argosmith synth');
+  }
+
+  private checkIgnored(file: string): void {
+    // Exit 1 means inside a repository and not ignored.
+    if (spawnSync('git', ['check-ignore', '--quiet', '--', file], { cwd: this.rootDir }).status !== 1) return;
+    this.warn({ place: { file }, message: 'this file holds a secret, and git does not ignore it', fix: 'add it to .gitignore, or move it out of the repository' });
+  }
+}
