@@ -53,7 +53,7 @@ export function chartPropsOf({ namespace, namespaceLabels, bootstrap, applicatio
 /** A cdk8s Chart that can say how it is delivered, and whose objects can be found and patched. */
 export class GitOpsChart extends Chart {
   /** Chart's own test would take any chart for an instance of each subclass. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
+  static override [Symbol.hasInstance](value: unknown): value is GitOpsChart {
     return Function.prototype[Symbol.hasInstance].call(this, value);
   }
 
