@@ -2,22 +2,55 @@ import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import { placeOf } from '../src/app/call-sites';
 import { GitOpsChart, chartEntries, chartPropsOf } from '../src/app/gitops-chart';
-import { chartSource, valuesEntries } from '../src/helm/props';
+import { helmApplication } from '../src/helm/application';
+import { chartSource, releaseName, valuesEntries } from '../src/helm/props';
 import { readValues } from '../src/helm/values';
-import { dnsLabel } from '../src/props/common';
-import { parseProps, props } from '../src/props/parse';
+import type { Resource } from '../src/kube/object';
+import { badProps, parseProps, props } from '../src/props/parse';
 
-const helmReleaseProps = props({ ...chartEntries, ...valuesEntries, chart: chartSource, releaseName: v.optional(dnsLabel) });
+const helmReleaseProps = props({
+  /** `{ path }` or `{ repo, name, version }`. */
+  chart: chartSource,
+  /** @default the construct's id */
+  releaseName: v.optional(releaseName),
+  /**
+   * `argocd` writes an Application with a Helm source in place of the objects. That needs neither helm nor the network,
+   * but nothing is locked or checked, and the values can hold no secret.
+   * @default 'helm'
+   */
+  renderedBy: v.optional(v.picklist(['helm', 'argocd'])),
+  ...valuesEntries,
+  ...chartEntries,
+});
 
 export type HelmReleaseProps = v.InferInput<typeof helmReleaseProps>;
 
 /** The objects of a Helm chart. */
 export class HelmRelease extends GitOpsChart {
+  private readonly handedOver: Resource[] = [];
+
   constructor(scope: Construct, id: string, given: HelmReleaseProps) {
     const props = parseProps(helmReleaseProps, given, id);
     super(scope, id, chartPropsOf(props));
+    const { chart, namespace = 'default', releaseName: name = id } = props;
     const subject = this.node.path;
-    const user = readValues(props, this.workspace.rootDir, subject);
-    this.release = { subject, name: props.releaseName ?? id, namespace: props.namespace ?? 'default', chart: props.chart, user, locate: () => placeOf(this) };
+    if (!v.is(releaseName, name)) badProps(subject, 'this id cannot be the name of a release', 'set releaseName: at most 53 lower-case letters, digits and inner hyphens');
+    const release = { subject, name, namespace, chart, user: readValues(props, this.workspace.rootDir, subject), locate: () => placeOf(this) };
+    if (props.renderedBy !== 'argocd') {
+      this.release = release;
+      return;
+    }
+
+    if ('path' in chart) badProps(subject, 'Argo CD cannot fetch a chart from a path on this machine', 'give chart as { repo, name, version }, or leave out renderedBy');
+    for (const idle of ['bootstrap', 'allowUnusedValues'] as const) {
+      if (props[idle]) badProps(subject, `${idle} has no effect on a release that Argo CD renders`, 'remove it, or leave out renderedBy');
+    }
+    this.delivery = 'root';
+    this.handedOver.push({ object: helmApplication(v.is(releaseName, id) ? id : name, { ...release, chart }, props.application), locate: release.locate });
+  }
+
+  /** @internal */
+  override plainResources(): Resource[] {
+    return this.handedOver;
   }
 }

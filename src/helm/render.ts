@@ -19,6 +19,8 @@ export interface HelmTarget {
 export interface HelmResult {
   readonly resources: ReadonlyMap<ReleaseRequest, Resource[]>;
   readonly findings: readonly Finding[];
+  /** The fields of a release that differ from run to run, and that no patch has given a value. Takes its objects after all patches. */
+  unpinned(release: ReleaseRequest, patched: readonly Resource[]): Finding[];
 }
 
 export function renderReleases(targets: readonly HelmTarget[], workspace: Workspace, _isWholeApp: boolean): HelmResult {
@@ -33,5 +35,5 @@ export function renderReleases(targets: readonly HelmTarget[], workspace: Worksp
       resources.set(release, parseManifests(helm.stdout, release.subject).map(({ object }) => ({ object, locate: release.locate })));
     }
   }
-  return { resources, findings: [] };
+  return { resources, findings: [], unpinned: () => [] };
 }

@@ -1,0 +1,33 @@
+// A release that Argo CD renders itself.
+import { InputError, type Problem } from '../errors/finding';
+import { ARGO_API_VERSION, applicationSpec } from '../gitops/application-spec';
+import type { KubeObject } from '../kube/object';
+import { hasToken } from '../secrets/tokens';
+import { formatPath, mapLeaves, type Data } from '../system/data';
+import type { RemoteChart } from './props';
+import type { ReleaseRequest } from './request';
+
+/** It has no resources finalizer: we cannot mark the chart's CRDs and volume claims as protected, so deleting it deletes nothing. */
+export function helmApplication(name: string, release: ReleaseRequest & { readonly chart: RemoteChart }, overrides?: Data): KubeObject {
+  const { chart, user } = release;
+  const secrets: Problem[] = [];
+  const valuesObject = mapLeaves(user.values, (leaf, path) => {
+    if (hasToken(String(leaf))) {
+      const message = `${formatPath(['values', ...path])} is a SecretValue, but the values of a release that Argo CD renders are committed`;
+      secrets.push({ subject: release.subject, place: user.locate(path), message, fix: "put it into a Secret and name that in the chart's values, or leave out renderedBy" });
+    }
+    return leaf;
+  }) as Data;
+  if (secrets.length > 0) throw new InputError(secrets);
+
+  const source = {
+    // Argo CD takes a Helm repository without a scheme for OCI. With oci:// it would look for a plain artifact.
+    repoURL: chart.repo.replace(/^oci:\/\/(.*?)\/*$/, '$1'),
+    chart: chart.name,
+    targetRevision: chart.version,
+    helm: { releaseName: release.name, ...(Object.keys(valuesObject).length > 0 && { valuesObject }) },
+  };
+  // A CRD in the chart may be too large for client-side apply, and we cannot look.
+  const syncPolicy = { syncOptions: ['ServerSideApply=true'] };
+  return { apiVersion: ARGO_API_VERSION, kind: 'Application', metadata: { name }, spec: applicationSpec(release.namespace, { source, syncPolicy }, overrides) };
+}
