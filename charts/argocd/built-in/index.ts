@@ -1,0 +1,37 @@
+import type { Construct } from 'constructs';
+import { placeOf } from '../../../src/app/call-sites';
+import { GitOpsChart } from '../../../src/app/gitops-chart';
+import type { UserValues } from '../../../src/helm/values';
+import type { KubeObject, Resource } from '../../../src/kube/object';
+import type { Data } from '../../../src/system/data';
+import { addConfig } from './config';
+import { Install } from './install';
+import { addNetworkPolicies, addServices } from './network';
+import { addRbac } from './rbac';
+import { parseValues } from './values';
+import { addWorkloads } from './workloads';
+
+export interface BuiltInInstallProps {
+  readonly releaseName: string;
+  readonly namespace: string;
+  readonly user: UserValues;
+  /** Merged over the user's values. */
+  readonly ownValues: Data;
+}
+
+/** Argo CD without helm, from values of the upstream chart. It has the chart's names and selectors, so the chart can take over in place. */
+export class BuiltInInstall extends GitOpsChart {
+  constructor(scope: Construct, id: string, { releaseName, namespace, user, ownValues }: BuiltInInstallProps) {
+    super(scope, id, { namespace });
+    const install = new Install(this, releaseName, namespace, parseValues(user, ownValues, scope.node.path || id));
+    addRbac(install);
+    addWorkloads(install, addConfig(install));
+    addServices(install);
+    addNetworkPolicies(install);
+  }
+
+  /** @internal */
+  override plainResources(): Resource[] {
+    return (require('#data/argocd-crds.json') as KubeObject[]).map((object) => ({ object, locate: () => placeOf(this) }));
+  }
+}

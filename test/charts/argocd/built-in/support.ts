@@ -1,0 +1,13 @@
+import { BuiltInInstall } from '../../../../charts/argocd/built-in';
+import { GitOpsApp } from '../../../../src/index';
+import { tempFolder } from '../../../support/files';
+
+export function builtIn(values = {}, releaseName = 'argocd', ownValues = {}) {
+  const app = new GitOpsApp({ rootDir: tempFolder() });
+  const user = { values, locate: (path) => ({ file: 'values.yaml', line: path.length }) };
+  return new BuiltInInstall(app, 'argocd', { releaseName, namespace: 'argocd', user, ownValues }).toJson();
+}
+
+export function named(objects, kind, name) {
+  return objects.find((object) => object.kind === kind && object.metadata.name === name);
+}
