@@ -1,3 +1,4 @@
+export { ArgoCd, type ArgoCdProps } from '../charts/argocd';
 export { HelmRelease, type HelmReleaseProps } from '../charts/helm-release';
 export * from '../charts/index';
 export { Manifests, type ManifestsProps } from '../charts/manifests';

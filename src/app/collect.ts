@@ -2,11 +2,11 @@
 import type { Chart } from 'cdk8s';
 import { InputError, RunError, throwOnErrors, type Finding } from '../errors/finding';
 import { suggest } from '../errors/suggest';
-import type { Resource } from '../kube/object';
+import { matches, type ObjectSelector, type Resource } from '../kube/object';
 import { groupBy } from '../system/data';
 import { shortHash } from '../system/hash';
 import { placeOf } from './call-sites';
-import type { Cluster } from './cluster';
+import { Cluster } from './cluster';
 import { ordered, resolveDependencies, type Edges } from './dependencies';
 import type { GitOpsApp } from './gitops-app';
 import { GitOpsChart } from './gitops-chart';
@@ -29,13 +29,13 @@ export function collect(app: GitOpsApp, only?: string): Collected {
   if (app.props.context && !hasLooseCharts) {
     throw new InputError({ place: placeOf(app), message: "the app's context has no effect, as all its charts are in clusters", fix: 'give each Cluster its own context' });
   }
-  const scopes = only === undefined ? [...(hasLooseCharts ? [undefined] : []), ...tree.clusters] : [pickCluster(tree.clusters, only)];
+  const scopes = only === undefined ? [...(hasLooseCharts ? [undefined] : []), ...tree.clusters] : [pickCluster(app, only)];
   const clusters = scopes.map((scope) => ({ scope, settings: settingsOf(app.props, scope?.node.id, scope?.props), charts: chartsByCluster.get(scope) ?? [] }));
   const { resources, knownCrds, findings } = gatherResources(app, clusters, dependencies.objects, only === undefined);
   return {
     findings,
     clusters: clusters.map((cluster) => ({
-      settings: cluster.settings,
+      settings: { ...cluster.settings, existing: [...cluster.settings.existing, ...neededFromOutside(cluster.charts, resources)] },
       units: unitsOf(cluster.charts, dependencies.charts, resources),
       knownCrds: knownCrds.get(cluster) ?? [],
       argocd: installOf(cluster.charts),
@@ -52,11 +52,17 @@ export function collectChart(app: GitOpsApp, chart: Chart): Resource[] {
   return [...gatherResources(app, [{ settings, charts }], new Map(), false).resources.values()].flat();
 }
 
-function pickCluster(clusters: readonly Cluster[], name: string): Cluster {
+export function pickCluster(app: GitOpsApp, name: string): Cluster {
+  const clusters = app.node.children.filter((child) => child instanceof Cluster);
   const picked = clusters.find(({ node }) => node.id === name);
   if (picked) return picked;
   const names = clusters.map(({ node }) => node.id);
   throw new RunError({ message: `main.ts has no cluster ${name}`, fix: names.length > 0 ? suggest(name, names) : 'leave out --cluster' });
+}
+
+function neededFromOutside(nodes: readonly ChartNode[], resources: Map<Chart, Resource[]>): ObjectSelector[] {
+  const isMadeHere = (selector: ObjectSelector): boolean => nodes.some(({ chart }) => resources.get(chart)?.some(({ object }) => matches(object, selector)));
+  return nodes.flatMap(({ chart }) => (chart instanceof GitOpsChart ? chart.needs : [])).filter((selector) => !isMadeHere(selector));
 }
 
 function unitsOf(nodes: readonly ChartNode[], edges: Edges<Chart>, resources: Map<Chart, Resource[]>): Unit[] {

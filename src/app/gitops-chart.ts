@@ -61,6 +61,8 @@ export class GitOpsChart extends Chart {
   readonly options: GitOpsChartProps;
   /** @internal */
   readonly patches: Patch[] = [];
+  /** @internal Objects that the chart takes to exist, whether this app makes them or not. */
+  readonly needs: ObjectSelector[] = [];
   /** @internal Undefined leaves it to the chart around this one. */
   delivery?: Delivery;
   /** @internal Set by a chart that helm renders. */

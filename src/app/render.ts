@@ -44,6 +44,7 @@ export function finish(app: GitOpsApp, checked: Checked, options: RenderOptions)
   const hasLooseCharts = app.node.children.some((child) => !(child instanceof Cluster));
   const findings = [checked.findings];
   const usedSecrets = new Set<string>();
+  const unrotated = new Set(options.rotate);
   const clusters = checked.clusters.map(({ model, files: planned }): ClusterRendering => {
     const scope = model.settings.name;
     const prefix = scope === undefined ? '' : `${scope}/`;
@@ -51,8 +52,11 @@ export function finish(app: GitOpsApp, checked: Checked, options: RenderOptions)
     const files = withText(planned, { prefix, workspace, vault, sops: model.argocd?.sops });
     findings.push(vault?.findings ?? [], checkFiles(files, [...(vault?.known ?? [])], model));
     for (const name of vault?.used ?? []) usedSecrets.add(name);
+    for (const name of vault?.made ?? []) unrotated.delete(name);
     return { ...model, prefix, files };
   });
+  const fix = 'rotate only what main.ts generates now, with its inputs at hand; `argosmith secret set --force` replaces a stored value';
+  findings.push([...unrotated].map((name) => ({ severity: 'error', message: `this run does not make ${name}, so nothing was rotated`, fix })));
   throwOnErrors(findings.flat());
 
   const needsTopIgnore = options.cluster === undefined && clusters.every(({ prefix }) => prefix);

@@ -57,6 +57,7 @@ export function gatherResources(app: GitOpsApp, clusters: readonly ClusterCharts
     for (const { chart } of cluster.charts.toReversed()) {
       for (const patch of chart instanceof GitOpsChart ? chart.patches : []) findings.push(...applyPatch(patch, chart, resources));
     }
+    for (const chart of releasesOf(cluster)) if (chart.release) findings.push(...helm.unpinned(chart.release, resources.get(chart) ?? []));
   }
   throwOnErrors(findings);
   return { resources, knownCrds, findings };

@@ -46,7 +46,7 @@ export async function runApp<T>(options: ProjectOptions & { readonly readOnly?: 
   const outcome = new Promise<T>((done, fail) => {
     hosting.current = { readOnly, synth: (app) => done(action(app)) };
     // main.ts may call synth later, from a promise.
-    process.once('beforeExit', () => {
+    process.removeAllListeners('beforeExit').once('beforeExit', () => {
       fail(new RunError({ place: { file: entry }, message: 'the program ended without calling synth() on a GitOpsApp', fix: 'end it with app.synth()' }));
     });
   });

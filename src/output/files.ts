@@ -49,7 +49,7 @@ export function withText(files: readonly PlannedFile[], { prefix, workspace, sop
       return { ...file, path, content: undefined };
     }
   });
-  for (const [reason, group] of groupBy(leftOut, ({ cause }) => cause.message)) {
+  for (const [reason, group] of groupBy(leftOut, ({ cause }) => cause.reason)) {
     vault?.warn({ message: `${reason}, so this run left out ${group.map(({ path }) => path).join(', ')}`, fix: group[0].cause.fix });
   }
   return output;

@@ -16,6 +16,17 @@ export function props<const T extends v.ObjectEntries>(entries: T): v.StrictObje
   return v.strictObject(entries, KEYS_MARK + (knownKeys.push(Object.keys(entries)) - 1));
 }
 
+type Shape = readonly [schema: v.GenericSchema, ...marks: (string | false)[]];
+
+/**
+ * One of several forms, told apart by the keys that mark each (or by being `false`), with `otherwise` for the rest.
+ * Unlike a union's, its errors are about the form that the user meant.
+ */
+export function byShape<const T extends readonly Shape[], const O extends v.GenericSchema>(shapes: T, otherwise: O): v.LazySchema<T[number][0] | O> {
+  const hasMark = (input: unknown, mark: string | false): boolean => (mark === false ? input === false : isRecord(input) && mark in input);
+  return v.lazy((input) => shapes.find(([, ...marks]) => marks.some((mark) => hasMark(input, mark)))?.[0] ?? otherwise);
+}
+
 /**
  * Checks props at run time, since main.ts is not type-checked, and fills in their defaults.
  * A message given to a valibot schema or check is the fix: write it as an instruction, such as 'use a port from 1 to 65535'.

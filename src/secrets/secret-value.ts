@@ -2,9 +2,9 @@ import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as v from 'valibot';
-import type { Finding } from '../errors/finding';
+import { RunError, type Finding } from '../errors/finding';
 import { parseProps, props } from '../props/parse';
-import { readTextFile } from '../system/files';
+import { inputFiles, readTextFile } from '../system/files';
 import { tokenFor } from './tokens';
 
 export type Fields = Readonly<Record<string, string>>;
@@ -14,18 +14,20 @@ export interface SecretContext {
   readonly rootDir: string;
   /** Each `namespace/secret/key` where the secret lands. */
   sitesOf(secret: SecretValue): readonly string[];
+  /** A name as `argosmith secret` shows it, with its cluster. */
+  nameOf(name: string): string;
   reveal(secret: SecretValue): string;
-  /** Gives what `make` made for these names and inputs before, or makes and remembers it. */
-  remember(names: readonly string[], inputs: unknown, make: () => Fields): Fields;
+  /** Gives what `make` made for these names and inputs before, or makes and remembers it. If `settable`, a stored value takes its place. */
+  remember(names: readonly string[], inputs: unknown, make: () => Fields, options?: { readonly settable: boolean }): Fields;
   /** A value that `argosmith secret set` or an import put into the state. */
   stored(name: string): string;
   warn(finding: Omit<Finding, 'severity'>): void;
 }
 
 /** This machine lacks what it takes to reveal a secret. Only the files that need it are left out. */
-export class SecretUnavailable extends Error {
-  constructor(reason: string, readonly fix: string) {
-    super(reason);
+export class SecretUnavailable extends RunError {
+  constructor(readonly reason: string, readonly fix: string) {
+    super({ message: reason, fix });
   }
 }
 
@@ -49,6 +51,11 @@ const generatedProps = props({
   length: v.optional(v.pipe(v.number(), v.integer('use a whole number'), v.minValue(8, 'use 8 or more'), v.maxValue(4096, 'use 4096 or less')), 32),
 });
 
+/** Text with LF line ends. A single line loses its line end, which an editor or `echo` added. */
+export function secretText(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/^([^\n]*)\n+$/, '$1');
+}
+
 const byId: SecretValue[] = [];
 
 /**
@@ -60,7 +67,7 @@ export class SecretValue {
   static generated(options: v.InferInput<typeof generatedProps> = {}): SecretValue {
     const { name, length } = parseProps(generatedProps, options, 'SecretValue.generated');
     const make = (): Fields => ({ value: Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('') });
-    const secret: SecretValue = new SecretValue((context) => context.remember(name ? [name] : context.sitesOf(secret), { length }, make).value, { kind: 'generated', name });
+    const secret: SecretValue = new SecretValue((context) => context.remember(name ? [name] : context.sitesOf(secret), { length }, make, { settable: true }).value, { kind: 'generated', name });
     return secret;
   }
 
@@ -79,8 +86,9 @@ export class SecretValue {
     parseProps(v.pipe(v.string(), v.nonEmpty('give a path')), path, 'SecretValue.fromFile');
     return new SecretValue((context) => {
       const file = resolve(context.rootDir, path);
+      inputFiles.add(file);
       if (!existsSync(file)) throw new SecretUnavailable(`${path} does not exist`, 'put the file there and synth again');
-      return readTextFile(file).replaceAll('\r\n', '\n').replace(/^([^\n]*)\n+$/, '$1');
+      return secretText(readTextFile(file));
     }, { kind: 'supplied', name: path, file: path });
   }
 

@@ -27,6 +27,8 @@ export class Vault implements SecretContext {
   readonly known = new Set<string>();
   /** The names in the state that this synth used. */
   readonly used = new Set<string>();
+  /** Those among them that it could make anew. */
+  readonly made = new Set<string>();
   /** Rises whenever something that rests on remembered material is revealed. */
   rememberedReads = 0;
   private readonly sites = new Map<SecretValue, string[]>();
@@ -42,6 +44,10 @@ export class Vault implements SecretContext {
 
   sitesOf(secret: SecretValue): readonly string[] {
     return [...secret.aliases, ...(this.sites.get(secret) ?? [])];
+  }
+
+  nameOf(name: string): string {
+    return stateName(this.options.scope, name);
   }
 
   reveal(secret: SecretValue): string {
@@ -60,13 +66,14 @@ export class Vault implements SecretContext {
   }
 
   /** A secret that lands in several places is kept under each name, so it survives the loss of any one of them. */
-  remember(names: readonly string[], inputs: unknown, make: () => Fields): Fields {
+  remember(names: readonly string[], inputs: unknown, make: () => Fields, { settable } = { settable: false }): Fields {
     const { entries } = this.state;
-    const keys = names.map((name) => stateName(this.options.scope, name));
+    const keys = names.map((name) => this.nameOf(name));
     const hash = sha256(toJsonText(inputs));
     const isRotated = keys.some((key) => this.options.rotate?.includes(key) && !this.used.has(key));
-    const earlier = isRotated ? undefined : keys.map((key) => entries.get(key)).find((entry) => entry && (entry.inputs ?? hash) === hash);
-    const clash = earlier ? undefined : keys.find((key) => this.used.has(key));
+    const stored = keys.find((key) => entries.has(key) && entries.get(key)?.inputs === undefined);
+    const earlier = isRotated ? undefined : settable && stored ? entries.get(stored) : keys.map((key) => entries.get(key)).find((entry) => entry?.inputs === hash);
+    const clash = settable || !stored ? keys.find((key) => !earlier && this.used.has(key)) : stored;
     if (clash) throw new InputError({ message: `two different secrets are both named ${clash}`, fix: 'give one of them another name, or both the same props' });
     if (!earlier) this.checkMayMake(names);
 
@@ -74,13 +81,14 @@ export class Vault implements SecretContext {
     for (const key of keys) {
       if (JSON.stringify(entries.get(key)) !== JSON.stringify(entry)) this.state.set(key, entry);
       this.used.add(key);
+      this.made.add(key);
     }
     this.rememberedReads++;
     return entry.fields;
   }
 
   stored(name: string): string {
-    const key = [stateName(this.options.scope, name), name].find((candidate) => this.state.entries.get(candidate)?.fields.value !== undefined);
+    const key = [this.nameOf(name), name].find((candidate) => this.state.entries.get(candidate)?.fields.value !== undefined);
     if (!key) throw new SecretUnavailable(`the secret state has no ${name}`, `store it with: argosmith secret set ${name}`);
     this.used.add(key);
     return this.state.entries.get(key)?.fields.value as string;
@@ -100,7 +108,7 @@ export class Vault implements SecretContext {
         fix: 'say which cluster the existing secrets belong to: argosmith secret adopt --cluster NAME',
       });
     }
-    if (secrets !== 'make') throw new SecretUnavailable(`${stateName(scope, names[0])} has not been made yet`, 'run argosmith synth');
+    if (secrets !== 'make') throw new SecretUnavailable(`${this.nameOf(names[0])} has not been made yet`, 'run argosmith synth');
   }
 
   private checkIgnored(file: string): void {

@@ -15,6 +15,7 @@ export function addSynth(program: Command): void {
     .description('run main.ts, check the result and bring dist/ up to date')
     .option('-o, --output <dir>', 'write here instead of dist/')
     .addOption(new Option('-p, --stdout', 'print the committed files instead; local Secrets are left out').conflicts(['output', 'watch']))
+    .option('-w, --watch', 'keep running, and synth again whenever an input changes')
     .action((flags: SynthFlags) => synth(flags));
   withExamples(command, {
     'argosmith synth': 'write dist/',
@@ -23,9 +24,10 @@ export function addSynth(program: Command): void {
   });
 }
 
-function synth(flags: SynthFlags): Promise<void> {
+async function synth(flags: SynthFlags): Promise<void> {
   const { cluster } = flags;
   if (flags.stdout) return runApp(flags, (app) => void process.stdout.write(committedYaml(app, cluster)));
   const output = flags.output === undefined ? undefined : resolve(startDir, flags.output);
+  if (flags.watch) return (await import('../watch')).watchProject(flags, { cluster, output });
   return runApp(flags, (app) => synthesizeAndReport(app, { cluster, output }, startDir));
 }

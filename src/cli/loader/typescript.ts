@@ -18,7 +18,11 @@ interface Loader {
 
 const EXTENSIONS = ['.ts', '.mts', '.cts'];
 
+let isRegistered = false;
+
 export function registerTypeScript(workspace: Workspace): void {
+  if (isRegistered) return;
+  isRegistered = true;
   const cache = new Cache(workspace, 'typescript');
   const loader = Module as unknown as Loader;
   const sourceMaps = new Map<string, () => SourceMap>();

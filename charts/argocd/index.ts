@@ -1,0 +1,73 @@
+import type { Construct } from 'constructs';
+import { placeOf } from '../../src/app/call-sites';
+import { GitOpsChart } from '../../src/app/gitops-chart';
+import { readValues } from '../../src/helm/values';
+import { DNS_LABEL } from '../../src/props/common';
+import { badProps, parseProps } from '../../src/props/parse';
+import { getPath, type Data } from '../../src/system/data';
+import { ARGOCD_CHART } from '../../src/versions';
+import { setAdminPassword } from './admin-password';
+import { addCertificate } from './certificate';
+import { exposureOf, type Exposure } from './exposure';
+import { addAnnotatedIngress } from './ingress/annotated';
+import { addGatewayRoutes } from './ingress/gateway';
+import { addTraefik } from './ingress/traefik';
+import { argoCdProps, type ArgoCdProps, type Checked } from './props';
+import { requireRedisPassword } from './redis';
+import { addRepositories } from './repositories';
+import { addSopsKey } from './sops';
+import { valuesOf } from './values';
+
+export type { ArgoCdProps };
+
+/** Argo CD, with its certificate, ingress and credentials. kubectl installs it, and it then follows its own files. */
+export class ArgoCd extends GitOpsChart {
+  /** Where people reach it, if it has a `hostname`. */
+  readonly url?: string;
+
+  constructor(scope: Construct, id: string, given: ArgoCdProps = {}) {
+    const props = parseProps(argoCdProps, given, id);
+    const { namespace, namespaceLabels, chart, releaseName = id } = props;
+    super(scope, id, { namespace, namespaceLabels, bootstrap: true });
+    const subject = this.node.path;
+    if (!DNS_LABEL.test(releaseName)) badProps(subject, `${JSON.stringify(id)} cannot be the name of a release`, "set releaseName, such as 'argocd'");
+
+    const { rootDir } = this.workspace;
+    const givenValues = readValues(props, rootDir, subject);
+    const exposure = exposureOf(props, givenValues.values, subject);
+    const { user, ownValues } = valuesOf(props, exposure, givenValues, rootDir, subject);
+    if (chart) {
+      const source = 'path' in chart ? chart : { ...chart, repo: chart.repo ?? ARGOCD_CHART.repo, name: chart.name ?? ARGOCD_CHART.name };
+      if ('version' in source && /^v?[0-6]\./.test(source.version)) badProps(subject, `chart ${source.version} is too old`, "use 7.0 or later; this is the chart's version, not Argo CD's");
+      this.release = { subject, name: releaseName, namespace, chart: source, user, ownValues, locate: () => placeOf(this) };
+      requireRedisPassword(this, user.values);
+    } else {
+      const { BuiltInInstall } = require('./built-in') as typeof import('./built-in');
+      new BuiltInInstall(this, 'install', { releaseName, namespace, user, ownValues });
+    }
+
+    addCertificate(this, props, exposure);
+    this.publish(props, exposure, releaseName, user.values);
+    addRepositories(this, props.repositories, user.values);
+    this.url = exposure.url;
+    this.install = { namespace, url: exposure.url, adminPassword: setAdminPassword(this, props), sops: props.sops ? addSopsKey(this, namespace) : undefined };
+  }
+
+  private publish({ ingress, namespace }: Checked, exposure: Exposure, releaseName: string, values: Data): void {
+    if (!ingress) return;
+    const service = serverNameOf(releaseName, values);
+    const [portKey, usualPort] = exposure.termination === 'server' ? ['servicePortHttps', 443] : ['servicePortHttp', 80];
+    const port = Number(getPath(values, ['server', 'service', portKey]) ?? usualPort);
+    const route = { ...exposure, name: ingress.name ?? service, namespace, hostname: exposure.hosts[0], service, port };
+    if (ingress.controller === 'traefik') addTraefik(this, ingress, route);
+    else if (ingress.controller === 'gateway') addGatewayRoutes(this, ingress, route);
+    else addAnnotatedIngress(this, ingress, route);
+  }
+}
+
+function serverNameOf(releaseName: string, values: Data): string {
+  const cut = (name: string): string => name.slice(0, 63).replace(/-$/, '');
+  const name = String(values.nameOverride ?? 'argocd') || 'argo-cd';
+  const fullName = cut(String(values.fullnameOverride || (releaseName.includes(name) ? releaseName : `${releaseName}-${name}`)));
+  return cut(`${fullName}-${getPath(values, ['server', 'name']) ?? 'server'}`);
+}
