@@ -1,7 +1,7 @@
 // The Argo CD objects that make it follow the output: a project, the root Application, and one Application per workload chart.
 import type { ClusterModel, Unit } from '../app/model';
 import type { ClusterSettings } from '../app/settings';
-import { groupOf, withMetadata, type KubeObject, type Resource } from '../kube/object';
+import { groupKindOf, groupOf, withMetadata, type KubeObject, type Resource } from '../kube/object';
 import { LAST_WAVE, inWave, protect } from '../layout/annotations';
 import { ROOT_INCLUDE, WORKLOADS } from '../layout/paths';
 import { compareText, deepMerge, getPath, isRecord, type Data } from '../system/data';
@@ -15,6 +15,10 @@ export function argoNamespaceOf({ argocd }: ClusterModel): string {
 
 export function rootNameOf({ settings }: ClusterModel): string {
   return settings.rootApplication?.name ?? 'root';
+}
+
+export function isApplication(object: KubeObject): boolean {
+  return groupKindOf(object) === 'Application.argoproj.io';
 }
 
 function projectNameOf({ settings }: ClusterModel): string {

@@ -1,8 +1,10 @@
-import { groupKindOf, withMetadata, type Resource } from '../kube/object';
+import { groupKindOf, withMetadata, type KubeObject, type Resource } from '../kube/object';
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 export const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
+export const HOOK = 'argocd.argoproj.io/hook';
+export const HELM_HOOK = 'helm.sh/hook';
 
 /** Argo CD waits for each wave to be healthy, except the last. So what nothing depends on goes here, where it can block nothing. */
 export const LAST_WAVE = 9999;
@@ -18,9 +20,19 @@ export function inWave(resource: Resource, wave: number): Resource {
   return wave === 0 || resource.object.metadata.annotations?.[SYNC_WAVE] !== undefined ? resource : annotate(resource, SYNC_WAVE, String(wave));
 }
 
+/** The items of a comma-separated annotation. */
+export function optionsOf(object: KubeObject, key: string): string[] {
+  return String(object.metadata.annotations?.[key] ?? '').split(',').map((option) => option.trim()).filter(Boolean);
+}
+
+/** Argo CD runs a hook during a sync, and neither compares nor prunes it. */
+export function isHook(object: KubeObject): boolean {
+  return [HOOK, HELM_HOOK].some((key) => optionsOf(object, key).some((type) => type !== 'crd-install'));
+}
+
 /** Adds to a comma-separated annotation. An option that the user set, to whatever value, stays. */
 export function withOptions(resource: Resource, key: string, options: readonly string[]): Resource {
-  const own = String(resource.object.metadata.annotations?.[key] ?? '').split(',').map((option) => option.trim()).filter(Boolean);
+  const own = optionsOf(resource.object, key);
   const added = options.filter((option) => !own.some((other) => other.split('=')[0] === option.split('=')[0]));
   return annotate(resource, key, [...own, ...added].join(','));
 }

@@ -16,6 +16,16 @@ export const ROOT_INCLUDE = `{[0-8][0-9]-*.yaml,${BOOTSTRAP}*.yaml,${APPS}*.yaml
 
 const MAX_STEM = 120;
 
+export function isLocalPath(path: string): boolean {
+  return path.endsWith(LOCAL_SUFFIX);
+}
+
+/** The Cluster's folder that a path from the output folder starts with, or nothing. */
+export function clusterPrefixOf(path: string): string {
+  const folder = path.slice(0, path.indexOf('/') + 1);
+  return [BOOTSTRAP, APPS, WORKLOADS].includes(folder) ? '' : folder;
+}
+
 /** `kind_namespace_name`, from the identity alone. A name that is not safe on every disk is cleaned, and a hash keeps it unique. */
 export function stemOf(object: KubeObject): string {
   const group = groupOf(object);

@@ -1,0 +1,50 @@
+// The work of `argosmith check`.
+import { join, relative } from 'node:path';
+import type { GitOpsApp } from '../app/gitops-app';
+import type { Rendering } from '../app/model';
+import { render } from '../app/render';
+import { InputError, type Problem } from '../errors/finding';
+import { formatFindings } from '../errors/format';
+import { isLocalPath } from '../layout/paths';
+import { destinationOf } from '../output/destination';
+import { HEADER } from '../output/files';
+import { plural, shellWord } from '../system/terminal';
+import { changedFiles, type FileChange } from './diff/files';
+import { readFolder } from './snapshot';
+
+const MAX_LISTED = 20;
+
+export function check(app: GitOpsApp, cluster: string | undefined): void {
+  const rendering = render(app, { cluster, secrets: 'skip' });
+  const { path: folder } = destinationOf(app.workspace, app.outdir);
+  process.stderr.write(formatFindings(rendering.findings, process.stderr));
+  mustBeCurrent(folder, rendering, cluster);
+  const count = rendering.files.filter(({ form }) => form !== 'local').length;
+  process.stdout.write(`${relative('.', join(folder, rendering.scope))} is what main.ts gives: ${plural(count, 'file')}\n`);
+}
+
+/** Throws unless the files that are committed equal the rendering's. A manifest of someone else's counts, since it would be applied too. */
+export function mustBeCurrent(folder: string, { files, scope }: Rendering, cluster: string | undefined): void {
+  const snapshot = readFolder(folder, (path) => path.startsWith(scope) && !isLocalPath(path));
+  const changes = changedFiles(snapshot, files.filter(({ form }) => form !== 'local'));
+  if (changes.length === 0) return;
+  const listed = snapshot.size === 0 ? [] : changes.slice(0, MAX_LISTED);
+  const synth = `argosmith synth${cluster === undefined ? '' : ` --cluster ${shellWord(cluster)}`}`;
+  const state = snapshot.size === 0 ? 'is empty or missing' : `differs from what main.ts gives in ${plural(changes.length, 'file')}`;
+  throw new InputError([
+    ...listed.map((change) => ({ place: { file: join(folder, change.path), line: firstDifference(change) }, ...problemOf(change) })),
+    { message: `${relative('.', join(folder, scope))} ${state}`, fix: `run ${synth} and commit the result; argosmith diff shows the changes` },
+  ]);
+}
+
+function problemOf({ path, before, after }: FileChange): Problem {
+  if (after) return { message: before === undefined ? 'the file is missing' : 'the file is not what main.ts gives' };
+  if (before?.includes(HEADER) || path.includes('.enc.')) return { message: 'main.ts no longer gives this file' };
+  return { message: 'main.ts does not give this file, but kubectl or Argo CD may read it', fix: 'move it out of the output folder, and add it with Manifests' };
+}
+
+function firstDifference({ before, after }: FileChange): number | undefined {
+  if (before === undefined || after?.content === undefined) return undefined;
+  const [found, wanted] = [before, String(after.content)].map((text) => text.split(/\r?\n/));
+  return found.findIndex((line, index) => line !== wanted[index]) + 1 || found.length;
+}
