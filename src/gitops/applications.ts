@@ -21,6 +21,11 @@ export function isApplication(object: KubeObject): boolean {
   return groupKindOf(object) === 'Application.argoproj.io';
 }
 
+/** Whether the object belongs to the install of Argo CD itself. */
+export function isArgoCdPart({ argocd }: ClusterModel, { metadata }: KubeObject): boolean {
+  return argocd !== undefined && metadata.namespace === argocd.namespace && metadata.labels?.['app.kubernetes.io/part-of'] === 'argocd';
+}
+
 function projectNameOf({ settings }: ClusterModel): string {
   return settings.project?.name ?? (settings.repo || settings.project ? 'gitops' : 'default');
 }
