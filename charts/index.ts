@@ -1,1 +1,11 @@
-export {};
+export { Application, type ApplicationProps } from './applications/application';
+export { ApplicationSet, type ApplicationSetProps } from './applications/application-set';
+export { RemoteCluster, type RemoteClusterProps } from './applications/remote-cluster';
+export { ArgoWorkflows, type ArgoWorkflowsProps } from './argo-workflows';
+export { CiliumLoadBalancer, type CiliumLoadBalancerProps } from './cilium/load-balancer';
+export { HarnessDelegate, type HarnessDelegateProps } from './harness-delegate';
+export { IstioGateway, type IstioGatewayProps, type IstioRouteProps } from './istio/gateway';
+export { Kiali, type KialiProps } from './istio/kiali';
+export { IstioMesh, type IstioMeshProps } from './istio/mesh';
+export { NamespaceAdmins, type NamespaceAdminsProps } from './namespace-admins';
+export { ServiceAccountToken, type ServiceAccountTokenProps } from './service-account-token';

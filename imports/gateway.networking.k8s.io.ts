@@ -35,17 +35,6 @@ export interface HTTPRouteProps {
   readonly spec: HttpRouteSpec;
 }
 
-export class ReferenceGrant extends ApiObject {
-  constructor(scope: Construct, id: string, props: ReferenceGrantProps) {
-    super(scope, id, { ...props, apiVersion: 'gateway.networking.k8s.io/v1beta1', kind: 'ReferenceGrant' });
-  }
-}
-
-export interface ReferenceGrantProps {
-  readonly metadata?: ApiObjectMetadata;
-  readonly spec: ReferenceGrantSpec;
-}
-
 export interface GatewaySpecAddresses {
   readonly type?: string;
   readonly value?: string;
@@ -329,21 +318,4 @@ export interface HttpRouteSpec {
   readonly hostnames?: readonly string[];
   readonly parentRefs?: readonly GrpcRouteSpecParentRefs[];
   readonly rules?: readonly HttpRouteSpecRules[];
-}
-
-export interface ReferenceGrantSpecFrom {
-  readonly group: string;
-  readonly kind: string;
-  readonly namespace: string;
-}
-
-export interface ReferenceGrantSpecTo {
-  readonly group: string;
-  readonly kind: string;
-  readonly name?: string;
-}
-
-export interface ReferenceGrantSpec {
-  readonly from: readonly ReferenceGrantSpecFrom[];
-  readonly to: readonly ReferenceGrantSpecTo[];
 }

@@ -2,17 +2,6 @@
 import { ApiObject, type ApiObjectMetadata } from 'cdk8s';
 import type { Construct } from 'constructs';
 
-export class DestinationRule extends ApiObject {
-  constructor(scope: Construct, id: string, props: DestinationRuleProps) {
-    super(scope, id, { ...props, apiVersion: 'networking.istio.io/v1', kind: 'DestinationRule' });
-  }
-}
-
-export interface DestinationRuleProps {
-  readonly metadata?: ApiObjectMetadata;
-  readonly spec?: DestinationRuleSpec;
-}
-
 export class EnvoyFilter extends ApiObject {
   constructor(scope: Construct, id: string, props: EnvoyFilterProps) {
     super(scope, id, { ...props, apiVersion: 'networking.istio.io/v1alpha3', kind: 'EnvoyFilter' });
@@ -44,177 +33,6 @@ export class VirtualService extends ApiObject {
 export interface VirtualServiceProps {
   readonly metadata?: ApiObjectMetadata;
   readonly spec?: VirtualServiceSpec;
-}
-
-export interface DestinationRuleSpecTrafficPolicyConnectionPoolHttp {
-  readonly h2UpgradePolicy?: 'DEFAULT' | 'DO_NOT_UPGRADE' | 'UPGRADE';
-  readonly http1MaxPendingRequests?: number;
-  readonly http2MaxRequests?: number;
-  readonly idleTimeout?: string;
-  readonly maxConcurrentStreams?: number;
-  readonly maxRequestsPerConnection?: number;
-  readonly maxRetries?: number;
-  readonly useClientProtocol?: boolean;
-}
-
-export interface DestinationRuleSpecTrafficPolicyConnectionPoolTcpTcpKeepalive {
-  readonly interval?: string;
-  readonly probes?: number;
-  readonly time?: string;
-}
-
-export interface DestinationRuleSpecTrafficPolicyConnectionPoolTcp {
-  readonly connectTimeout?: string;
-  readonly idleTimeout?: string;
-  readonly maxConnectionDuration?: string;
-  readonly maxConnections?: number;
-  readonly tcpKeepalive?: DestinationRuleSpecTrafficPolicyConnectionPoolTcpTcpKeepalive;
-}
-
-export interface DestinationRuleSpecTrafficPolicyConnectionPool {
-  readonly http?: DestinationRuleSpecTrafficPolicyConnectionPoolHttp;
-  readonly tcp?: DestinationRuleSpecTrafficPolicyConnectionPoolTcp;
-}
-
-export interface DestinationRuleSpecTrafficPolicyLoadBalancerConsistentHashHttpCookieAttributes {
-  readonly name: string;
-  readonly value?: string;
-}
-
-export interface DestinationRuleSpecTrafficPolicyLoadBalancerConsistentHashHttpCookie {
-  readonly attributes?: readonly DestinationRuleSpecTrafficPolicyLoadBalancerConsistentHashHttpCookieAttributes[];
-  readonly name: string;
-  readonly path?: string;
-  readonly ttl?: string;
-}
-
-export interface DestinationRuleSpecTrafficPolicyLoadBalancerConsistentHashMaglev {
-  readonly tableSize?: number;
-}
-
-export interface DestinationRuleSpecTrafficPolicyLoadBalancerConsistentHashRingHash {
-  readonly minimumRingSize?: number;
-}
-
-export interface DestinationRuleSpecTrafficPolicyLoadBalancerConsistentHash {
-  readonly httpCookie?: DestinationRuleSpecTrafficPolicyLoadBalancerConsistentHashHttpCookie;
-  readonly httpHeaderName?: string;
-  readonly httpQueryParameterName?: string;
-  readonly maglev?: DestinationRuleSpecTrafficPolicyLoadBalancerConsistentHashMaglev;
-  readonly minimumRingSize?: number;
-  readonly ringHash?: DestinationRuleSpecTrafficPolicyLoadBalancerConsistentHashRingHash;
-  readonly useSourceIp?: boolean;
-}
-
-export interface DestinationRuleSpecTrafficPolicyLoadBalancerLocalityLbSettingDistribute {
-  readonly from?: string;
-  readonly to?: Readonly<Record<string, number>>;
-}
-
-export interface DestinationRuleSpecTrafficPolicyLoadBalancerLocalityLbSettingFailover {
-  readonly from?: string;
-  readonly to?: string;
-}
-
-export interface DestinationRuleSpecTrafficPolicyLoadBalancerLocalityLbSetting {
-  readonly distribute?: readonly DestinationRuleSpecTrafficPolicyLoadBalancerLocalityLbSettingDistribute[];
-  readonly enabled?: boolean;
-  readonly failover?: readonly DestinationRuleSpecTrafficPolicyLoadBalancerLocalityLbSettingFailover[];
-  readonly failoverPriority?: readonly string[];
-}
-
-export interface DestinationRuleSpecTrafficPolicyLoadBalancerWarmup {
-  readonly aggression?: number;
-  readonly duration: string;
-  readonly minimumPercent?: number;
-}
-
-export interface DestinationRuleSpecTrafficPolicyLoadBalancer {
-  readonly consistentHash?: DestinationRuleSpecTrafficPolicyLoadBalancerConsistentHash;
-  readonly localityLbSetting?: DestinationRuleSpecTrafficPolicyLoadBalancerLocalityLbSetting;
-  readonly simple?: 'UNSPECIFIED' | 'LEAST_CONN' | 'RANDOM' | 'PASSTHROUGH' | 'ROUND_ROBIN' | 'LEAST_REQUEST';
-  readonly warmup?: DestinationRuleSpecTrafficPolicyLoadBalancerWarmup;
-  readonly warmupDurationSecs?: string;
-}
-
-export interface DestinationRuleSpecTrafficPolicyOutlierDetection {
-  readonly baseEjectionTime?: string;
-  readonly consecutive5xxErrors?: number;
-  readonly consecutiveErrors?: number;
-  readonly consecutiveGatewayErrors?: number;
-  readonly consecutiveLocalOriginFailures?: number;
-  readonly interval?: string;
-  readonly maxEjectionPercent?: number;
-  readonly minHealthPercent?: number;
-  readonly splitExternalLocalOriginErrors?: boolean;
-}
-
-export interface VirtualServiceSpecHttpMirrorPort {
-  readonly number?: number;
-}
-
-export interface DestinationRuleSpecTrafficPolicyTls {
-  readonly caCertificates?: string;
-  readonly caCrl?: string;
-  readonly clientCertificate?: string;
-  readonly credentialName?: string;
-  readonly insecureSkipVerify?: boolean;
-  readonly mode?: 'DISABLE' | 'SIMPLE' | 'MUTUAL' | 'ISTIO_MUTUAL';
-  readonly privateKey?: string;
-  readonly sni?: string;
-  readonly subjectAltNames?: readonly string[];
-}
-
-export interface DestinationRuleSpecTrafficPolicyPortLevelSettings {
-  readonly connectionPool?: DestinationRuleSpecTrafficPolicyConnectionPool;
-  readonly loadBalancer?: DestinationRuleSpecTrafficPolicyLoadBalancer;
-  readonly outlierDetection?: DestinationRuleSpecTrafficPolicyOutlierDetection;
-  readonly port?: VirtualServiceSpecHttpMirrorPort;
-  readonly tls?: DestinationRuleSpecTrafficPolicyTls;
-}
-
-export interface DestinationRuleSpecTrafficPolicyProxyProtocol {
-  readonly version?: 'V1' | 'V2';
-}
-
-export interface DestinationRuleSpecTrafficPolicyRetryBudget {
-  readonly minRetryConcurrency?: number;
-  readonly percent?: number;
-}
-
-export interface DestinationRuleSpecTrafficPolicyTunnel {
-  readonly protocol?: string;
-  readonly targetHost: string;
-  readonly targetPort: number;
-}
-
-export interface DestinationRuleSpecTrafficPolicy {
-  readonly connectionPool?: DestinationRuleSpecTrafficPolicyConnectionPool;
-  readonly loadBalancer?: DestinationRuleSpecTrafficPolicyLoadBalancer;
-  readonly outlierDetection?: DestinationRuleSpecTrafficPolicyOutlierDetection;
-  readonly portLevelSettings?: readonly DestinationRuleSpecTrafficPolicyPortLevelSettings[];
-  readonly proxyProtocol?: DestinationRuleSpecTrafficPolicyProxyProtocol;
-  readonly retryBudget?: DestinationRuleSpecTrafficPolicyRetryBudget;
-  readonly tls?: DestinationRuleSpecTrafficPolicyTls;
-  readonly tunnel?: DestinationRuleSpecTrafficPolicyTunnel;
-}
-
-export interface DestinationRuleSpecSubsets {
-  readonly labels?: Readonly<Record<string, string>>;
-  readonly name: string;
-  readonly trafficPolicy?: DestinationRuleSpecTrafficPolicy;
-}
-
-export interface DestinationRuleSpecWorkloadSelector {
-  readonly matchLabels?: Readonly<Record<string, string>>;
-}
-
-export interface DestinationRuleSpec {
-  readonly exportTo?: readonly string[];
-  readonly host: string;
-  readonly subsets?: readonly DestinationRuleSpecSubsets[];
-  readonly trafficPolicy?: DestinationRuleSpecTrafficPolicy;
-  readonly workloadSelector?: DestinationRuleSpecWorkloadSelector;
 }
 
 export interface EnvoyFilterSpecConfigPatchesMatchCluster {
@@ -446,6 +264,10 @@ export interface VirtualServiceSpecHttpMatch {
   readonly statPrefix?: string;
   readonly uri?: VirtualServiceSpecHttpMatchUri;
   readonly withoutHeaders?: Readonly<Record<string, VirtualServiceSpecHttpMatchUri>>;
+}
+
+export interface VirtualServiceSpecHttpMirrorPort {
+  readonly number?: number;
 }
 
 export interface VirtualServiceSpecHttpMirror {

@@ -13,3 +13,16 @@ export const ARGOCD_CHART = { repo: 'https://argoproj.github.io/argo-helm', name
 
 export const KUBECTL_IMAGE_REPOSITORY = 'registry.k8s.io/kubectl';
 export const SOPS_IMAGE = 'ghcr.io/getsops/sops:v3.11.0-alpine';
+
+export const CILIUM_VERSION = '1.20';
+
+export const HARNESS_DELEGATE_IMAGE = 'us-docker.pkg.dev/gar-prod-setup/harness-public/harness/delegate:26.02.88404';
+/** The upgrader replaces its own image, so Harness's manifests start it from `latest` too. */
+export const HARNESS_UPGRADER_IMAGE = 'us-docker.pkg.dev/gar-prod-setup/harness-public/harness/upgrader:latest';
+
+/** The charts base, istiod, cni and gateway share a repository and a version. */
+export const ISTIO_CHARTS = { repo: 'https://blob.istio.io/istio-release/charts', version: '1.31.0' };
+/** Named outright, since the default registry of the 1.30 charts is being retired. */
+export const ISTIO_IMAGE_HUB = 'docker.io/istio';
+export const KIALI_OPERATOR_CHART = { repo: 'https://kiali.org/helm-charts', name: 'kiali-operator', version: '2.29.0' };
+export const ARGO_WORKFLOWS_CHART = { repo: 'https://argoproj.github.io/argo-helm', name: 'argo-workflows', version: '1.0.18' };

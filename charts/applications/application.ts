@@ -1,0 +1,34 @@
+import type { Construct } from 'constructs';
+import * as v from 'valibot';
+import { Application as ApplicationResource } from '../../imports/argoproj.io';
+import { GitOpsChart, chartEntries } from '../../src/app/gitops-chart';
+import { RESOURCES_FINALIZER } from '../../src/gitops/application-spec';
+import { dnsLabel } from '../../src/props/common';
+import { badProps, parseProps, props } from '../../src/props/parse';
+import { nameOrId } from '../shared/props';
+import { isInCluster, specOf, specProps } from './spec';
+
+const applicationProps = props({
+  ...specProps.entries,
+  /** The namespace of manifests that name none. It is created, in this cluster unless the app lists it as `existing`. */
+  namespace: v.optional(dnsLabel),
+  namespaceLabels: chartEntries.namespaceLabels,
+});
+
+export type ApplicationProps = v.InferInput<typeof applicationProps>;
+
+/** An Argo CD Application for manifests that live elsewhere: another repository, a Helm chart, an app of apps. The root Application creates it. */
+export class Application extends GitOpsChart {
+  constructor(scope: Construct, id: string, given: ApplicationProps) {
+    const props = parseProps(applicationProps, given, id);
+    const { namespace, namespaceLabels, labels, annotations, cascadeDelete } = props;
+    const isLocal = isInCluster(props);
+    if (namespaceLabels && !isLocal) badProps(id, 'namespaceLabels has no effect in another cluster', 'use syncPolicy.managedNamespaceMetadata');
+    super(scope, id, isLocal ? { namespace, namespaceLabels } : {});
+    this.delivery = 'root';
+    new ApplicationResource(this, 'application', {
+      metadata: { name: nameOrId(props.name, id), labels, annotations, finalizers: cascadeDelete ? [RESOURCES_FINALIZER] : undefined },
+      spec: specOf(this.node.path, props, !isLocal),
+    });
+  }
+}

@@ -1,0 +1,115 @@
+import { resolve } from 'node:path';
+import { Lazy } from 'cdk8s';
+import type { Construct } from 'constructs';
+import * as v from 'valibot';
+import { GitOpsChart } from '../../src/app/gitops-chart';
+import { IN_CLUSTER } from '../../src/gitops/application-spec';
+import { dnsLabel, objectName, stringMap, text } from '../../src/props/common';
+import { badProps, parseProps, props } from '../../src/props/parse';
+import { certificatesIn } from '../../src/secrets/certificate';
+import { SecretValue } from '../../src/secrets/secret-value';
+import { readTextFile } from '../../src/system/files';
+import { addObject } from '../shared/objects';
+import { httpUrl, issuedSecret, listOf, nameOrId } from '../shared/props';
+import { argoCdAround } from '../shared/surroundings';
+
+const remoteClusterProps = props({
+  /** The URL of its API server, as Argo CD reaches it. */
+  server: v.pipe(
+    httpUrl,
+    v.startsWith('https://', 'use https: the credentials would travel in the clear'),
+    v.transform((url) => url.replace(/\/+$/, '')),
+    v.notValue(IN_CLUSTER, "leave it out: Argo CD's own cluster needs no registration"),
+  ),
+  /**
+   * Its name in Argo CD.
+   * @default the construct's id
+   */
+  name: v.optional(objectName),
+  /** A bearer token, such as that of a `ServiceAccountToken` over there. Give exactly one of the four kinds of credentials. */
+  token: v.optional(issuedSecret),
+  /** A client certificate and its key, in PEM. */
+  clientCertificate: v.optional(props({ certificate: issuedSecret, key: issuedSecret })),
+  /** For EKS, with the IAM identity of Argo CD's pods. */
+  awsAuthConfig: v.optional(props({ clusterName: text, roleARN: v.optional(text), profile: v.optional(text) })),
+  /** A program in Argo CD's image that gives credentials, such as `argocd-k8s-auth`. */
+  execProviderConfig: v.optional(
+    props({
+      command: text,
+      args: v.optional(v.array(v.string())),
+      env: v.optional(v.record(text, v.union([v.string(), issuedSecret]))),
+      /** @default 'client.authentication.k8s.io/v1beta1' */
+      apiVersion: v.optional(text, 'client.authentication.k8s.io/v1beta1'),
+    }),
+  ),
+  /**
+   * A PEM file with the authority of the server's certificate. Only certificates are taken from it.
+   * @default the public authorities
+   */
+  certificateAuthority: v.optional(text),
+  /** The name in the server's certificate, if it is not the URL's host. */
+  serverName: v.optional(text),
+  /**
+   * The only namespaces that Argo CD may manage there.
+   * @default all, and cluster-scoped objects
+   */
+  namespaces: v.optional(listOf(dnsLabel)),
+  /** With `namespaces`, lets it manage cluster-scoped objects as well. */
+  clusterResources: v.optional(v.literal(true)),
+  /** Keeps the cluster to one AppProject. */
+  project: v.optional(objectName),
+  /** For the selector and parameters of an ApplicationSet's cluster generator. */
+  labels: v.optional(stringMap),
+  annotations: v.optional(stringMap),
+});
+
+export type RemoteClusterProps = v.InferInput<typeof remoteClusterProps>;
+type Checked = v.InferOutput<typeof remoteClusterProps>;
+
+const CREDENTIALS = ['token', 'clientCertificate', 'awsAuthConfig', 'execProviderConfig'] as const;
+
+/** Registers another cluster with this one's Argo CD, which can then deploy to it. Its Secret is a local file. */
+export class RemoteCluster extends GitOpsChart {
+  readonly server: string;
+
+  constructor(scope: Construct, id: string, given: RemoteClusterProps) {
+    const props = parseProps(remoteClusterProps, given, id);
+    super(scope, id, { bootstrap: true });
+    const { server, namespaces, clusterResources, project, annotations } = props;
+    const subject = this.node.path;
+    const kinds = CREDENTIALS.filter((kind) => props[kind]);
+    if (kinds.length !== 1) badProps(subject, `the cluster has ${kinds.join(' and ') || 'no credentials'}`, `give exactly one of ${CREDENTIALS.join(', ')}`);
+    if (clusterResources && !namespaces) badProps(subject, 'clusterResources has no effect without namespaces', 'remove it');
+    this.server = server;
+
+    const name = nameOrId(props.name, id);
+    const metadata = {
+      name: `cluster-${name}`,
+      namespace: Lazy.any({ produce: () => argoCdAround(this)?.namespace ?? 'argocd' }) as string,
+      labels: { ...props.labels, 'argocd.argoproj.io/secret-type': 'cluster' },
+      annotations,
+    };
+    const config = configOf(props, props.certificateAuthority && this.readAuthority(props.certificateAuthority));
+    addObject(this, 'Secret', metadata, { stringData: { name, server, config, namespaces: namespaces?.join(','), clusterResources: clusterResources && 'true', project } });
+  }
+
+  private readAuthority(path: string): string {
+    const pem = certificatesIn(readTextFile(resolve(this.workspace.rootDir, path))).join('');
+    return pem || badProps(this.node.path, `${path} holds no PEM certificate`, "give the text that starts with BEGIN CERTIFICATE; a kubeconfig's has to be base64-decoded first");
+  }
+}
+
+/** JSON, written only once the secrets are known, so that any character in them is escaped. */
+function configOf({ token, clientCertificate, awsAuthConfig, execProviderConfig, serverName }: Checked, authority: string | undefined): SecretValue {
+  return SecretValue.derived((context) => {
+    const reveal = (value: string | SecretValue): string => (value instanceof SecretValue ? context.reveal(value) : value);
+    const base64 = (pem: string | SecretValue | undefined): string | undefined => pem && Buffer.from(reveal(pem)).toString('base64');
+    const env = execProviderConfig?.env && Object.fromEntries(Object.entries(execProviderConfig.env).map(([key, value]) => [key, reveal(value)]));
+    return JSON.stringify({
+      bearerToken: token && reveal(token).trim(),
+      awsAuthConfig,
+      execProviderConfig: execProviderConfig && { ...execProviderConfig, env },
+      tlsClientConfig: { insecure: false, serverName, caData: base64(authority), certData: base64(clientCertificate?.certificate), keyData: base64(clientCertificate?.key) },
+    });
+  });
+}

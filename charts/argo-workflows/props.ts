@@ -1,0 +1,74 @@
+import * as v from 'valibot';
+import { dnsLabel, freeForm, text } from '../../src/props/common';
+import { byShape, props } from '../../src/props/parse';
+import { publishEntries } from '../istio/gateway';
+import { httpUrl, issuedSecret, listOf } from '../shared/props';
+import { releaseEntries, sourceEntries } from '../shared/upstream';
+
+const ssoEntries = {
+  clientId: v.union([text, issuedSecret]),
+  clientSecret: issuedSecret,
+  /** The groups that may manage workflows in `workflowNamespaces`. For Entra ID, their object IDs. */
+  adminGroups: listOf(text),
+  /** The groups that may look at them. */
+  viewerGroups: v.optional(listOf(text)),
+  /**
+   * Lets anyone sign in, with no rights but those that a namespace grants through annotated ServiceAccounts of its own.
+   * @default false: people in none of the groups are refused
+   */
+  delegateToNamespaces: v.optional(v.boolean(), false),
+};
+
+const entraSso = props({
+  /** The Entra ID tenant. Its app registration must send the groups claim. */
+  tenantId: v.pipe(v.string(), v.regex(/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i, "use the tenant's ID, a UUID; tokens name no other issuer"), v.toLowerCase()),
+  ...ssoEntries,
+});
+
+const oidcSso = props({
+  /** Any other OpenID Connect provider. */
+  issuer: httpUrl,
+  /** @default ['profile', 'email', 'groups'] */
+  scopes: v.optional(v.array(text), ['profile', 'email', 'groups']),
+  ...ssoEntries,
+});
+
+const azureBlob = props({
+  storageAccount: v.pipe(v.string(), v.regex(/^[a-z\d]{3,24}$/, 'use 3 to 24 lower-case letters and digits')),
+  accountKey: issuedSecret,
+  /** @default the account's endpoint in Azure's public cloud */
+  endpoint: v.optional(httpUrl),
+  /** @default 'workflows' */
+  container: v.optional(v.pipe(dnsLabel, v.minLength(3, 'use at least 3 characters'), v.excludes('--', 'use single hyphens')), 'workflows'),
+  /**
+   * Keeps the logs of steps there too.
+   * @default true
+   */
+  archiveLogs: v.optional(v.boolean(), true),
+});
+
+export const argoWorkflowsProps = props({
+  /** @default 'argo-workflows' */
+  namespace: v.optional(dnsLabel, 'argo-workflows'),
+  /**
+   * More namespaces that workflows run in. Each gets their ServiceAccount, the groups' roles and the artifact store's key.
+   * @default only `namespace`
+   */
+  workflowNamespaces: v.optional(v.array(dnsLabel), []),
+  /** Fields of a Workflow's spec that hold unless it sets them, such as `activeDeadlineSeconds`. */
+  workflowDefaults: v.optional(freeForm),
+  ...publishEntries,
+  /**
+   * Single sign-on, by `tenantId` or `issuer`. It needs `hostname`.
+   * @default people bring a Kubernetes token
+   */
+  sso: v.optional(byShape([[oidcSso, 'issuer']], entraSso)),
+  /** An Azure Blob container as the artifact store. */
+  azureBlob: v.optional(azureBlob),
+  ...sourceEntries,
+  ...releaseEntries,
+});
+
+export type ArgoWorkflowsProps = v.InferInput<typeof argoWorkflowsProps>;
+export type Sso = v.InferOutput<typeof entraSso | typeof oidcSso>;
+export type AzureBlob = v.InferOutput<typeof azureBlob>;

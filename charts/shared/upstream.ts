@@ -1,0 +1,60 @@
+// For charts that consist of an upstream Helm chart and objects around it.
+import * as v from 'valibot';
+import { chartEntries } from '../../src/app/gitops-chart';
+import { localChart, remoteChart, valuesEntries, type ChartSource, type RemoteChart } from '../../src/helm/props';
+import { freeForm } from '../../src/props/common';
+import { badProps, byShape, props } from '../../src/props/parse';
+import { deepMerge, getPath, type Data } from '../../src/system/data';
+import type { HelmReleaseProps } from '../helm-release';
+import { mergeJoining } from './merge';
+
+const sourceProps = props({
+  /**
+   * Another `version` or `repo` of the upstream chart, or `{ path }` for a local copy.
+   * @default the version that this release of argosmith was tested with
+   */
+  chart: v.optional(byShape([[localChart, 'path']], props({ repo: v.optional(remoteChart.entries.repo), version: v.optional(remoteChart.entries.version) }))),
+  /**
+   * As for `HelmRelease`.
+   * @default 'argocd', or 'helm' for a local copy
+   */
+  renderedBy: v.optional(v.picklist(['helm', 'argocd'])),
+});
+
+const releaseProps = props({
+  /** Merged over the values that the props give. */
+  values: v.optional(freeForm),
+  allowUnusedValues: valuesEntries.allowUnusedValues,
+  /** Merged over the spec of the upstream chart's Application. */
+  application: chartEntries.application,
+  namespaceLabels: chartEntries.namespaceLabels,
+});
+
+export const sourceEntries = sourceProps.entries;
+export const releaseEntries = releaseProps.entries;
+
+export type SourceProps = v.InferOutput<typeof sourceProps>;
+
+export function sourceOf({ chart, renderedBy }: SourceProps, pinned: RemoteChart): { chart: ChartSource; renderedBy: 'helm' | 'argocd' } {
+  if (chart && 'path' in chart) return { chart, renderedBy: renderedBy ?? 'helm' };
+  return { chart: deepMerge(pinned, chart) as RemoteChart, renderedBy: renderedBy ?? 'argocd' };
+}
+
+interface Keys {
+  /** Refused, since the objects around the release depend on them. */
+  readonly fixed?: readonly string[];
+  /** Lists in which our items join the user's. Helm would replace them whole. */
+  readonly joined?: readonly string[];
+}
+
+/** The user's values over `own`. */
+export function releaseOf(
+  subject: string,
+  { values, allowUnusedValues, application }: v.InferOutput<typeof releaseProps>,
+  own: Data,
+  { fixed = [], joined = [] }: Keys = {},
+): Pick<HelmReleaseProps, 'values' | 'allowUnusedValues' | 'application'> {
+  const taken = fixed.find((key) => getPath(values, key.split('.')) !== undefined);
+  if (taken) badProps(subject, `values.${taken} cannot be set, as the chart's props and other objects depend on it`, 'remove it, or install the upstream chart with HelmRelease');
+  return { values: mergeJoining(own, values, joined), allowUnusedValues, application };
+}
