@@ -18,7 +18,7 @@ const { outputFiles } = await build({
   target: 'node20',
   mainFields: ['module', 'main'],
   // Peers must be the user's own copies; the others are large and loaded on demand.
-  external: ['cdk8s', 'constructs', 'cdk8s-plus-28', 'esbuild', 'node-forge', 'bcryptjs', '#tasks', '#data/*'],
+  external: ['cdk8s', 'constructs', 'cdk8s-plus-28', 'esbuild', 'node-forge', 'bcryptjs', 'ipaddr.js', '#tasks', '#data/*'],
   define: { BUILD_ID: JSON.stringify(UNSET_BUILD_ID) },
   logLevel: 'warning',
 });

@@ -27,6 +27,11 @@ const clusterEntries = {
    */
   context: v.optional(text),
   /**
+   * The kubeconfig file of this cluster, from the project's folder or from `~/`. `--kubeconfig` overrides it.
+   * @default kubectl's own
+   */
+  kubeconfig: v.optional(text),
+  /**
    * The version that charts are rendered and objects are checked for.
    * @default '1.34.0'
    */
@@ -128,6 +133,7 @@ export function settingsOf(app: v.InferOutput<typeof appProps>, name?: string, o
     context: name === undefined ? app.context : own.context,
     kubernetesVersion: `${major}.${minor}.${patch}`,
     repo: url === undefined ? undefined : { url, revision, path: folders.join('/') || '.' },
+    kubeconfig: merged.kubeconfig,
     namespaces: merged.namespaces,
     project: merged.project,
     rootApplication: merged.rootApplication,

@@ -1,4 +1,4 @@
-import { relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { SynthResult } from '../app/synthesize';
 import { formatFindings } from '../errors/format';
 import { colorsFor, plural, shellWord } from '../system/terminal';
@@ -29,7 +29,8 @@ function summaryLines({ rendering, plan }: SynthResult, folder: string, stream: 
     const touched = files.filter((file) => written.has(file));
     const isFirst = touched.length > 0 && files.every(({ path }) => !plan.present.has(path));
     const needsKubectl = isFirst || touched.some(({ form }) => form === 'local' || !settings.repo);
-    const context = settings.context ? ` --context ${shellWord(settings.context)}` : '';
+    const kubeconfig = settings.kubeconfig?.replace(/^(~\/)?(.*)$/s, (_path, home: string | undefined, rest: string) => (home ? home + shellWord(rest) : shellWord(resolve(rendering.workspace.rootDir, rest))));
+    const context = (kubeconfig ? ` --kubeconfig ${kubeconfig}` : '') + (settings.context ? ` --context ${shellWord(settings.context)}` : '');
     const why = isFirst || !settings.repo ? '' : '   # a Secret changed, and git does not carry it';
     return needsKubectl ? [`kubectl apply -f ${shellWord(prefix ? `${folder}/${prefix.slice(0, -1)}` : folder)}${context}${why}`] : [];
   });

@@ -26,9 +26,9 @@ export function installTraefikCrds(server) {
   server.mustKubectl(['wait', '--for=condition=Established', 'crd', '--all']);
 }
 
-/** Swaps a Service for one whose ports all lead to a port on loopback, where no pod can. */
-export function pointServiceAt(server, namespace, name, port) {
-  const ports = server.get('service', name, '-n', namespace).spec.ports.map((entry) => ({ name: entry.name, port: entry.port, targetPort: port }));
+/** Swaps a Service for one that leads to loopback. Traefik then dials the Service's own port, so the backend must listen there. */
+export function pointServiceAtLoopback(server, namespace, name) {
+  const ports = server.get('service', name, '-n', namespace).spec.ports.map((entry) => ({ name: entry.name, port: entry.port }));
   const service = { apiVersion: 'v1', kind: 'Service', metadata: { name, namespace }, spec: { type: 'ExternalName', externalName: 'localhost', ports } };
   server.mustKubectl(['delete', 'service', name, '-n', namespace]);
   server.mustKubectl(['create', '-f', '-'], { input: JSON.stringify(service) });
