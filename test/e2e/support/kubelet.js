@@ -1,0 +1,135 @@
+// Stands in for the scheduler and the kubelet. It is a process of its own, so it goes on while a test waits for a command.
+const { once } = require('node:events');
+const { mkdirSync } = require('node:fs');
+const { join } = require('node:path');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { imageOf, startContainer } = require('./container');
+const { variablesOf, writeVolumes } = require('./pod-inputs');
+
+const { url, token, programs, folder: podsFolder } = JSON.parse(process.env.KUBELET);
+const POD_IP = process.env.ARGOSMITH_POD_IP;
+const NODE = 'stand-in';
+/** All pods share one address, and these would take ports of the others. */
+const NOT_RUN = /applicationset|dex|notifications/;
+const pods = new Map();
+
+/** Gives undefined for an object that is not there. */
+async function api(method, path, body) {
+  const headers = { authorization: `Bearer ${token}`, 'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json' };
+  const response = await fetch(url + path, { method, headers, body: body && JSON.stringify(body) });
+  const answer = await response.json();
+  if (response.ok || response.status === 404) return response.ok ? answer : undefined;
+  throw new Error(`${method} ${path}: ${answer.message}`);
+}
+
+class Pod {
+  children = new Set();
+  stopped = false;
+
+  constructor(pod) {
+    this.pod = pod;
+    this.path = `/api/v1/namespaces/${pod.metadata.namespace}/pods/${pod.metadata.name}`;
+    this.folder = join(podsFolder, pod.metadata.name);
+    this.isJob = pod.spec.restartPolicy !== 'Always';
+  }
+
+  async run() {
+    const { metadata, spec } = this.pod;
+    await api('POST', `${this.path}/binding`, { metadata: { name: metadata.name }, target: { kind: 'Node', name: NODE } });
+    if (spec.containers[0].image.endsWith(':stuck')) return;
+    for (const { claimName } of (spec.volumes ?? []).flatMap((volume) => volume.persistentVolumeClaim ?? [])) {
+      const claim = `/api/v1/namespaces/${metadata.namespace}/persistentvolumeclaims/${claimName}/status`;
+      await this.until(async () => (await api('PATCH', claim, { status: { phase: 'Bound' } })) ?? Promise.reject(new Error(`waits for claim ${claimName}`)));
+    }
+    if (imageOf(spec.containers[0].image, programs) && !NOT_RUN.test(metadata.name)) await this.runForReal();
+    await this.report(this.isJob ? 'Succeeded' : 'Running');
+    while (this.volumes && !this.isJob && !this.stopped) await sleep(3000).then(() => writeVolumes(api, this.pod, this.folder));
+  }
+
+  async runForReal() {
+    const { metadata, spec } = this.pod;
+    mkdirSync(this.folder, { recursive: true });
+    this.volumes = await this.until(() => writeVolumes(api, this.pod, this.folder));
+    for (const container of spec.initContainers ?? []) await this.keepRunning(container, true);
+    if (this.isJob) return Promise.all(spec.containers.map((container) => this.keepRunning(container, true)));
+    // In a rollout, the old pod must give up its ports.
+    const nameOf = ({ labels }) => labels['app.kubernetes.io/name'];
+    await Promise.all([...pods.values()].filter((other) => other !== this && nameOf(other.pod.metadata) === nameOf(metadata)).map((other) => other.stop()));
+    for (const container of spec.containers) this.keepRunning(container, false).catch(() => {});
+    for (const container of spec.containers) await this.until(() => this.probe(container));
+  }
+
+  async keepRunning(container, mayFinish) {
+    const { hostname, port } = new URL(url);
+    for (let pause = 2000; ; pause = Math.min(2 * pause, 120_000)) {
+      const own = await this.until(() => variablesOf(api, this.pod, container));
+      const env = { HOSTNAME: this.pod.metadata.name, KUBERNETES_SERVICE_HOST: hostname, KUBERNETES_SERVICE_PORT: port, ...own };
+      const child = startContainer(container, imageOf(container.image, programs), env, this.volumes, this.folder);
+      this.children.add(child);
+      const [code] = await once(child, 'exit');
+      this.children.delete(child);
+      if (this.stopped || (code === 0 && mayFinish)) return;
+      this.say(`${mayFinish ? 'failed' : 'crashed'}: ${container.name} exited with ${code}`);
+      await sleep(pause);
+    }
+  }
+
+  async probe({ readinessProbe: { httpGet } = {}, ports = [] }) {
+    if (this.children.size < this.pod.spec.containers.length) throw new Error('starts');
+    if (!httpGet) return;
+    const port = ports.find(({ name }) => name === httpGet.port)?.containerPort ?? httpGet.port;
+    const { status } = await fetch(`http://127.0.0.1:${port}${httpGet.path}`, { redirect: 'manual' });
+    if (status >= 400) throw new Error(`its readiness probe gives ${status}`);
+  }
+
+  /** Retries until `attempt` works, or the pod is stopped. */
+  async until(attempt) {
+    for (let last; ; await sleep(500)) {
+      try {
+        const result = await attempt();
+        if (!this.stopped) return result;
+      } catch (error) {
+        if (error.message !== last) this.say((last = error.message));
+      }
+      if (this.stopped) throw new Error('stopped');
+    }
+  }
+
+  report(phase) {
+    const conditions = [{ type: 'Ready', status: phase === 'Running' ? 'True' : 'False', lastTransitionTime: new Date().toISOString() }];
+    return api('PATCH', `${this.path}/status`, { metadata: { uid: this.pod.metadata.uid }, status: { phase, conditions, podIP: POD_IP, podIPs: [{ ip: POD_IP }] } });
+  }
+
+  stop() {
+    this.stopped = true;
+    return Promise.all([...this.children].map((child) => child.kill('SIGKILL') && once(child, 'exit')));
+  }
+
+  say(text) {
+    console.log(`${this.pod.metadata.name} ${text}`);
+  }
+}
+
+async function reconcile() {
+  const { items } = await api('GET', '/api/v1/pods');
+  for (const item of items) {
+    const { uid, deletionTimestamp } = item.metadata;
+    const pod = pods.get(uid) ?? new Pod(item);
+    if (deletionTimestamp) {
+      await pod.stop();
+      if (item.status.phase !== 'Succeeded') await pod.report('Failed');
+      await api('DELETE', pod.path, { gracePeriodSeconds: 0, preconditions: { uid } });
+    } else if (!pods.has(uid)) {
+      pods.set(uid, pod);
+      pod.run().catch((error) => pod.say(error.message));
+    }
+  }
+}
+
+async function main() {
+  process.on('SIGTERM', () => Promise.all([...pods.values()].map((pod) => pod.stop())).then(() => process.exit()));
+  await api('POST', '/api/v1/nodes', { metadata: { name: NODE } });
+  for (;;) await Promise.all([reconcile().catch((error) => console.log(error.message)), sleep(700)]);
+}
+
+void main();
