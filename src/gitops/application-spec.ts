@@ -1,15 +1,12 @@
 import { deepMerge, isRecord, type Data } from '../system/data';
+import { RETRY } from './retry';
 
 export const ARGO_API_VERSION = 'argoproj.io/v1alpha1';
 export const IN_CLUSTER = 'https://kubernetes.default.svc';
 /** With it, deleting an Application deletes what it deployed. */
 export const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
 
-/** Argo CD gives up on a revision after five tries unless told otherwise. These go on for about an hour. */
-const SYNC_POLICY = {
-  automated: { prune: true, selfHeal: true },
-  retry: { limit: 30, backoff: { duration: '5s', factor: 2, maxDuration: '2m' } },
-};
+const SYNC_POLICY = { automated: { prune: true, selfHeal: true }, retry: RETRY };
 
 /**
  * An Application's spec: automatic sync into `namespace` of this cluster, with each of `layers` merged over that.

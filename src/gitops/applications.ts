@@ -1,13 +1,14 @@
 // The Argo CD objects that make it follow the output: a project, the root Application, and one Application per workload chart.
 import type { ClusterModel, Unit } from '../app/model';
 import type { ClusterSettings } from '../app/settings';
+import { isBuiltIn } from '../kube/kinds';
 import { groupKindOf, groupOf, withMetadata, type KubeObject, type Resource } from '../kube/object';
-import { LAST_WAVE, inWave, protect } from '../layout/annotations';
-import { ROOT_INCLUDE, WORKLOADS } from '../layout/paths';
+import { IGNORE_HEALTH, LAST_WAVE, annotate, inWave, protect } from '../layout/annotations';
+import { BOOTSTRAP, ROOT_INCLUDE, WORKLOADS } from '../layout/paths';
 import { compareText, deepMerge, getPath, isRecord, type Data } from '../system/data';
 import { ARGO_API_VERSION, IN_CLUSTER, RESOURCES_FINALIZER, applicationSpec } from './application-spec';
 
-type Repo = NonNullable<ClusterSettings['repo']>;
+export type Repo = NonNullable<ClusterSettings['repo']>;
 
 export function argoNamespaceOf({ argocd }: ClusterModel): string {
   return argocd?.namespace ?? 'argocd';
@@ -17,8 +18,18 @@ export function rootNameOf({ settings }: ClusterModel): string {
   return settings.rootApplication?.name ?? 'root';
 }
 
+/** The Application that follows third-party custom resources in bootstrap/: those that charts wait for, or the others. */
+export function delegateNameOf(model: ClusterModel, isPrerequisite: boolean): string {
+  return `${rootNameOf(model).slice(0, 49)}-${isPrerequisite ? 'prerequisites' : 'resources'}`;
+}
+
 export function isApplication(object: KubeObject): boolean {
   return groupKindOf(object) === 'Application.argoproj.io';
+}
+
+/** A custom resource whose CRD and controller do not come with Argo CD. */
+export function isThirdParty(object: KubeObject): boolean {
+  return !isBuiltIn(object) && !/^App(lication|licationSet|Project)\.argoproj\.io$/.test(groupKindOf(object));
 }
 
 /** Whether the object belongs to the install of Argo CD itself. */
@@ -34,19 +45,33 @@ function argoObject(model: ClusterModel, kind: string, name: string, spec: Data)
   return { apiVersion: ARGO_API_VERSION, kind, metadata: { name, namespace: argoNamespaceOf(model) }, spec };
 }
 
-/** It has no finalizer, since deleting it would then delete Argo CD. */
+/** It has no finalizer, since deleting it would then delete Argo CD. It follows its own file, and must not wait for itself. */
 export function rootApplication(model: ClusterModel, repo: Repo): Resource {
   const source = { repoURL: repo.url, targetRevision: repo.revision, path: repo.path, directory: { recurse: true, include: ROOT_INCLUDE } };
   const spec = applicationSpec(argoNamespaceOf(model), { project: projectNameOf(model), source }, model.settings.rootApplication?.spec);
-  return protect(inWave({ object: argoObject(model, 'Application', rootNameOf(model), spec), locate: model.locate }, LAST_WAVE));
+  const root = { object: argoObject(model, 'Application', rootNameOf(model), spec), locate: model.locate };
+  return protect(inWave(annotate(root, IGNORE_HEALTH, 'true'), LAST_WAVE));
 }
 
-/** With its finalizer, removing a chart removes its objects, but for the protected ones. */
 export function workloadApplication(model: ClusterModel, repo: Repo, unit: Unit, plugin: string | undefined): Resource {
-  const path = `${repo.path}/${WORKLOADS}${unit.name}`.replace(/^\.\//, '');
-  const source = { repoURL: repo.url, targetRevision: repo.revision, path, plugin: plugin && { name: plugin } };
-  const spec = applicationSpec(unit.namespace ?? 'default', { project: projectNameOf(model), source }, unit.application);
-  return withMetadata({ object: argoObject(model, 'Application', unit.name, spec), locate: unit.locate }, { finalizers: [RESOURCES_FINALIZER] });
+  const source = { ...sourceAt(repo, WORKLOADS + unit.name), plugin: plugin && { name: plugin } };
+  return childApplication(model, unit.name, unit.locate, applicationSpec(unit.namespace ?? 'default', { project: projectNameOf(model), source }, unit.application));
+}
+
+/** Follows third-party custom resources in bootstrap/ on behalf of the root, and by the root's sync policy. */
+export function bootstrapApplication(model: ClusterModel, repo: Repo, name: string, directory: Data): Resource {
+  const source = { ...sourceAt(repo, BOOTSTRAP.slice(0, -1)), directory };
+  const { syncPolicy, ignoreDifferences } = model.settings.rootApplication?.spec ?? {};
+  return childApplication(model, name, model.locate, applicationSpec(argoNamespaceOf(model), { project: projectNameOf(model), source }, { syncPolicy, ignoreDifferences }));
+}
+
+function sourceAt(repo: Repo, folder: string): Data {
+  return { repoURL: repo.url, targetRevision: repo.revision, path: `${repo.path}/${folder}`.replace(/^\.\//, '') };
+}
+
+/** With its finalizer, removing the Application removes its objects, but for the protected ones. */
+function childApplication(model: ClusterModel, name: string, locate: Resource['locate'], spec: Data): Resource {
+  return withMetadata({ object: argoObject(model, 'Application', name, spec), locate }, { finalizers: [RESOURCES_FINALIZER] });
 }
 
 /** Puts an Application or ApplicationSet of the user's where Argo CD sees it, in the app's project unless it names one. */

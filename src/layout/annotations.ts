@@ -4,14 +4,16 @@ export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 export const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
 export const HOOK = 'argocd.argoproj.io/hook';
+/** Leaves an object's health out of its Application's. */
+export const IGNORE_HEALTH = 'argocd.argoproj.io/ignore-healthcheck';
 export const HELM_HOOK = 'helm.sh/hook';
 
-/** Argo CD waits for each wave to be healthy, except the last. So what nothing depends on goes here, where it can block nothing. */
+/** The wave of whatever nothing waits for. */
 export const LAST_WAVE = 9999;
 
 const HOLDS_DATA = new Set(['Namespace', 'PersistentVolumeClaim', 'PersistentVolume', 'Secret', 'CustomResourceDefinition.apiextensions.k8s.io']);
 
-function annotate(resource: Resource, key: string, value: string): Resource {
+export function annotate(resource: Resource, key: string, value: string): Resource {
   return withMetadata(resource, { annotations: { ...resource.object.metadata.annotations, [key]: value } });
 }
 

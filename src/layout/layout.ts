@@ -1,15 +1,17 @@
 // Plain objects to planned files.
 import type { ClusterModel, PlannedFile, Unit } from '../app/model';
 import { formatPlace, type Finding } from '../errors/finding';
-import { adopt, appProject, argoNamespaceOf, rootApplication, rootNameOf, wavesOf, workloadApplication } from '../gitops/applications';
+import { adopt, appProject, argoNamespaceOf, bootstrapApplication, delegateNameOf, rootApplication, rootNameOf, workloadApplication, type Repo } from '../gitops/applications';
+import { canRetryWithRefresh, withRefresh } from '../gitops/retry';
 import { Kinds } from '../kube/kinds';
 import { errorIn, identityOf, isNamespace, isSecret, matches, type Resource } from '../kube/object';
-import { compareText, groupBy } from '../system/data';
-import { inWave } from './annotations';
+import { compareText, groupBy, type Data } from '../system/data';
+import { LAST_WAVE, inWave } from './annotations';
 import { namespacesOf } from './namespaces';
-import { APPS, BOOTSTRAP, SEED_FILE, WORKLOADS } from './paths';
+import { APPS, ARGO_KIND_FILES, BOOTSTRAP, SEED_FILE, WORKLOADS, anyOf } from './paths';
 import { Placer } from './place';
 import { seedObjects } from './seed';
+import { Waves } from './waves';
 
 export interface Layout {
   /** In the order of their paths. */
@@ -17,15 +19,25 @@ export interface Layout {
   readonly findings: readonly Finding[];
 }
 
+/** What the charts of one cluster share while they are laid out. */
+interface Context {
+  readonly model: ClusterModel;
+  readonly placer: Placer;
+  readonly waves: Waves;
+  readonly findings: Finding[];
+  /** Gives an Application that follows the output folder the best retry that this Argo CD has. */
+  readonly retrying: (application: Resource) => Resource;
+}
+
 export function layOut(model: ClusterModel): Layout {
   const { settings, units } = model;
   const findings = idleSettings(model);
   const placer = new Placer(model, findings);
-  const waves = wavesOf(units);
-  const files = units.flatMap((unit) => filesOf(unit, waves.get(unit) ?? 0, model, placer, findings));
+  const context: Context = { model, placer, findings, waves: new Waves(model), retrying: canRetryWithRefresh(model) ? withRefresh : (same) => same };
+  const files = units.flatMap((unit) => filesOf(unit, context));
 
   const placed = (): Resource[] => files.flatMap(({ resources }) => resources);
-  if (settings.repo) files.push(placer.atStart(rootApplication(model, settings.repo)));
+  if (settings.repo) files.push(placer.atStart(context.retrying(rootApplication(model, settings.repo))), ...delegates(files, settings.repo, context));
   if (settings.repo || settings.project) files.push(placer.atStart(appProject(model, placed())));
   const declared = units.flatMap(({ resources }) => resources.filter(({ object }) => isNamespace(object)));
   for (const namespace of namespacesOf(model, [...declared, ...placed()], findings)) files.push(placer.atStart(namespace));
@@ -36,26 +48,43 @@ export function layOut(model: ClusterModel): Layout {
   return { files, findings: [...findings, ...collisions(placed())] };
 }
 
-function filesOf(unit: Unit, wave: number, model: ClusterModel, placer: Placer, findings: Finding[]): PlannedFile[] {
+function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Context): PlannedFile[] {
+  const wave = waves.of(unit);
   const { repo, existing } = model.settings;
   const resources = unit.resources
     .filter(({ object }) => !isNamespace(object) && !(isSecret(object) && existing.some((selector) => matches(object, selector))))
     .map((resource) => (unit.delivery === 'root' ? adopt(model, resource) : resource));
 
   let files: PlannedFile[];
-  if (!repo || unit.delivery === 'bootstrap') files = resources.map((resource) => placer.atStart(resource));
+  if (!repo) files = resources.map((resource) => placer.atStart(resource));
+  else if (unit.delivery === 'bootstrap') files = waves.inBootstrap(unit, resources).map((resource) => placer.atStart(resource, waves.isPrerequisite(unit)));
   else if (unit.delivery === 'root') return resources.map((resource) => placer.inFolder(inWave(resource, wave), APPS, rootNameOf(model)));
-  else files = joinSealed(resources.map((resource) => placer.inFolder(resource, `${WORKLOADS}${unit.name}/`, unit.name)));
+  else files = joinSealed(waves.inWorkload(unit, resources).map((resource) => placer.inFolder(resource, `${WORKLOADS}${unit.name}/`, unit.name)));
 
   if (repo && files.some(({ path }) => path.startsWith(WORKLOADS))) {
     const plugin = files.some(({ form }) => form === 'sops' || form === 'sealed') ? model.argocd?.sops?.plugin : undefined;
-    return [...files, placer.inFolder(inWave(workloadApplication(model, repo, unit, plugin), wave), APPS, rootNameOf(model))];
+    return [...files, placer.inFolder(inWave(retrying(workloadApplication(model, repo, unit, plugin)), wave), APPS, rootNameOf(model))];
   }
   if (unit.application && unit.delivery !== 'root') {
     const message = 'application has no effect, as this chart gets no Application';
     findings.push({ severity: 'error', subject: unit.name, place: unit.locate(), message, fix: 'remove it, or set `repo` on the app and keep the chart out of the bootstrap' });
   }
   return files;
+}
+
+/**
+ * The Applications that follow third-party custom resources in bootstrap/. The root cannot: when an object fails for
+ * want of its CRD, a sync with several waves first waits for the rest of that wave to be healthy, which may be never.
+ */
+function delegates(files: readonly PlannedFile[], repo: Repo, { model, placer, retrying }: Context): PlannedFile[] {
+  const [early, late] = [true, false].map((isPrerequisite) => delegateNameOf(model, isPrerequisite));
+  const namesOf = (name: string): string[] => files.filter(({ path, owner }) => owner === name && path.startsWith(BOOTSTRAP)).map(({ path }) => path.slice(BOOTSTRAP.length)).sort();
+  const application = (name: string, directory: Data, wave: number): PlannedFile[] =>
+    namesOf(name).length > 0 ? [placer.inFolder(inWave(retrying(bootstrapApplication(model, repo, name, directory)), wave), APPS, rootNameOf(model))] : [];
+  return [
+    ...application(early, { include: anyOf(namesOf(early)) }, 0),
+    ...application(late, { include: '*.yaml', exclude: anyOf([...ARGO_KIND_FILES, ...namesOf(early)]) }, LAST_WAVE),
+  ];
 }
 
 /** The documents of one encrypted file share a MAC, so they stay one file. */

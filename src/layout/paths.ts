@@ -11,8 +11,23 @@ export const SEED_FILE = '99-seed.yaml';
 export const LOCAL_SUFFIX = '.secret.yml';
 export const ENCRYPTED_SUFFIX = '.enc.yaml';
 
+/** The files of bootstrap/ that hold Argo CD's own kinds. */
+export const ARGO_KIND_FILES = ['application', 'applicationset', 'appproject'].map((kind) => `${kind}_*.yaml`);
+
+/**
+ * Takes the place of the top level once every chart is in a Cluster. A root Application that still follows that folder
+ * then fails to read it, where otherwise it would find nothing, and a sync under way would prune everything.
+ */
+export const MOVED_FILE = 'moved.jsonnet';
+export const MOVED_TEXT = "error 'Each cluster now has a folder of its own here. Apply the folder of this cluster once: argosmith apply --cluster NAME'";
+
 /** What the root Application follows. `*` crosses folders, but no cluster's folder starts with a digit, and the seed file starts with 9. */
-export const ROOT_INCLUDE = `{[0-8][0-9]-*.yaml,${BOOTSTRAP}*.yaml,${APPS}*.yaml}`;
+export const ROOT_INCLUDE = anyOf(['[0-8][0-9]-*.yaml', ...ARGO_KIND_FILES.map((pattern) => BOOTSTRAP + pattern), `${APPS}*.yaml`, MOVED_FILE]);
+
+/** One pattern of Argo CD's `include` or `exclude` for several. */
+export function anyOf(patterns: readonly string[]): string {
+  return `{${patterns.join(',')}}`;
+}
 
 const MAX_STEM = 120;
 

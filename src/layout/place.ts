@@ -1,19 +1,15 @@
 // The file of one object, and what the object needs in order to arrive from there.
 import type { ClusterModel, PlannedFile } from '../app/model';
 import type { Finding } from '../errors/finding';
-import { argoNamespaceOf, rootNameOf } from '../gitops/applications';
+import { argoNamespaceOf, delegateNameOf, isThirdParty, rootNameOf } from '../gitops/applications';
 import { ANNOTATION_LIMIT, fitsClientSideApply, trimCrd } from '../kube/apply-size';
 import { isBuiltIn } from '../kube/kinds';
-import { errorIn, groupKindOf, groupOf, isCrd, isSecret, withMetadata, type KubeObject, type Resource } from '../kube/object';
-import { getPath, type Data } from '../system/data';
+import { errorIn, groupKindOf, isCrd, isSecret, withMetadata, type KubeObject, type Resource } from '../kube/object';
+import type { Data } from '../system/data';
 import { shortHash } from '../system/hash';
 import { toJsonText } from '../system/json';
-import { LAST_WAVE, SYNC_OPTIONS, inWave, protectData, withOptions } from './annotations';
+import { HELM_HOOK, SYNC_OPTIONS, protectData, withOptions } from './annotations';
 import { BOOTSTRAP, ENCRYPTED_SUFFIX, LOCAL_SUFFIX, stemOf, topLevelStem } from './paths';
-
-/** Kinds that stay unhealthy until a controller acts, which Argo CD may have yet to install. */
-const AWAITS_CONTROLLER = new Set(['Ingress.networking.k8s.io', 'HorizontalPodAutoscaler.autoscaling']);
-const SKIP_DRY_RUN = ['SkipDryRunOnMissingResource=true'];
 
 export class Placer {
   /** Without a repository Argo CD follows nothing, so objects need none of its annotations. */
@@ -24,17 +20,13 @@ export class Placer {
   }
 
   /** For kubectl, or for the seed Job if it is a custom resource. */
-  atStart(given: Resource): PlannedFile {
+  atStart(given: Resource, isPrerequisite = false): PlannedFile {
     if (given.sealed) this.refuseSealed(given, 'kubectl applies this chart and cannot decrypt it');
     if (this.isConfidential(given.object)) return this.local(given);
-    let resource = withRerunnableName(given);
-    if (this.root) {
-      const isForeign = !isBuiltIn(resource.object) && !/^App(lication|licationSet|Project)\.argoproj\.io$/.test(groupKindOf(resource.object));
-      const isSlow = AWAITS_CONTROLLER.has(groupKindOf(resource.object)) || getPath(resource.object, ['spec', 'type']) === 'LoadBalancer';
-      resource = inWave(protectData(isForeign ? withOptions(resource, SYNC_OPTIONS, SKIP_DRY_RUN) : resource), isForeign || isSlow ? LAST_WAVE : 0);
-    }
+    const resource = this.root ? followed(withRerunnableName(given)) : withRerunnableName(given);
     const stem = isBuiltIn(resource.object) ? topLevelStem(resource.object) : BOOTSTRAP + stemOf(resource.object);
-    return { path: `${stem}.yaml`, form: 'plain', resources: [this.fitted(resource)], owner: this.root };
+    const owner = this.root && isThirdParty(resource.object) ? delegateNameOf(this.model, isPrerequisite) : this.root;
+    return { path: `${stem}.yaml`, form: 'plain', resources: [this.fitted(resource)], owner };
   }
 
   /** For an Application. */
@@ -45,12 +37,11 @@ export class Placer {
       if (!canDecrypt) this.refuseSealed(given, 'Argo CD has no SOPS plugin');
       return { path: path + ENCRYPTED_SUFFIX, form: 'sealed', resources: [given], owner };
     }
-    let resource = protectData(given);
+    let resource = followed(given);
     if (this.isConfidential(resource.object)) {
       const isForArgoCd = resource.object.metadata.namespace === argoNamespaceOf(this.model);
       return canDecrypt && !isForArgoCd ? { path: path + ENCRYPTED_SUFFIX, form: 'sops', resources: [resource], owner } : this.local(given);
     }
-    if (!isBuiltIn(resource.object) && groupOf(resource.object) !== 'argoproj.io') resource = withOptions(resource, SYNC_OPTIONS, SKIP_DRY_RUN);
     if (!fitsClientSideApply(resource.object)) resource = withOptions(resource, SYNC_OPTIONS, ['ServerSideApply=true']);
     return { path: `${path}.yaml`, form: 'plain', resources: [resource], owner };
   }
@@ -83,9 +74,14 @@ export class Placer {
   }
 }
 
+/** With what Argo CD needs in order to follow it. Without the option, a CRD that is not there yet fails the whole sync before it starts. */
+function followed(resource: Resource): Resource {
+  return isThirdParty(resource.object) ? withOptions(resource, SYNC_OPTIONS, ['SkipDryRunOnMissingResource=true']) : protectData(resource);
+}
+
 /** helm deletes a hook Job before it runs it again. kubectl cannot, and a Job's template is immutable, so its name follows its content. */
 function withRerunnableName(resource: Resource): Resource {
   const { object } = resource;
-  if (groupKindOf(object) !== 'Job.batch' || !object.metadata.annotations?.['helm.sh/hook']) return resource;
+  if (groupKindOf(object) !== 'Job.batch' || !object.metadata.annotations?.[HELM_HOOK]) return resource;
   return withMetadata(resource, { name: `${object.metadata.name.slice(0, 52)}-${shortHash(toJsonText(object.spec ?? null))}` });
 }

@@ -7,7 +7,7 @@ import { SEED_FILE, WORKLOADS, clusterPrefixOf, isLocalPath } from '../../layout
 import { groupBy } from '../../system/data';
 import { withLf, type Snapshot } from '../snapshot';
 import { diffObjects, outlineOf, type ObjectChange } from './objects';
-import { pruningIn } from './pruning';
+import { Pruning } from './pruning';
 
 export interface FileChange {
   readonly path: string;
@@ -64,16 +64,23 @@ function changesIn(files: readonly FileChange[], cluster: ClusterRendering | und
 
   const listed = new Set(changes.map(({ object }) => identityOf(object)));
   const reencrypted = after.filter(({ object, file }) => isSopsEncrypted(object) && !listed.has(identityOf(object)) && before.get(identityOf(object))?.path === file.path);
-  const isPruned = cluster && pruningIn(cluster);
-  const pruned = (object: KubeObject): boolean => Boolean(cluster && isPruned?.(object, ownerOf(before.get(identityOf(object))?.path ?? '', cluster)));
+  const pruning = cluster && new Pruning(cluster);
+  const ownerBefore = (object: KubeObject): string | undefined => cluster && ownerOf(before.get(identityOf(object))?.path, cluster);
+  const recreated = after.filter(({ object }) => pruning?.deletesWithOwner(before.get(identityOf(object))?.object ?? object, ownerBefore(object)));
   return [
-    ...changes.map((change) => (change.type === 'removed' ? { ...change, pruned: pruned(change.object) } : change)),
+    ...changes.map((change) => (change.type === 'removed' ? { ...change, pruned: pruning?.deletes(change.object, ownerBefore(change.object)) ?? false } : change)),
+    ...recreated.flatMap(({ object }) => recreation(outlineOf(object))),
     ...reencrypted.map(({ object }): ObjectChange => ({ type: 'changed', object: outlineOf(object), fields: [ENCRYPTED_CONTENT] })),
   ];
 }
 
-function ownerOf(path: string, cluster: ClusterRendering): string | undefined {
-  if (!cluster.settings.repo || isLocalPath(path)) return undefined;
+function recreation(object: KubeObject): ObjectChange[] {
+  return [{ type: 'removed', object, fields: [], pruned: true }, { type: 'added', object, fields: [] }];
+}
+
+/** The Applications that follow bootstrap/ for the root have its sync policy. */
+function ownerOf(path: string | undefined, cluster: ClusterRendering): string | undefined {
+  if (path === undefined || !cluster.settings.repo || isLocalPath(path)) return undefined;
   const inner = path.slice(cluster.prefix.length);
   return inner.startsWith(WORKLOADS) ? inner.split('/')[1] : rootNameOf(cluster);
 }

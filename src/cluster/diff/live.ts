@@ -10,7 +10,7 @@ import type { Kubectl } from '../kubectl';
 import { isOpaque, objectsOf } from './files';
 import { diffObjects, outlineOf, type ObjectChange } from './objects';
 import { appliedPartOf } from './project';
-import { pruningIn } from './pruning';
+import { Pruning } from './pruning';
 
 /** An entry of an Application's `status.resources`. */
 interface Tracked {
@@ -46,15 +46,15 @@ export function liveChanges(cluster: ClusterRendering, kubectl: Kubectl): Object
 
 /** What the root Application and the Applications that we generate still track, although the output no longer holds it. */
 function leftovers(cluster: ClusterRendering, live: ReadonlyMap<string, KubeObject>, wanted: ReadonlySet<string>, get: Kubectl['get']): ObjectChange[] {
-  const isPruned = pruningIn(cluster);
+  const pruning = new Pruning(cluster);
   const owners = new Set(cluster.files.flatMap(({ owner }) => owner ?? []));
   const removedFrom = (applications: readonly KubeObject[]): ObjectChange[] => {
     const tracked = applications.flatMap((application) => trackedBy(application).map((object) => ({ object, owner: application.metadata.name })));
-    const unwanted = tracked.filter(({ object }) => !wanted.has(identityOf(object)));
+    const unwanted = tracked.filter(({ object, owner }) => !wanted.has(identityOf(object)) || pruning.deletesWithOwner(live.get(identityOf(object)) ?? object, owner));
     const found = get(unwanted.map(({ object }) => object));
     return unwanted.flatMap(({ object: reference, owner }): ObjectChange[] => {
       const object = found.get(identityOf(reference));
-      return object ? [{ type: 'removed', object: isSecret(object) ? reference : object, fields: [], pruned: isPruned(object, owner) }] : [];
+      return object ? [{ type: 'removed', object: isSecret(object) ? reference : object, fields: [], pruned: pruning.deletes(object, owner) }] : [];
     });
   };
   const applicationNamed = (name: string): KubeObject[] => {

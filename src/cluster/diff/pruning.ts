@@ -4,20 +4,30 @@ import { isCrd, type KubeObject } from '../../kube/object';
 import { SYNC_OPTIONS, isHook, optionsOf } from '../../layout/annotations';
 import { getPath } from '../../system/data';
 
-/** Gives a test of whether Argo CD deletes an object that the Application `owner` followed and the output no longer holds. */
-export function pruningIn(cluster: ClusterRendering): (object: KubeObject, owner: string | undefined) => boolean {
-  const objects = cluster.files.flatMap(({ resources }) => resources.map(({ object }) => object));
-  const applications = new Map(objects.filter(isApplication).map((object) => [object.metadata.name, object]));
-  const prunes = (name: string): boolean => {
-    const automated = getPath(applications.get(name), ['spec', 'syncPolicy', 'automated']);
+/** What Argo CD does with objects that an Application followed until now. */
+export class Pruning {
+  private readonly applications: ReadonlyMap<string, KubeObject>;
+
+  constructor(private readonly cluster: ClusterRendering) {
+    const objects = cluster.files.flatMap(({ resources }) => resources.map(({ object }) => object));
+    this.applications = new Map(objects.filter(isApplication).map((object) => [object.metadata.name, object]));
+  }
+
+  /** Whether an object that its Application no longer finds in git is deleted. */
+  deletes(object: KubeObject, owner: string | undefined): boolean {
+    if (owner === undefined || !this.applications.has(owner)) return this.deletesWithOwner(object, owner);
+    return this.prunes(owner) && !optionsOf(object, SYNC_OPTIONS).includes('Prune=false') && !isHook(object);
+  }
+
+  /** The root prunes an Application that is gone, whose finalizer then deletes what it deployed, even if another chart now has it. */
+  deletesWithOwner(object: KubeObject, owner: string | undefined): boolean {
+    if (owner === undefined || this.applications.has(owner)) return false;
+    const isKept = optionsOf(object, SYNC_OPTIONS).includes('Delete=false') || isCrd(object) || object.metadata.annotations?.['helm.sh/resource-policy'] === 'keep';
+    return this.prunes(rootNameOf(this.cluster)) && !isKept;
+  }
+
+  private prunes(name: string): boolean {
+    const automated = getPath(this.applications.get(name), ['spec', 'syncPolicy', 'automated']);
     return getPath(automated, ['prune']) === true && getPath(automated, ['enabled']) !== false;
-  };
-  return (object, owner) => {
-    if (owner === undefined) return false;
-    const options = optionsOf(object, SYNC_OPTIONS);
-    if (applications.has(owner)) return prunes(owner) && !options.includes('Prune=false') && !isHook(object);
-    // The root prunes the Application, whose finalizer then deletes what it deployed.
-    const isKept = options.includes('Delete=false') || isCrd(object) || object.metadata.annotations?.['helm.sh/resource-policy'] === 'keep';
-    return prunes(rootNameOf(cluster)) && !isKept;
-  };
+  }
 }

@@ -1,0 +1,97 @@
+// When the root Application syncs what. Argo CD waits for each wave to be healthy, except the last, so whatever
+// nothing depends on goes there: one object that never gets healthy would otherwise hold up all the rest.
+import type { ClusterModel, Unit } from '../app/model';
+import { isApplication, isArgoCdPart, isThirdParty, wavesOf } from '../gitops/applications';
+import { isBuiltIn } from '../kube/kinds';
+import { groupKindOf, type KubeObject, type Resource } from '../kube/object';
+import { stageOf } from '../kube/order';
+import { getPath } from '../system/data';
+import { HELM_HOOK, HOOK, IGNORE_HEALTH, LAST_WAVE, SYNC_WAVE, annotate, inWave, isHook, optionsOf } from './annotations';
+
+/** After the charts that are waited for, and before the last wave. */
+const POST_HOOK_WAVE = 5000;
+/** Kinds that stay unhealthy until a controller acts, which Argo CD may have yet to install. */
+const AWAITS_CONTROLLER = new Set(['Ingress.networking.k8s.io', 'HorizontalPodAutoscaler.autoscaling']);
+const WORKLOAD_STAGE = stageOf({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: '' } });
+
+export class Waves {
+  /** The charts that another one, which Argo CD delivers, waits for. */
+  private readonly awaited = new Set<Unit>();
+  private readonly waves: Map<Unit, number>;
+
+  constructor(private readonly model: ClusterModel) {
+    for (const unit of model.units.toReversed()) {
+      // Argo CD runs, so what it needs is there.
+      const waits = unit.delivery !== 'bootstrap' || this.isPrerequisite(unit);
+      for (const dependency of waits ? unit.dependsOn : []) this.awaited.add(dependency);
+    }
+    this.waves = wavesOf(model.units);
+  }
+
+  /** The wave of a chart's Application. */
+  of(unit: Unit): number {
+    return this.waves.get(unit) ?? 0;
+  }
+
+  /** Whether charts wait for all of this one. Not so for Argo CD's, whose custom resources may need CRDs that those charts bring. */
+  isPrerequisite(unit: Unit): boolean {
+    return this.awaited.has(unit) && !this.isArgoCd(unit);
+  }
+
+  /** A claim may stay pending until a pod of a later chart mounts it, and a pod of its own chart shows its health anyway. */
+  inWorkload(unit: Unit, resources: readonly Resource[]): Resource[] {
+    return resources.map((resource) => (this.awaited.has(unit) && isClaim(resource.object) ? annotate(resource, IGNORE_HEALTH, 'true') : resource));
+  }
+
+  /** The objects of a bootstrap chart, each in its wave if the root follows it. */
+  inBootstrap(unit: Unit, resources: readonly Resource[]): Resource[] {
+    const objects = resources.map(({ object }) => object).filter((object) => !isThirdParty(object));
+    const hasOwnOrder = objects.some((object) => runsAfterSync(object) || (!isHook(object) && object.metadata.annotations?.[SYNC_WAVE] !== undefined));
+    const isAwaited = hasOwnOrder || this.awaited.has(unit) || this.isArgoCd(unit);
+    const mounted = new Set(objects.flatMap(claimsOf));
+    const goesLast = (object: KubeObject): boolean => {
+      if (AWAITS_CONTROLLER.has(groupKindOf(object)) || getPath(object, ['spec', 'type']) === 'LoadBalancer') return true;
+      if (isClaim(object)) return !isAwaited || !mounted.has(object.metadata.name);
+      return !isAwaited && (isBuiltIn(object) ? stageOf(object) >= WORKLOAD_STAGE : isApplication(object));
+    };
+    return resources.map((resource) => {
+      if (isThirdParty(resource.object)) return resource;
+      if (runsAfterSync(resource.object)) return beforeLastWave(resource);
+      return !isHook(resource.object) && goesLast(resource.object) ? inWave(resource, LAST_WAVE) : resource;
+    });
+  }
+
+  private isArgoCd({ resources }: Unit): boolean {
+    return resources.some(({ object }) => isArgoCdPart(this.model, object));
+  }
+}
+
+function isClaim(object: KubeObject): boolean {
+  return groupKindOf(object) === 'PersistentVolumeClaim';
+}
+
+/** The claims that an object's pods mount as soon as it is applied. */
+function claimsOf(object: KubeObject): unknown[] {
+  const volumes = getPath(object, ['spec', 'template', 'spec', 'volumes']) ?? getPath(object, ['spec', 'volumes']);
+  return Array.isArray(volumes) && !runsAfterSync(object) ? volumes.map((volume) => getPath(volume, ['persistentVolumeClaim', 'claimName'])) : [];
+}
+
+/** A hook's phases. Argo CD reads Helm's annotation only where its own is absent. */
+function phasesOf(object: KubeObject): string[] {
+  const own = optionsOf(object, HOOK);
+  const phaseOf = (type: string): string[] => (/^pre-(install|upgrade)$/.test(type) ? ['PreSync'] : /^post-(install|upgrade)$/.test(type) ? ['PostSync'] : []);
+  return own.length > 0 ? own : [...new Set(optionsOf(object, HELM_HOOK).flatMap(phaseOf))];
+}
+
+function runsAfterSync(object: KubeObject): boolean {
+  return phasesOf(object).includes('PostSync');
+}
+
+/** A PostSync hook would make the root wait for its last wave too. As a Sync hook it still follows its own chart. */
+function beforeLastWave(hook: Resource): Resource {
+  const annotations = hook.object.metadata.annotations ?? {};
+  const weight = Number(annotations[SYNC_WAVE] ?? annotations['helm.sh/hook-weight']) || 0;
+  const wave = Math.min(Math.max(POST_HOOK_WAVE + weight, 1), LAST_WAVE - 1);
+  const phases = new Set(phasesOf(hook.object).map((phase) => (phase === 'PostSync' ? 'Sync' : phase)));
+  return annotate(annotate(hook, HOOK, [...phases].join(',')), SYNC_WAVE, String(wave));
+}
