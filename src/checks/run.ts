@@ -1,13 +1,41 @@
 import type { ClusterModel, OutputFile, PlannedFile } from '../app/model';
 import type { Finding } from '../errors/finding';
+import { isSecret } from '../kube/object';
 import type { Workspace } from '../system/workspace';
+import { argocdFolderSize } from './argocd/folder-size';
+import { Inventory, type CheckInput } from './inventory';
+import { credentialsIn } from './leaks/known-secret';
+import { scanForLeaks, type CommittedText } from './leaks/scan';
+import { Reporter, type Waiver } from './reporter';
+import { API_RULES, LEAK_RULES, RULES } from './rules';
+import { checkSchemas } from './schema/schema';
+import { WAIVER_RULE, checkWaiverAnnotations } from './waivers';
 
 /** The checks on the objects of one cluster, as they will be written. Secrets are still tokens. */
-export function checkCluster(_model: ClusterModel, _files: readonly PlannedFile[], _workspace: Workspace): Finding[] {
-  return [];
+export function checkCluster(model: ClusterModel, files: readonly PlannedFile[], _workspace: Workspace): Finding[] {
+  const { kubernetesVersion, existing, waive } = model.settings;
+  const resources = files.flatMap((file) => file.resources);
+  return checkObjects({ resources, knownCrds: model.knownCrds, kubernetesVersion, existing, namespace: 'default', app: { model, files } }, waive);
 }
 
 /** The checks on the text of one cluster's files. `knownSecrets` are the passwords and tokens that this synth revealed. */
-export function checkFiles(_files: readonly OutputFile[], _knownSecrets: readonly string[], _model: ClusterModel): Finding[] {
-  return [];
+export function checkFiles(files: readonly OutputFile[], knownSecrets: readonly string[], model: ClusterModel): Finding[] {
+  const reporter = new Reporter(model.settings.waive);
+  argocdFolderSize.check(files, reporter.for(argocdFolderSize.name));
+  const hidden = files.filter(({ form }) => form === 'local' || form === 'sops').flatMap(({ resources }) => resources);
+  // A Secret in a plain file is there by the user's explicit choice, so only the content of other Secrets counts as a leak in it.
+  const texts = files.flatMap(({ path, form, content, resources }): CommittedText[] =>
+    form === 'local' || content === undefined ? [] : [{ file: path, text: String(content), resources, mayHoldSecrets: resources.some(({ object }) => isSecret(object)) }],
+  );
+  scanForLeaks(texts, LEAK_RULES, [...knownSecrets, ...credentialsIn(hidden)], reporter);
+  return reporter.findings;
+}
+
+export function checkObjects(input: CheckInput, waivers: readonly Waiver[] = []): Finding[] {
+  const inventory = new Inventory(input);
+  const reporter = new Reporter(waivers);
+  checkSchemas(inventory, API_RULES, reporter);
+  for (const { name, check } of RULES) check(inventory, reporter.for(name));
+  checkWaiverAnnotations(inventory, reporter.for(WAIVER_RULE));
+  return reporter.findings;
 }

@@ -1,0 +1,45 @@
+import { closest } from '../../errors/suggest';
+import type { Field } from '../field';
+import { commandLineOf, podsOf } from '../references/pods';
+import type { Report, Rule } from '../rule';
+
+/** What scripts/argocd-flags.mjs writes. Versions are numbers, such as 211 for 2.11. */
+interface FlagTable {
+  readonly oldest: number;
+  readonly newest: number;
+  /** For each program, the first and the last version that has each flag. */
+  readonly programs: Readonly<Record<string, Readonly<Record<string, readonly [number, number]>>>>;
+}
+
+const PROGRAM = /(?:^|\/)(argocd-(?:server|repo-server|application-controller|applicationset-controller))$/;
+
+/** Argo CD's programs exit at once on a flag that they do not know. */
+export const argocdFlags: Rule = {
+  name: 'argocd-flags',
+  check(inventory, report) {
+    for (const container of inventory.shared(podsOf).flatMap((pod) => pod.select('spec.containers[]'))) {
+      const words = commandLineOf(container);
+      const program = PROGRAM.exec(words[0]?.text ?? '')?.[1];
+      const [, major, minor] = /:v?(\d+)\.(\d+)/.exec(container.get('image').text) ?? [];
+      if (program) for (const word of words) checkFlag(word, program, Number(major) * 100 + Number(minor), report);
+    }
+  },
+};
+
+function checkFlag(word: Field, program: string, version: number, report: Report): void {
+  const flag = /^--([^=\s]+)/.exec(word.text)?.[1];
+  if (!flag) return;
+  const { oldest, newest, programs } = require('#data/argocd-flags.json') as FlagTable;
+  const flags = programs[program];
+  const name = (number: number): string => `${Math.floor(number / 100)}.${number % 100}`;
+  if (Object.hasOwn(flags, flag)) {
+    const [first, last] = flags[flag];
+    if (version >= oldest && version < first) report(word, `is --${flag}, which ${program} has only from version ${name(first)} on`, 'remove it, or upgrade Argo CD');
+    // A flag that upstream no longer lists may still be taken, and ignored.
+    else if (version > last && last < newest) report(word, `is --${flag}, which ${program} dropped after version ${name(last)}`, 'remove it', 'warning');
+    return;
+  }
+  const likely = closest(flag, Object.keys(flags));
+  const fix = /^tls-(?:cert|key)/.test(flag) ? 'remove it; the server reads its certificate from the Secret argocd-server-tls' : likely ? `did you mean --${likely}?` : `remove it; \`${program} --help\` lists the flags`;
+  report(word, `is --${flag}, which ${program} does not have`, fix, version >= oldest && version <= newest ? 'error' : 'warning');
+}

@@ -1,0 +1,57 @@
+import { IN_CLUSTER } from '../../gitops/application-spec';
+import type { Field } from '../field';
+import { nameOf, type Inventory } from '../inventory';
+import { secretText } from '../secret-content';
+import { secretsOfType } from './applications';
+import { isDestinationPermitted, matchesGlob, sourceMatcher, type Destination } from './matching';
+
+type Cluster = Pick<Destination, 'server' | 'name'>;
+
+/** What one AppProject allows, with the repositories and clusters that Secrets scope to it. */
+export class ProjectRules {
+  readonly permitsSource: (url: string) => boolean;
+  private readonly destinations: readonly Destination[];
+  private readonly verdicts = new Map<string, boolean>();
+
+  constructor(private readonly project: Field, inventory: Inventory) {
+    const scoped = (type: string): Field[] => secretsOfType(inventory, type).filter((secret) => secretText(secret, 'project') === nameOf(project));
+    this.permitsSource = sourceMatcher([...project.texts('spec.sourceRepos[]'), ...scoped('repository').map((secret) => secretText(secret, 'url') ?? '*')]);
+    this.destinations = [
+      ...project.select('spec.destinations[]').map((entry) => ({ server: entry.get('server').text, name: entry.get('name').text, namespace: entry.get('namespace').text })),
+      ...scoped('cluster').flatMap((secret) => (secretText(secret, 'namespaces') || '*').split(',').map((namespace) => ({ server: secretText(secret, 'server') ?? '*', name: '', namespace: namespace.trim() }))),
+    ];
+  }
+
+  /** True as well where the answer rests on the name or address of a cluster that is registered elsewhere. */
+  permitsDestination(cluster: Cluster, namespace: string): boolean {
+    return this.remember(`${cluster.server} ${cluster.name} ${namespace}`, () => {
+      const isUnknowable = (['server', 'name'] as const).some((key) => cluster[key] === '' && this.destinations.some((entry) => entry[key] !== ''));
+      return isUnknowable || isDestinationPermitted(this.destinations, { ...cluster, namespace });
+    });
+  }
+
+  /** The list in the project's spec that stands in the way of this object, if one does. */
+  listAgainst(group: string, kind: string, name: string, isNamespaced: boolean): string | undefined {
+    const lists = (list: Field): boolean =>
+      list.items.some((entry) => matchesGlob(entry.get('kind').text, kind) && matchesGlob(entry.get('group').text, group) && matchesGlob(entry.get('name').text || '*', name));
+    const [allowed, denied] = ['Whitelist', 'Blacklist'].map((which) => this.project.get(`spec.${isNamespaced ? 'namespace' : 'cluster'}Resource${which}`));
+    if (!lists(allowed) && (allowed.isSet || !isNamespaced)) return String(allowed.key);
+    return lists(denied) ? String(denied.key) : undefined;
+  }
+
+  private remember(key: string, decide: () => boolean): boolean {
+    if (!this.verdicts.has(key)) this.verdicts.set(key, decide());
+    return this.verdicts.get(key) as boolean;
+  }
+}
+
+/** Argo CD matches a project against both the address and the name of a cluster, whichever the Application gives. */
+export function clusterOf(inventory: Inventory, destination: Field): Cluster {
+  const [server, name] = [destination.get('server').text.replace(/\/+$/, ''), destination.get('name').text];
+  return inventory.shared(clustersByKey).get(server || name) ?? { server, name };
+}
+
+function clustersByKey(inventory: Inventory): Map<string, Cluster> {
+  const registered = secretsOfType(inventory, 'cluster').map((secret) => ({ server: secretText(secret, 'server')?.replace(/\/+$/, '') ?? '', name: secretText(secret, 'name') ?? '' }));
+  return new Map([{ server: IN_CLUSTER, name: 'in-cluster' }, ...registered].flatMap((cluster) => [cluster.server, cluster.name].filter(Boolean).map((key) => [key, cluster] as const)));
+}

@@ -1,0 +1,85 @@
+// Anyone's YAML as objects. A fault in one document is a finding, and the rest is still read.
+import { basename, resolve } from 'node:path';
+import { InputError, RunError, type Finding } from '../errors/finding';
+import { findManifestFiles, isSopsEncrypted, resourcesIn } from '../kube/manifests';
+import type { Resource } from '../kube/object';
+import { deepMerge, getPath } from '../system/data';
+import { MAX_FILE_BYTES, decodeText, readInputFile } from '../system/files';
+import { MAX_ALIAS_BYTES } from '../yaml/events';
+import { parseChunk, splitDocuments, type YamlDocument } from '../yaml/read';
+
+export const STDIN = '<stdin>';
+
+export interface InputFile {
+  readonly file: string;
+  readonly text: string;
+  readonly resources: readonly Resource[];
+}
+
+export interface LintInput {
+  readonly files: readonly InputFile[];
+  readonly findings: readonly Finding[];
+}
+
+export async function readLintInput(paths: readonly string[]): Promise<LintInput> {
+  const findings: Finding[] = [];
+  const named = new Set(paths.map((path) => resolve(path)));
+  const names = new Set(paths.flatMap((path) => (path === '-' ? [STDIN] : findManifestFiles(path, '.'))));
+  const piped = names.has(STDIN) ? await readStandardInput() : undefined;
+  const files = [...names].flatMap((file) =>
+    collecting(findings, () => [readFile(file, file === STDIN ? (piped as Buffer) : readInputFile(file), file === STDIN || named.has(file), findings)]),
+  );
+  if (findings.some(({ severity }) => severity === 'error') || files.some(({ resources }) => resources.length > 0)) return { files, findings };
+  // A `helm template` that failed before the pipe must not pass for a clean result.
+  throw new RunError({ message: `there is no Kubernetes object in ${paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ')}`, fix: 'check the path, or the program that writes the input' });
+}
+
+async function readStandardInput(): Promise<Buffer> {
+  const parts: Buffer[] = [];
+  let size = 0;
+  for await (const part of process.stdin as AsyncIterable<Buffer>) {
+    size += part.length;
+    if (size > MAX_FILE_BYTES) throw new InputError({ place: { file: STDIN }, message: `the input is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB`, fix: 'split it into files' });
+    parts.push(part);
+  }
+  return Buffer.concat(parts);
+}
+
+function collecting<T>(findings: Finding[], work: () => T[]): T[] {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    findings.push(...error.findings.map((finding) => ({ ...finding, rule: 'yaml' })));
+    return [];
+  }
+}
+
+/** Folders also hold values files and the like. Only a file that was named has to consist of objects. */
+function readFile(file: string, bytes: Buffer, isNamed: boolean, findings: Finding[]): InputFile {
+  const text = decodeText(bytes, file);
+  const budget = { left: MAX_ALIAS_BYTES };
+  if (!isNamed && /[/\\]templates[/\\]/.test(file) && text.includes('{{')) {
+    findings.push({ severity: 'note', rule: 'yaml', place: { file }, message: 'skipped, as it looks like a Helm template', fix: 'pipe `helm template` into `argosmith lint -`' });
+    return { file, text, resources: [] };
+  }
+  const documents = splitDocuments(text).flatMap((chunk) => (budget.left < 0 ? [] : collecting(findings, () => parseChunk(chunk, file, {}, budget))));
+  const objects = documents.filter((document) => !isToolConfiguration(document, file) && (isNamed || looksLikeObject(document)));
+  const resources = objects.flatMap((document) => collecting(findings, () => resourcesIn(withHookName(document))));
+  return { file, text, resources: resources.map((resource) => (isSopsEncrypted(resource.object) ? { ...resource, sealed: bytes } : resource)) };
+}
+
+function looksLikeObject({ value }: YamlDocument): boolean {
+  return ['apiVersion', 'kind', 'metadata'].filter((key) => getPath(value, [key]) !== undefined).length >= 2;
+}
+
+function isToolConfiguration({ value }: YamlDocument, file: string): boolean {
+  return /^kustomization\.ya?ml$/.test(basename(file)) || /^(?:kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io)\//.test(String(getPath(value, ['apiVersion'])));
+}
+
+/** Argo CD names a hook that has only `generateName`. */
+function withHookName(document: YamlDocument): YamlDocument {
+  const metadata = (key: string, ...rest: string[]): unknown => getPath(document.value, ['metadata', key, ...rest]);
+  if (metadata('name') || !metadata('generateName') || !metadata('annotations', 'argocd.argoproj.io/hook')) return document;
+  return { locate: document.locate, value: deepMerge(document.value as object, { metadata: { name: `${metadata('generateName')}${document.locate().line}` } }) };
+}

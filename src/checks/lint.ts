@@ -1,0 +1,44 @@
+import { spawnSync } from 'node:child_process';
+import { dirname } from 'node:path';
+import type { Finding } from '../errors/finding';
+import { findManifestFiles, readManifestFile } from '../kube/manifests';
+import { isCrd, type ObjectSelector } from '../kube/object';
+import { LOCAL_SUFFIX } from '../layout/paths';
+import { groupBy } from '../system/data';
+import { KUBERNETES_VERSION } from '../versions';
+import { credentialsIn } from './leaks/known-secret';
+import { scanForLeaks } from './leaks/scan';
+import { STDIN, type InputFile, type LintInput } from './lint-input';
+import { Reporter } from './reporter';
+import { LEAK_RULES } from './rules';
+import { checkObjects } from './run';
+
+export interface LintOptions {
+  readonly kubernetesVersion?: string;
+  readonly namespace?: string;
+  readonly crds?: readonly string[];
+  readonly existing?: readonly ObjectSelector[];
+}
+
+/** Every check that needs no app. */
+export function lintFiles({ files, findings }: LintInput, { kubernetesVersion = KUBERNETES_VERSION, namespace = 'default', crds = [], existing = [] }: LintOptions): Finding[] {
+  const resources = files.flatMap((file) => file.resources);
+  const knownCrds = crds.flatMap((path) => findManifestFiles(path, '.')).flatMap(readManifestFile).filter(({ object }) => isCrd(object));
+  return [...findings, ...checkObjects({ resources, knownCrds, kubernetesVersion, namespace, existing }), ...leaksIn(files)];
+}
+
+/** Standard input is no file, so its Secrets may hold anything, as may a file that git ignores. */
+function leaksIn(files: readonly InputFile[]): Finding[] {
+  const reporter = new Reporter([]);
+  const isLocal = ({ file }: InputFile): boolean => file.endsWith(LOCAL_SUFFIX);
+  const texts = files.filter((file) => !isLocal(file)).map((file) => ({ ...file, mayHoldSecrets: file.file === STDIN }));
+  scanForLeaks(texts, LEAK_RULES, credentialsIn(files.filter(isLocal).flatMap(({ resources }) => resources)), reporter);
+  const suspects = new Set(reporter.findings.flatMap(({ place }) => (place && place.file !== STDIN ? place.file : [])));
+  const ignored = new Set([...groupBy(suspects, dirname)].flatMap(([folder, names]) => ignoredByGit(folder, names)));
+  return reporter.findings.filter(({ place }) => !ignored.has(place?.file ?? ''));
+}
+
+function ignoredByGit(folder: string, files: readonly string[]): string[] {
+  const { stdout } = spawnSync('git', ['-c', 'core.fsmonitor=false', 'check-ignore', '-z', '--stdin'], { cwd: folder, input: files.join('\0'), encoding: 'utf8' });
+  return (stdout ?? '').split('\0').filter(Boolean);
+}

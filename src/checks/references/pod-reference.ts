@@ -1,0 +1,48 @@
+import { suggest } from '../../errors/suggest';
+import { describe } from '../../kube/object';
+import { tokenAccountOf } from '../api/config';
+import { show, type Field } from '../field';
+import { nameOf } from '../inventory';
+import type { Report, Rule } from '../rule';
+import { keysOf } from '../secret-content';
+import { containersOf, podsOf } from './pods';
+import { resolve } from './resolve';
+
+const IN_CONTAINER = { 'env[].valueFrom.configMapKeyRef': 'ConfigMap', 'env[].valueFrom.secretKeyRef': 'Secret', 'envFrom[].configMapRef': 'ConfigMap', 'envFrom[].secretRef': 'Secret' };
+const IN_VOLUME = { configMap: 'ConfigMap', secret: 'Secret', 'projected.sources[].configMap': 'ConfigMap', 'projected.sources[].secret': 'Secret' };
+
+/** A pod cannot start without its ConfigMaps, Secrets, their keys, its claims and its ServiceAccount. */
+export const podReference: Rule = {
+  name: 'pod-reference',
+  check(inventory, report) {
+    const follow = (holders: readonly Field[], kinds: Readonly<Record<string, string>>): void => {
+      for (const [pattern, groupKind] of Object.entries(kinds)) {
+        for (const reference of holders.flatMap((holder) => holder.select(pattern))) {
+          if (reference.get('optional').value === true) continue;
+          const targets = resolve(inventory, report, { from: reference.get(reference.get('secretName').isSet ? 'secretName' : 'name'), groupKind });
+          for (const key of targets.length > 0 ? [...reference.select('key'), ...reference.select('items[].key')] : []) checkKey(key, targets, report);
+        }
+      }
+    };
+    for (const pod of inventory.shared(podsOf)) {
+      const spec = pod.get('spec');
+      follow(containersOf(pod), IN_CONTAINER);
+      follow(spec.select('volumes[]'), IN_VOLUME);
+      for (const from of spec.select('volumes[].persistentVolumeClaim.claimName')) resolve(inventory, report, { from, groupKind: 'PersistentVolumeClaim' });
+      for (const from of spec.select('imagePullSecrets[].name')) resolve(inventory, report, { from, groupKind: 'Secret', isWeak: true });
+      resolve(inventory, report, { from: spec.get(spec.get('serviceAccountName').isBlank ? 'serviceAccount' : 'serviceAccountName'), groupKind: 'ServiceAccount' });
+    }
+    // Kubernetes deletes a token Secret whose account is missing.
+    for (const from of inventory.all('Secret').flatMap((secret) => tokenAccountOf(secret) ?? [])) resolve(inventory, report, { from, groupKind: 'ServiceAccount' });
+  },
+};
+
+function checkKey(key: Field, targets: readonly Field[], report: Report): void {
+  const holds = (target: Field): boolean => ['data', 'stringData', 'binaryData'].some((name) => target.entry(name).entry(key.text).value !== undefined);
+  const isFilledLater = (target: Field): boolean => nameOf(target) === 'argocd-secret' || tokenAccountOf(target) !== undefined;
+  if (!key.text || targets.some((target) => holds(target) || isFilledLater(target))) return;
+  const keys = keysOf(targets[0]);
+  // An object that starts out empty is usually filled by a controller.
+  const [fix, severity] = keys.length > 0 ? [suggest(key.text, keys), 'error' as const] : ['add the key, or mark the reference optional', 'warning' as const];
+  report(key, `is ${show(key)}, but ${describe(targets[0].resource.object)} has no such key`, fix, severity);
+}

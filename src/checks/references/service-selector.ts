@@ -1,0 +1,86 @@
+import { describe } from '../../kube/object';
+import { groupBy } from '../../system/data';
+import { show, type Field } from '../field';
+import { nameOf, type Inventory } from '../inventory';
+import type { Report, Rule } from '../rule';
+import { containersOf, podsOf } from './pods';
+import { MAX_CANDIDATES, howToDeclare, severityOfAbsence } from './resolve';
+import { RunTime } from './run-time';
+import { hasLabel } from './selectors';
+
+/** Labels that controllers give to pods. */
+const ADDED_LABEL = /^(?:statefulset\.kubernetes\.io\/pod-name|apps\.kubernetes\.io\/pod-index|batch\.kubernetes\.io\/.*|job-name|controller-revision-hash|(?:rollouts-)?pod-template-hash)$/;
+const WORKLOADS = ['Pod', 'Deployment', 'StatefulSet', 'DaemonSet'];
+
+interface PodIndex {
+  readonly byNamespace: Map<string, Field[]>;
+  /** By `namespace key` and by `namespace key=value`. */
+  readonly byLabel: Map<string, { readonly pod: Field }[]>;
+}
+
+/** A Service selects some pods, and they have the ports that it names. */
+export const serviceSelector: Rule = {
+  name: 'service-selector',
+  check(inventory, report) {
+    for (const spec of inventory.all('Service').map((service) => service.get('spec'))) {
+      const wanted = spec.select('selector.*').filter(({ key }) => !ADDED_LABEL.test(String(key)));
+      if (wanted.length === 0 || spec.get('type').text === 'ExternalName' || spec.resource.sealed) continue;
+      const selects = selectorOf(inventory, wanted);
+      if (selects(() => true)) checkPortNames(spec, selects, report);
+      else reportNoPods(inventory, spec, wanted, report);
+    }
+  },
+};
+
+function indexPods(inventory: Inventory): PodIndex {
+  const pods = inventory.shared(podsOf);
+  const entries = pods.flatMap((pod) => {
+    const namespace = inventory.namespaceOf(pod);
+    return pod.select('metadata.labels.*').flatMap(({ key, value }) => [{ pod, key: `${namespace} ${key}` }, { pod, key: `${namespace} ${key}=${value}` }]);
+  });
+  return { byNamespace: groupBy(pods, (pod) => inventory.namespaceOf(pod)), byLabel: groupBy(entries, ({ key }) => key) };
+}
+
+type Selector = (condition: (pod: Field) => boolean) => Field | undefined;
+
+/** Finds a selected pod that meets a condition. It looks only at the pods that have the rarest of the labels. */
+function selectorOf(inventory: Inventory, wanted: readonly Field[]): Selector {
+  const { byLabel } = inventory.shared(indexPods);
+  const lists = wanted.map((label) => byLabel.get(`${inventory.namespaceOf(label)} ${label.key}=${label.value}`) ?? []);
+  const rarest = lists.reduce((best, list) => (list.length < best.length ? list : best));
+  return (condition) => rarest.find(({ pod }) => wanted.every((label) => hasLabel(pod.get('metadata.labels'), label)) && condition(pod))?.pod;
+}
+
+function checkPortNames(spec: Field, selects: Selector, report: Report): void {
+  const portsOf = (pod: Field): string[] => containersOf(pod).flatMap((container) => container.texts('ports[].name'));
+  const targets = spec.select('ports[].targetPort').filter(({ text }) => /[a-z]/.test(text));
+  const dead = targets.filter(({ text }) => !selects((pod) => portsOf(pod).includes(text)));
+  for (const target of dead) {
+    const pod = selects(() => true) as Field;
+    const fix = portsOf(pod).length > 0 ? `use a number, or one of ${portsOf(pod).join(', ')}` : 'use a number, or name the port in the container';
+    // Charts often list a port whose feature is off, and a mesh adds ports of its own. Then the rest of the Service still works.
+    const isUseless = dead.length === spec.get('ports').items.length;
+    report(target, `is ${show(target)}, but no container of ${describe(pod.resource.object)} has a port of that name`, fix, isUseless ? 'error' : 'warning');
+  }
+}
+
+function reportNoPods(inventory: Inventory, spec: Field, wanted: readonly Field[], report: Report): void {
+  const namespace = inventory.namespaceOf(spec);
+  const isDeclared = inventory.input.existing.some((entry) => WORKLOADS.includes(entry.kind) && (entry.namespace ?? namespace) === namespace);
+  if (isDeclared || inventory.shared(RunTime.of).provides('Pod', namespace, '')) return;
+
+  const { byLabel, byNamespace } = inventory.shared(indexPods);
+  const missesOf = (pod: Field): Field[] => wanted.filter((label) => !hasLabel(pod.get('metadata.labels'), label));
+  const namesake = ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps'].flatMap((kind) => inventory.find(kind, namespace, nameOf(spec))).map((root) => root.get('spec.template'));
+  const [nearest] = [...namesake, ...(byNamespace.get(namespace) ?? []).slice(0, MAX_CANDIDATES)].sort((a, b) => missesOf(a).length - missesOf(b).length);
+  const misses = nearest ? missesOf(nearest) : wanted;
+  const isNear = nearest !== undefined && (misses.length < wanted.length || namesake.includes(nearest));
+  // Pods that elect a leader give themselves a label that no template has.
+  const mayLabelItself = misses.length < wanted.length && misses.every(({ key }) => !byLabel.has(`${namespace} ${key}`));
+
+  const fix = isNear
+    ? `the pods of ${describe(nearest.resource.object)} lack ${misses.map(({ key, value }) => `${key}: ${value}`).join(' and ')}; correct the selector or their labels`
+    : `correct it, add the workload, or ${howToDeclare(inventory, 'Deployment', namespace, nameOf(spec))}`;
+  const severity = mayLabelItself ? 'warning' : namesake.includes(nearest) ? 'error' : severityOfAbsence(inventory, 'Pod', namespace);
+  report(spec.get('selector'), 'matches no pod', fix, severity);
+}

@@ -1,0 +1,110 @@
+import { isBuiltIn } from '../../kube/kinds';
+import { groupKindOf, groupOf, type KubeObject } from '../../kube/object';
+import { DNS_NAME } from '../../props/common';
+import { errorCode } from '../../system/files';
+import { Field } from '../field';
+import type { Inventory } from '../inventory';
+
+/** In a table, the index of a schema. A CRD holds the schema itself. */
+export type Part = Schema | number;
+
+/** The part of OpenAPI that CRDs use. Tables and CRDs share it, so a CRD is read only as far as an object leads into it. */
+export interface Schema {
+  readonly title?: string;
+  readonly type?: string;
+  readonly format?: string;
+  readonly enum?: readonly unknown[];
+  readonly default?: unknown;
+  readonly nullable?: boolean;
+  readonly pattern?: string;
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly exclusiveMinimum?: boolean;
+  readonly exclusiveMaximum?: boolean;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+  readonly minItems?: number;
+  readonly maxItems?: number;
+  readonly minProperties?: number;
+  readonly maxProperties?: number;
+  readonly required?: readonly string[];
+  readonly properties?: Readonly<Record<string, Part>>;
+  readonly additionalProperties?: Part | boolean;
+  readonly items?: Part;
+  readonly allOf?: readonly Part[];
+  readonly anyOf?: readonly Part[];
+  readonly oneOf?: readonly Part[];
+  readonly not?: Part;
+  readonly 'x-kubernetes-int-or-string'?: boolean;
+  readonly 'x-kubernetes-preserve-unknown-fields'?: boolean;
+  readonly 'x-kubernetes-embedded-resource'?: boolean;
+  readonly 'x-kubernetes-list-type'?: string;
+  readonly 'x-kubernetes-list-map-keys'?: readonly string[];
+}
+
+/** What scripts/schema-tables.mjs writes. */
+export interface Table {
+  /** The Kubernetes version, in the table of built-in kinds. */
+  readonly version?: string;
+  /** By `apiVersion kind`. */
+  readonly kinds: Readonly<Record<string, Part>>;
+  readonly schemas: readonly Schema[];
+}
+
+/** What is known of one apiVersion and kind. */
+export interface KindInfo {
+  /** `bundled` is our copy of a CRD, which may be older than the cluster's; `crd` is one that the user gave. */
+  readonly source: 'kubernetes' | 'bundled' | 'crd' | 'none';
+  readonly table: Table;
+  readonly schema?: Part;
+}
+
+const NO_TABLE: Table = { kinds: {}, schemas: [] };
+const bundled = new Map<string, Table>();
+
+export function kubernetesTable(): Table {
+  return require('#data/schemas/kubernetes.json') as Table;
+}
+
+/** The apiVersions under which a table has a kind. */
+export function versionsIn(table: Table, kind: string): string[] {
+  return Object.keys(table.kinds).filter((key) => key.endsWith(` ${kind}`)).map((key) => key.split(' ')[0]);
+}
+
+export function kindInfoOf(inventory: Inventory, object: KubeObject): KindInfo {
+  return inventory.shared(kindFinder)(object);
+}
+
+function kindFinder({ crds }: Inventory): (object: KubeObject) => KindInfo {
+  const given = new Map(crds.map(Field.of).map((crd) => [`${crd.get('spec.names.kind').text}.${crd.get('spec.group').text}`, crd]));
+  const found = new Map<string, KindInfo>();
+  const find = (object: KubeObject, key: string): KindInfo => {
+    const crd = given.get(groupKindOf(object));
+    const table = isBuiltIn(object) ? kubernetesTable() : crd ? tableOf(crd) : bundledTable(groupOf(object));
+    const source = table.version ? 'kubernetes' : crd ? 'crd' : table === NO_TABLE ? 'none' : 'bundled';
+    return { source, table, schema: table.kinds[key] };
+  };
+  return (object) => {
+    const key = `${object.apiVersion} ${object.kind}`;
+    if (!found.has(key)) found.set(key, find(object, key));
+    return found.get(key) as KindInfo;
+  };
+}
+
+function tableOf(crd: Field): Table {
+  const served = crd.select('spec.versions[]').filter((version) => version.get('served').value === true);
+  const keyOf = (version: Field): string => `${crd.get('spec.group').text}/${version.get('name').text} ${crd.get('spec.names.kind').text}`;
+  return { kinds: Object.fromEntries(served.map((version) => [keyOf(version), version.get('schema.openAPIV3Schema').value ?? {}])), schemas: [] };
+}
+
+function bundledTable(group: string): Table {
+  if (!bundled.has(group)) {
+    try {
+      bundled.set(group, DNS_NAME.test(group) && group.includes('.') ? (require(`#data/schemas/${group}.json`) as Table) : NO_TABLE);
+    } catch (error) {
+      if (errorCode(error) !== 'MODULE_NOT_FOUND' && errorCode(error) !== 'ENAMETOOLONG') throw error;
+      bundled.set(group, NO_TABLE);
+    }
+  }
+  return bundled.get(group) as Table;
+}
