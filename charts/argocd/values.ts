@@ -1,6 +1,7 @@
 // Props to values of the upstream chart, once, for either renderer.
 import { resolve } from 'node:path';
 import { InputError, type Problem } from '../../src/errors/finding';
+import { APPLICATION_HEALTH, SYNC_TIMEOUT_SECONDS } from '../../src/gitops/settings';
 import type { UserValues } from '../../src/helm/values';
 import { badProps } from '../../src/props/parse';
 import { certificatesIn } from '../../src/secrets/certificate';
@@ -18,20 +19,6 @@ export interface Values {
   readonly ownValues: Data;
 }
 
-/** Argo CD takes an Application for healthy at once, so without this, waves of Applications would not wait. */
-const APPLICATION_HEALTH = `local status = obj.status or {}
-local policy = obj.spec.syncPolicy or {}
-if status.health == nil or status.health.status == nil then
-  return { status = "Progressing", message = "Waiting for a first comparison" }
-end
-local synced = status.sync ~= nil and status.sync.status == "Synced"
-local running = status.operationState ~= nil and status.operationState.phase == "Running"
-if policy.automated ~= nil and status.health.status ~= "Degraded" and (running or not synced) then
-  return { status = "Progressing", message = "Waiting for a sync" }
-end
-return { status = status.health.status, message = status.health.message }
-`;
-
 export function valuesOf(props: Checked, exposure: Exposure, given: UserValues, rootDir: string, subject: string): Values {
   // These two go in as the user's own, so that the checks for misplaced keys see them.
   const settings = [...entriesAt('settings', ['configs', 'cm'], props.settings), ...entriesAt('params', ['configs', 'params'], props.params)];
@@ -41,7 +28,10 @@ export function valuesOf(props: Checked, exposure: Exposure, given: UserValues, 
   const problems = [...contradictions(settings, given.values), ...contradictions(decisions, values), ...exposureConflicts(props, exposure, values)];
   if (problems.length > 0) throw new InputError(problems.map(({ path, ...problem }) => ({ ...problem, subject, place: given.locate(path) })));
 
-  const defaults: Decision[] = [['', ['configs', 'cm', 'resource.customizations.health.argoproj.io_Application'], APPLICATION_HEALTH]];
+  const defaults: Decision[] = [
+    ['', ['configs', 'cm', 'resource.customizations.health.argoproj.io_Application'], APPLICATION_HEALTH],
+    ['', ['configs', 'params', 'controller.sync.timeout.seconds'], SYNC_TIMEOUT_SECONDS],
+  ];
   if (props.repoServerAutoscaling) defaults.push(['', ['repoServer', 'resources', 'requests'], { cpu: '250m', memory: '256Mi' }]);
   const own = [...defaults, ...decisions].filter(([, path]) => getPath(values, path) === undefined);
   return { user: { ...given, values }, ownValues: deepMerge(...own.map(nest)) };

@@ -3,7 +3,7 @@ import { checkCluster, checkFiles } from '../checks/run';
 import { throwOnErrors, type Finding } from '../errors/finding';
 import { isSecret } from '../kube/object';
 import { layOut } from '../layout/layout';
-import { housekeepingFiles, withText } from '../output/files';
+import { housekeepingFiles, topFiles, withText } from '../output/files';
 import { misplacedTokens, withEncodedTokens } from '../secrets/fill';
 import { SecretState } from '../secrets/state';
 import { Vault } from '../secrets/vault';
@@ -32,7 +32,7 @@ export function prepare(app: GitOpsApp, cluster?: string): Checked {
     findings.push(layout.findings, layout.files.flatMap(misplacedTokens), checkCluster(model, layout.files, app.workspace));
     return { model, files: layout.files };
   });
-  if (cluster === undefined) findings.push(idleCleartextSecrets(app, collected.clusters));
+  if (cluster === undefined) findings.push(idleCleartextSecrets(app, collected.clusters), strandedCharts(collected.clusters));
   throwOnErrors(findings.flat());
   return { clusters, findings: findings.flat() };
 }
@@ -59,9 +59,17 @@ export function finish(app: GitOpsApp, checked: Checked, options: RenderOptions)
   findings.push([...unrotated].map((name) => ({ severity: 'error', message: `this run does not make ${name}, so nothing was rotated`, fix })));
   throwOnErrors(findings.flat());
 
-  const needsTopIgnore = options.cluster === undefined && clusters.every(({ prefix }) => prefix);
-  const files = [...(needsTopIgnore ? housekeepingFiles('', []) : []), ...clusters.flatMap((cluster) => [...housekeepingFiles(cluster.prefix, cluster.files), ...cluster.files])];
+  const isAllInClusters = options.cluster === undefined && clusters.every(({ prefix }) => prefix);
+  const files = [...(isAllInClusters ? topFiles(clusters.some(({ settings }) => settings.repo)) : []), ...clusters.flatMap((cluster) => [...housekeepingFiles(cluster.prefix, cluster.files), ...cluster.files])];
   return { workspace, clusters, files, secrets, usedSecrets, findings: findings.flat(), scope: options.cluster === undefined ? '' : clusters[0].prefix };
+}
+
+/** A live root Application would take the few charts that are left for all there is, and prune Argo CD. */
+function strandedCharts(models: readonly ClusterModel[]): Finding[] {
+  const loose = models.find(({ settings }) => settings.name === undefined);
+  if (!loose?.settings.repo || loose.argocd || !models.some(({ argocd }) => argocd)) return [];
+  const message = 'stands outside every Cluster, where there is no Argo CD';
+  return loose.units.map(({ name, locate }) => ({ severity: 'error', subject: name, place: locate(), message, fix: 'move it into a Cluster' }));
 }
 
 function idleCleartextSecrets(app: GitOpsApp, models: readonly ClusterModel[]): Finding[] {

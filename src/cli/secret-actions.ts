@@ -46,7 +46,7 @@ export function rotate(names: readonly string[], flags: ProjectOptions): Promise
     const state = stateOf(app, flags);
     const found = names.map((name) => findName(state, name, flags));
     const result = synthesize(app, { cluster: flags.cluster, rotate: found });
-    console.log(`rotated ${found.join(', ')}; the cluster keeps the old value until you apply`);
+    console.log(`rotated ${found.join(', ')}; the cluster keeps the old value until you apply, with kubectl or with: argosmith apply --replace-secrets`);
     printSummary(result, startDir);
   });
 }

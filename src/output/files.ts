@@ -1,7 +1,7 @@
 // Planned files to text.
 import type { ArgoCdInstall, OutputFile, PlannedFile } from '../app/model';
 import { isCrd, type KubeObject } from '../kube/object';
-import { LOCAL_SUFFIX } from '../layout/paths';
+import { LOCAL_SUFFIX, MOVED_FILE, MOVED_TEXT } from '../layout/paths';
 import { fillSecret, holdsSecrets, noteSites } from '../secrets/fill';
 import { SecretUnavailable } from '../secrets/secret-value';
 import { encryptSecret } from '../secrets/sops';
@@ -57,9 +57,17 @@ export function withText(files: readonly PlannedFile[], { prefix, workspace, sop
 
 /** The files beside the objects of one cluster. */
 export function housekeepingFiles(prefix: string, files: readonly OutputFile[]): OutputFile[] {
-  const file = (name: string, lines: readonly string[]): OutputFile => ({ path: prefix + name, form: 'plain', resources: [], content: `${HEADER}${lines.join('\n')}\n` });
   const encrypted = files.filter(({ form }) => form === 'sops' || form === 'sealed').map(({ path }) => path.slice(prefix.length));
-  return [file('.gitignore', [`*${LOCAL_SUFFIX}`]), ...(encrypted.length > 0 ? [file(ENCRYPTED_INDEX, encrypted)] : [])];
+  return [textFile(`${prefix}.gitignore`, `*${LOCAL_SUFFIX}`), ...(encrypted.length > 0 ? [textFile(prefix + ENCRYPTED_INDEX, encrypted.join('\n'))] : [])];
+}
+
+/** The files at the top of an output folder whose objects are all in clusters' folders. */
+export function topFiles(hasRepo: boolean): OutputFile[] {
+  return [...housekeepingFiles('', []), ...(hasRepo ? [textFile(MOVED_FILE, MOVED_TEXT)] : [])];
+}
+
+function textFile(path: string, text: string): OutputFile {
+  return { path, form: 'plain', resources: [], content: `${HEADER}${text}\n` };
 }
 
 /** The objects of the committed files as one YAML stream. */
