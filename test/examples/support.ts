@@ -1,0 +1,39 @@
+import { cpSync, readFileSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { REPO } from '../support/files';
+import { createProject } from '../support/project';
+
+const FOLDER = join(REPO, 'examples');
+const LEFT_BY_A_RUN = /^(dist|\.argosmith|argosmith\..*)$/;
+
+export const EXAMPLES = readdirSync(FOLDER, { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) => name);
+
+export const sourceOf = (name) => readFileSync(join(FOLDER, name, 'main.ts'), 'utf8');
+
+/** What it takes to synthesize an example without the network. */
+export function needsOf(name) {
+  return [...(sourceOf(name).includes('ARGOSMITH_CHARTS') ? ['helm', 'ARGOSMITH_CHARTS'] : []), ...(sourceOf(name).includes('sops: true') ? ['sops'] : [])];
+}
+
+const VARIABLES = ['GIT_TOKEN', 'HARNESS_DELEGATE_TOKEN', 'GRAFANA_TOKEN', 'WORKFLOWS_CLIENT_SECRET', 'WORKFLOWS_STORAGE_KEY', 'EDGE_EAST_TOKEN', 'EDGE_WEST_TOKEN'];
+export const SECRETS = Object.fromEntries(VARIABLES.map((name) => [name, `value-of-${name}`]));
+
+/** A copy of an example as a project of its own, with its environment variables set. */
+export function exampleProject(name) {
+  const project = createProject();
+  cpSync(join(FOLDER, name), project.dir, { recursive: true, filter: (path) => !LEFT_BY_A_RUN.test(basename(path)) });
+  Object.assign(project.env, SECRETS);
+  return project;
+}
+
+/** kubectl's arguments and options for a strict dry run of these objects. */
+export function strictDryRun(objects) {
+  const input = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects });
+  return [['apply', '--server-side', '--force-conflicts', '--dry-run=server', '--validate=strict', '-f', '-'], { input }];
+}
+
+export function createNamespaces(server, objects) {
+  const names = new Set(objects.map(({ metadata }) => metadata.namespace ?? 'default'));
+  const items = [...names].map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }));
+  server.mustKubectl(['apply', '--server-side', '-f', '-'], { input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) });
+}
