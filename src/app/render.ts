@@ -1,5 +1,6 @@
 // The whole pipeline up to files as data: constructs, plain objects, layout, checks, text.
 import { checkCluster, checkFiles } from '../checks/run';
+import { checkWaivers } from '../checks/waivers';
 import { throwOnErrors, type Finding } from '../errors/finding';
 import { isSecret } from '../kube/object';
 import { layOut } from '../layout/layout';
@@ -32,7 +33,7 @@ export function prepare(app: GitOpsApp, cluster?: string): Checked {
     findings.push(layout.findings, layout.files.flatMap(misplacedTokens), checkCluster(model, layout.files, app.workspace));
     return { model, files: layout.files };
   });
-  if (cluster === undefined) findings.push(idleCleartextSecrets(app, collected.clusters), strandedCharts(collected.clusters));
+  if (cluster === undefined) findings.push(idleCleartextSecrets(app, collected.clusters), strandedCharts(collected.clusters), checkWaivers(clusters));
   throwOnErrors(findings.flat());
   return { clusters, findings: findings.flat() };
 }

@@ -4,7 +4,7 @@ import { ArgosmithError, InputError, messageOf, throwOnErrors, type Finding } fr
 import { suggest } from '../errors/suggest';
 import { renderReleases } from '../helm/render';
 import { Kinds } from '../kube/kinds';
-import { findManifestFiles, readManifestFile, resourcesIn } from '../kube/manifests';
+import { readCrds, resourcesIn } from '../kube/manifests';
 import { describe, describeSelector, isCrd, matches, withMetadata, type KubeObject, type Resource } from '../kube/object';
 import { stageOf } from '../kube/order';
 import { inWave } from '../layout/annotations';
@@ -61,10 +61,6 @@ export function gatherResources(app: GitOpsApp, clusters: readonly ClusterCharts
   }
   throwOnErrors(findings);
   return { resources, knownCrds, findings };
-}
-
-function readCrds(patterns: readonly string[], rootDir: string): Resource[] {
-  return patterns.flatMap((pattern) => findManifestFiles(pattern, rootDir)).flatMap(readManifestFile).filter(({ object }) => isCrd(object));
 }
 
 /** An object that the order of kinds would not put after its dependency goes into a later sync wave. */

@@ -4,7 +4,7 @@ import { InputError, RunError, type Problem } from '../errors/finding';
 import { compareText, getPath, isRecord, type Data, type FieldPath } from '../system/data';
 import { decodeText, readInputFile } from '../system/files';
 import { parseYaml, type YamlDocument } from '../yaml/read';
-import type { KubeObject, Resource } from './object';
+import { isCrd, type KubeObject, type Resource } from './object';
 
 /** The files that a file name, folder or glob stands for, as sorted absolute paths. A folder includes its subfolders. */
 export function findManifestFiles(pattern: string, baseDir: string): string[] {
@@ -25,6 +25,10 @@ export function readManifestFile(file: string): Resource[] {
   const bytes = readInputFile(file);
   const resources = parseManifests(decodeText(bytes, file), file);
   return resources.map((resource) => (isSopsEncrypted(resource.object) ? { ...resource, sealed: bytes } : resource));
+}
+
+export function readCrds(patterns: readonly string[], baseDir: string): Resource[] {
+  return patterns.flatMap((pattern) => findManifestFiles(pattern, baseDir)).flatMap(readManifestFile).filter(({ object }) => isCrd(object));
 }
 
 /** The objects in multi-document YAML or JSON, with Lists flattened. */
