@@ -10,6 +10,9 @@ import { parseChunk, splitDocuments, type YamlDocument } from '../yaml/read';
 
 export const STDIN = '<stdin>';
 
+/** As `apiVersion kind`: documents that look like objects, but that a program reads from a file. */
+const TOOL_CONFIGURATION = /^(?:kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io)\/|^argoproj\.io\/\w+ ConfigManagementPlugin$|^v1 Config$/;
+
 export interface InputFile {
   readonly file: string;
   readonly text: string;
@@ -74,7 +77,7 @@ function looksLikeObject({ value }: YamlDocument): boolean {
 }
 
 function isToolConfiguration({ value }: YamlDocument, file: string): boolean {
-  return /^kustomization\.ya?ml$/.test(basename(file)) || /^(?:kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io)\//.test(String(getPath(value, ['apiVersion'])));
+  return /^kustomization\.ya?ml$/.test(basename(file)) || TOOL_CONFIGURATION.test(`${getPath(value, ['apiVersion'])} ${getPath(value, ['kind'])}`);
 }
 
 /** Argo CD names a hook that has only `generateName`. */

@@ -1,5 +1,4 @@
-import type { Field } from '../field';
-import type { ApiRule } from '../rule';
+import type { ApiRule, Constraint } from '../rule';
 import { among, at, exactlyOne, filled, format, needs, pattern, range, refuse, unique } from './constraints';
 import { isSubdomain, port, serviceName } from './formats';
 
@@ -16,19 +15,20 @@ const webhook = [
   at('admissionReviewVersions', refuse(({ items }) => !items.some(({ text }) => text === 'v1' || text === 'v1beta1'), '', 'name no version that Kubernetes sends', 'add v1')),
 ];
 
-function crdNameOf(crd: Field): string {
-  return `${crd.get('spec.names.plural').text}.${crd.get('spec.group').text}`;
+/** The object's name must be the text at `path`, a dot and its group. */
+function namedAfter(path: string): Constraint {
+  return (root, report) => {
+    const name = `${root.get(path).text}.${root.get('spec.group').text}`;
+    if (root.get('metadata.name').text !== name) report(root.get('metadata.name'), `is not ${path}, a dot and spec.group`, `use ${name}`);
+  };
 }
 
-/** CRDs and admission webhooks. The schema inside a CRD is left to the server. */
+/** CRDs, API services and admission webhooks. The schema inside a CRD is left to the server. */
 export const invalidExtension: ApiRule = {
   name: 'invalid-extension',
   types: {
-    CustomResourceDefinition: [
-      (crd, report) => {
-        if (crd.get('metadata.name').text !== crdNameOf(crd)) report(crd.get('metadata.name'), 'is not the plural and the group', `use ${crdNameOf(crd)}`);
-      },
-    ],
+    APIService: [namedAfter('spec.version')],
+    CustomResourceDefinition: [namedAfter('spec.names.plural')],
     CustomResourceDefinitionSpec: [
       at('group', format((group) => isSubdomain(group) && group.includes('.'), 'use a domain with a dot, such as example.com')),
       at('scope', among('Namespaced', 'Cluster')),
@@ -56,7 +56,7 @@ export const invalidExtension: ApiRule = {
       exactlyOne('url service'),
       at('url', filled, pattern(/^https:\/\/[^/?#@]+(?:\/[^?#]*)?\??#?$/i, 'use an https URL without credentials, query or fragment')),
       at('service.port', port),
-      at('service.path', pattern(/^\//, 'start it with /')),
+      at('service.path', pattern(/^\/(?:[-a-z0-9.]+(?:\/|$))*$/, 'use a lower-case path that starts with /')),
     ],
   },
 };

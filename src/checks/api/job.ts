@@ -1,8 +1,16 @@
+import { Field } from '../field';
+import { containersOf, podOf } from '../references/pods';
 import { matchesSelector } from '../references/selectors';
 import type { ApiRule } from '../rule';
 import { among, at, exactlyOne, filled, forbids, format, has, is, isNot, needs, pattern, refuse, when } from './constraints';
 import { isSchedule, isTimeZone } from './cron';
 import { notNegative, qualifiedName } from './formats';
+import { MISMATCH, MISMATCH_FIX } from './workload';
+
+function namesNoContainer(name: Field): boolean {
+  const pod = podOf(Field.of(name.resource));
+  return pod !== undefined && !containersOf(pod).some((container) => container.get('name').value === name.value);
+}
 
 /** Jobs and CronJobs. */
 export const invalidJob: ApiRule = {
@@ -10,6 +18,7 @@ export const invalidJob: ApiRule = {
   types: {
     Job: [
       needs('spec'),
+      when(is('spec.completionMode', 'Indexed'), at('metadata.name', pattern(/^[^.]{0,61}$/, 'use at most 61 characters and no dot, as the name starts the host names of its pods'))),
       when(
         (job) => job.get('spec.manualSelector').value !== true,
         at('metadata.name', pattern(/^.{0,63}$/, 'use at most 63 characters, as the name becomes a label of its pods')),
@@ -18,7 +27,7 @@ export const invalidJob: ApiRule = {
       when(
         (job) => job.get('spec.manualSelector').value === true,
         needs('spec.selector', 'manualSelector needs it'),
-        at('spec', refuse((spec) => !matchesSelector(spec.get('selector'), spec.get('template.metadata.labels')), 'selector', "does not match the labels of the pod's template", 'give the template those labels')),
+        at('spec', refuse((spec) => !matchesSelector(spec.get('selector'), spec.get('template.metadata.labels')), 'selector', MISMATCH, MISMATCH_FIX)),
       ),
     ],
     JobSpec: [
@@ -28,6 +37,7 @@ export const invalidJob: ApiRule = {
       when((spec) => is('completionMode', 'Indexed')(spec) && (spec.get('parallelism').isSet || spec.resource.object.kind !== 'Job'), needs('completions', 'an Indexed Job needs it')),
       when(isNot('completionMode', 'Indexed'), at('backoffLimitPerIndex maxFailedIndexes successPolicy', refuse(() => true, '', 'needs completionMode: Indexed', 'set that, or remove it'))),
       when(has('maxFailedIndexes'), needs('backoffLimitPerIndex', 'maxFailedIndexes needs it')),
+      at('podFailurePolicy.rules[].onExitCodes.containerName', refuse(namesNoContainer, '', 'names no container of the pod', 'correct or remove it')),
       when(has('podFailurePolicy'), at('template.spec.restartPolicy', among('Never')), at('podReplacementPolicy', among('Failed'))),
     ],
     PodFailurePolicyRule: [exactlyOne('onExitCodes onPodConditions'), at('onPodConditions[]', at('type', qualifiedName), at('status', among('True', 'False', 'Unknown')))],

@@ -2,7 +2,7 @@ import { BlockList } from 'node:net';
 import { show, type Field } from '../field';
 import type { ApiRule, Constraint } from '../rule';
 import { at, exactlyOne, filled, forbids, format, has, is, needs, pattern, refuse, when } from './constraints';
-import { cidr, ipFamilyOf, isCidr, isSubdomain, port, portName, portOrName, serviceName, subdomain } from './formats';
+import { cidr, ipFamilyOf, isCidr, isSubdomain, pathSegment, port, portName, portOrName, serviceName, subdomain } from './formats';
 
 const host = format((name) => isSubdomain(name.replace(/^\*\./, '')), 'use a lower-case host name such as app.example.com or *.example.com, without scheme, port or path');
 
@@ -41,7 +41,7 @@ export const invalidNetwork: ApiRule = {
       at('path', pattern(/^\//, 'start it with /')),
       when(is('pathType', 'Exact', 'Prefix'), needs('path'), at('path', pattern(/^(?!.*(?:\/\/|\/\.\.?(?:\/|$)|%2[fF]))/s, 'use a path without //, /./, /../ or %2F'))),
     ],
-    IngressBackend: [exactlyOne('service resource')],
+    IngressBackend: [exactlyOne('service resource'), at('resource', at('apiGroup', filled, subdomain), at('kind name', pathSegment))],
     IngressServiceBackend: [
       at('name', serviceName),
       at('port.name', portName),

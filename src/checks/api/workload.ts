@@ -1,15 +1,17 @@
-import { matchesSelector } from '../references/selectors';
+import type { Field } from '../field';
+import { hasLabel, matchesSelector } from '../references/selectors';
 import type { ApiRule, Constraint } from '../rule';
 import { among, at, forbids, is, needs, refuse, when } from './constraints';
-import type { Field } from '../field';
 import { atMostAll, countOf, countOrPercent, dnsLabel, notNegative } from './formats';
-import { labels } from './metadata';
+
+export const MISMATCH = "does not match the labels of the pod's template";
+export const MISMATCH_FIX = 'give template.metadata.labels every label that the selector asks for';
 
 const selectorFitsTemplate: Constraint = (spec, report) => {
   const selector = spec.get('selector');
   if (!selector.isSet) return;
-  if (selector.get('matchLabels').keys.length === 0 && selector.get('matchExpressions').isBlank) report(selector, 'is empty', "give matchLabels with labels of the pod's template");
-  else if (!matchesSelector(selector, spec.get('template.metadata.labels'))) report(selector, "does not match the labels of the pod's template", 'give template.metadata.labels every label that the selector asks for');
+  if (selector.select('matchLabels.*').length === 0 && selector.get('matchExpressions').isBlank) report(selector, 'is empty', "give matchLabels with labels of the pod's template");
+  else if (!matchesSelector(selector, spec.get('template.metadata.labels'))) report(selector, MISMATCH, MISMATCH_FIX);
 };
 
 const longRunning = [
@@ -43,9 +45,10 @@ export const invalidWorkload: ApiRule = {
       refuse((update) => countOf(update.get('maxUnavailable')) === 0 && countOf(update.get('maxSurge')) === 0, 'maxUnavailable', 'and maxSurge are both 0', 'raise one of them'),
     ],
     StatefulSetSpec: [
-      ...longRunning.slice(1),
+      ...longRunning,
       selectorFitsTemplate,
-      at('replicas minReadySeconds ordinals.start updateStrategy.rollingUpdate.partition', notNegative),
+      at('volumeClaimTemplates[]', needs('metadata.name')),
+      at('ordinals.start updateStrategy.rollingUpdate.partition', notNegative),
       at('serviceName', dnsLabel),
       at('persistentVolumeClaimRetentionPolicy.*', among('Retain', 'Delete')),
       when(is('updateStrategy.type', 'OnDelete'), forbids('updateStrategy.rollingUpdate', 'with type OnDelete')),
@@ -60,6 +63,11 @@ export const invalidWorkload: ApiRule = {
       )),
     ],
     ReplicaSetSpec: [...longRunning, needs('template'), selectorFitsTemplate],
-    ReplicationControllerSpec: [...longRunning, needs('template'), at('selector', labels)],
+    ReplicationController: [needs('spec')],
+    ReplicationControllerSpec: [
+      ...longRunning,
+      needs('template.metadata.labels'),
+      refuse((spec) => !spec.get('selector').values.every((wanted) => hasLabel(spec.get('template.metadata.labels'), wanted)), 'selector', MISMATCH, MISMATCH_FIX),
+    ],
   },
 };

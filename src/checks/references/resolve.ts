@@ -44,6 +44,11 @@ export function severityOfAbsence(inventory: Inventory, kind: string, namespace:
   return inventory.input.app && !inventory.shared(RunTime.of).mayProvide(kind, namespace) ? 'error' : 'warning';
 }
 
+/** Published charts often hold a binding or Service for a part that is switched off. It does no harm, and the user cannot edit it. */
+export function isFromHelm({ resource }: Field): boolean {
+  return resource.object.metadata.labels?.['app.kubernetes.io/managed-by'] === 'Helm';
+}
+
 export function howToDeclare(inventory: Inventory, kind: string, namespace: string, name: string): string {
   if (!inventory.input.app) return `declare it with --existing ${[kind, namespace, name].filter(Boolean).join('/')}`;
   return `declare it in the app's props: existing: [{ kind: '${kind}', ${namespace ? `namespace: '${namespace}', ` : ''}name: '${name}' }]`;

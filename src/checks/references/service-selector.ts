@@ -4,7 +4,7 @@ import { show, type Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import type { Report, Rule } from '../rule';
 import { containersOf, podsOf } from './pods';
-import { MAX_CANDIDATES, howToDeclare, severityOfAbsence } from './resolve';
+import { MAX_CANDIDATES, howToDeclare, isFromHelm, severityOfAbsence } from './resolve';
 import { RunTime } from './run-time';
 import { hasLabel } from './selectors';
 
@@ -81,6 +81,6 @@ function reportNoPods(inventory: Inventory, spec: Field, wanted: readonly Field[
   const fix = isNear
     ? `the pods of ${describe(nearest.resource.object)} lack ${misses.map(({ key, value }) => `${key}: ${value}`).join(' and ')}; correct the selector or their labels`
     : `correct it, add the workload, or ${howToDeclare(inventory, 'Deployment', namespace, nameOf(spec))}`;
-  const severity = mayLabelItself ? 'warning' : namesake.includes(nearest) ? 'error' : severityOfAbsence(inventory, 'Pod', namespace);
+  const severity = mayLabelItself ? 'warning' : namesake.includes(nearest) ? 'error' : isFromHelm(spec) ? 'warning' : severityOfAbsence(inventory, 'Pod', namespace);
   report(spec.get('selector'), 'matches no pod', fix, severity);
 }

@@ -16,6 +16,7 @@ const NOT_REQUIRED = new Set([
   'RoleRef.apiGroup', 'HTTPHeader.value', 'Sysctl.value', 'SleepAction.seconds', 'PriorityClass.value', 'LimitRangeSpec.limits', 'CSIDriver.spec',
   'PreferredSchedulingTerm.preference', 'TokenRequest.audience', 'ControllerRevision.revision', 'EndpointSlice.endpoints', 'Event.eventTime',
   'CustomResourceDefinitionVersion.served', 'CustomResourceDefinitionVersion.storage', 'CustomResourceConversion.strategy', 'CSINode.spec', 'CSINodeSpec.drivers',
+  'PodFailurePolicy.rules',
 ]);
 const OBJECT_FIELDS = new Set(['apiVersion', 'kind', 'metadata']);
 const ANY: Schema = {};
@@ -51,13 +52,15 @@ class Walk {
 
   visit(parent: Field, key: string | number, value: unknown, part: Part | undefined): void {
     const schema = this.resolve(part);
-    if (value === null || value === undefined) {
-      if (typeof key === 'string' || schema.nullable) return;
-      if (this.isBuiltIn) return schema.properties && this.visitObject(parent.child(key, {}), schema);
-    }
+    if (value === null && schema.nullable) return;
+    // Go reads a null item as a zero value, and takes bytes as a list of numbers too.
+    if (this.isBuiltIn && value === null) return schema.properties || schema.type === 'string' ? this.visit(parent, key, schema.properties ? {} : '', schema) : undefined;
+    if (this.isBuiltIn && schema.format === 'byte' && Array.isArray(value) && value.every((item) => item === null || item === (item & 255))) return;
     const wrongType = typeFault(value, schema);
+    // The server stores a list where a custom resource wants text of some format, though no controller can read it.
+    const isStored = wrongType && !this.isBuiltIn && schema.type === 'string' && schema.format && Array.isArray(value);
     const fault = wrongType ?? (value === '' && this.isBuiltIn && typeof key === 'string' ? undefined : valueFault(value, schema));
-    if (fault) this.report(parent.child(key, value), fault[0].replace(VALUE, () => show(parent.child(key, value))), fault[1]);
+    if (fault) this.report(parent.child(key, value), fault[0].replace(VALUE, () => show(parent.child(key, value))), fault[1], isStored ? 'warning' : 'error');
     if (wrongType) return;
     if (Array.isArray(value)) this.visitList(parent.child(key, value), schema);
     else if (typeof value === 'object' && value !== null) this.visitObject(parent.child(key, value), schema);
