@@ -20,7 +20,7 @@ export function addServices(install: Install): void {
     nodePort: (service.type === 'NodePort' && nodePort) || undefined,
   });
 
-  add('server', { type: service.type, ports: [web('http', 80, service.nodePortHttp), web('https', 443, service.nodePortHttps)] }, service);
+  add('server', { type: service.type, ports: [web('http', service.servicePortHttp, service.nodePortHttp), web('https', service.servicePortHttps, service.nodePortHttps)] }, service);
   add('repo-server', onePort('tcp-repo-server', 8081, 'repo-server'));
   add('applicationset-controller', onePort('http-webhook', 7000, 'webhook'));
   add('redis', onePort('redis', 6379, 'redis'));

@@ -103,6 +103,8 @@ export const builtInValues = group({
       type: v.nullish(v.picklist(['ClusterIP', 'NodePort', 'LoadBalancer'], 'use ClusterIP, NodePort or LoadBalancer'), 'ClusterIP'),
       annotations: mapOf(scalarText),
       labels: mapOf(text),
+      servicePortHttp: v.nullish(port, 80),
+      servicePortHttps: v.nullish(port, 443),
       nodePortHttp: v.optional(v.nullable(port), 30_080),
       nodePortHttps: v.optional(v.nullable(port), 30_443),
     }),

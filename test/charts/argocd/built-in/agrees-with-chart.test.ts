@@ -46,7 +46,7 @@ const CASES = [
   ['replicas and services', 'argocd', {
     controller: { replicas: 3 },
     applicationSet: { replicas: 2 },
-    server: { replicas: 2, service: { type: 'NodePort', nodePortHttps: 31_443, annotations: { a: 'b' }, labels: { c: 'd' } } },
+    server: { replicas: 2, service: { type: 'NodePort', servicePortHttp: 8080, servicePortHttps: 8443, nodePortHttps: 31_443, annotations: { a: 'b' }, labels: { c: 'd' } } },
     repoServer: { autoscaling: { enabled: true, maxReplicas: 9, targetMemoryUtilizationPercentage: null } },
   }],
   ['values of each workload', 'argocd', {
