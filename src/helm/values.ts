@@ -47,10 +47,24 @@ export function readValues(props: ValuesProps, rootDir: string, subject: string)
 }
 
 /** Whether `allowUnusedValues` names this key or one above it. A dot within a key may be quoted, escaped or bare. */
-export function isAllowedUnused({ allowUnused = [] }: UserValues, path: FieldPath): boolean {
+export function isAllowedUnused({ allowUnused = [] }: Pick<UserValues, 'allowUnused'>, path: FieldPath): boolean {
+  if (allowUnused.length === 0) return false;
   const bare = (name: string): string => name.replace(/["\\]/g, '');
   const key = bare(formatPath(path));
   return allowUnused.map(bare).some((name) => [key, `values.${key}`].some((spelled) => spelled === name || spelled.startsWith(`${name}.`) || spelled.startsWith(`${name}[`)));
+}
+
+/** The entries of `allowUnusedValues` that name no key. */
+export function idleAllowances({ values, allowUnused = [] }: UserValues): string[] {
+  const names = (name: string, value: unknown, path: FieldPath): boolean =>
+    (path.length > 0 && isAllowedUnused({ allowUnused: [name] }, path)) || childrenOf(value, path).some(([item, inner]) => names(name, item, inner));
+  return allowUnused.filter((name) => !names(name, values, []));
+}
+
+/** The items of a list or map, each with its path. */
+export function childrenOf(value: unknown, path: FieldPath): [unknown, FieldPath][] {
+  if (Array.isArray(value)) return value.map((item, index) => [item, [...path, index]]);
+  return Object.entries(isRecord(value) ? value : {}).map(([key, item]) => [item, [...path, key]]);
 }
 
 /** Each document is a layer, as in helm. */
@@ -64,8 +78,7 @@ function readValuesFile(file: string): Layer[] {
 
 function refuseOddValues(value: unknown, path: FieldPath): void {
   if (path.length > MAX_DEPTH) throw new InputError({ message: `values are nested deeper than the limit of ${MAX_DEPTH} levels`, fix: 'check that no value contains itself' });
-  if (Array.isArray(value)) return value.forEach((item, index) => refuseOddValues(item, [...path, index]));
-  if (isRecord(value)) return Object.entries(value).forEach(([key, item]) => refuseOddValues(item, [...path, key]));
+  if (Array.isArray(value) || isRecord(value)) return childrenOf(value, path).forEach(([item, inner]) => refuseOddValues(item, inner));
   if (value === null || value instanceof SecretValue || Number.isFinite(value) || ['string', 'boolean', 'bigint', 'undefined'].includes(typeof value)) return;
   const what = typeof value === 'number' ? String(value) : `a ${(value as object).constructor.name}`;
   throw new InputError({ message: `${formatPath(['values', ...path])} is ${what}, which YAML cannot hold`, fix: 'use text, a number, a list or a plain object' });

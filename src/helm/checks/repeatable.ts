@@ -1,0 +1,84 @@
+// The render of a job, and the fields of it that differ from run to run.
+import { describe, type KubeObject, type Resource } from '../../kube/object';
+import type { Finding } from '../../errors/finding';
+import { formatPath, getPath, mapLeaves, setKey, type Data, type FieldPath } from '../../system/data';
+import type { ChartProfile } from '../chart/profile';
+import type { Variant } from '../chart/staged';
+import type { Outcome, ValueProblem } from '../job';
+import type { Rendered } from '../output';
+import type { Attempt, Renderer } from '../renderer';
+import { UNSTABLE, differences } from './compare';
+
+export interface BaseRender extends Pick<Outcome, 'objects' | 'unstable'> {
+  /** The copy of the chart that further renders should use. */
+  readonly variant: Variant;
+}
+
+/** Where two runs of a function agree one time in two, so many miss that one time in 256. */
+const COARSE_RUNS = 8;
+const MAX_PINS = 4;
+
+export async function renderRepeatably(renderer: Renderer, profile: ChartProfile): Promise<BaseRender | ValueProblem> {
+  const quick = await renderer.render({ volatility: 'fail' });
+  if (quick.rendered) return { variant: { volatility: 'keep' }, objects: objectsOf(quick.rendered), unstable: {} };
+
+  const hasCuts = [...profile.templates.values()].some(({ cuts }) => cuts.length > 0);
+  let variant: Variant = { volatility: 'keep' };
+  let first = await renderer.render(variant);
+  if (first.problem && hasCuts) first = await renderer.render((variant = { ...variant, isWhole: true }));
+  if (first.problem) return first.problem;
+
+  const again = async (): Promise<Attempt> => {
+    const later = await renderer.render({ ...variant, volatility: 'shift' });
+    return later.rendered ? later : renderer.render(variant);
+  };
+  const objects = structuredClone(objectsOf(first.rendered));
+  const unstable: Record<string, string[]> = {};
+  for (const other of await Promise.all(Array.from({ length: profile.hasCoarseChance ? COARSE_RUNS : 1 }, again))) {
+    if (other.problem) return other.problem;
+    for (const path of differences(objects, objectsOf(other.rendered))) {
+      const [index, ...field] = path as [number, ...FieldPath];
+      if (path.length === 0 || /^(|apiVersion|kind|metadata)$/.test(formatPath(field))) {
+        return { message: 'the chart renders other objects on each run', fix: 'set the values that it would otherwise choose at random or by the clock' };
+      }
+      setKey(getPath(objects, path.slice(0, -1)) as Data, String(field.at(-1)), UNSTABLE);
+      unstable[formatPath(field)] ??= pinsFor(first.rendered[index].source, field, profile);
+    }
+  }
+  return { variant, objects, unstable };
+}
+
+/** The fields that are still unstable once the user's patches have run. */
+export function unpinnedFields({ unstable }: Outcome, resources: readonly Resource[]): Pick<Finding, 'message' | 'fix'>[] {
+  return (Object.keys(unstable).length > 0 ? resources : []).flatMap(({ object }) => {
+    const fields: string[] = [];
+    mapLeaves(object, (leaf, path) => typeof leaf === 'string' && leaf.includes(UNSTABLE) && fields.push(formatPath(path)));
+    const hasName = !object.metadata.name.includes(UNSTABLE);
+    const selector = `{ kind: '${object.kind}'${hasName ? `, name: '${object.metadata.name}'` : ''} }`;
+    return fields.map((field) => {
+      const pins = getPath(unstable, [field]) as string[] | undefined;
+      const byPatch = `set or delete the field with .patch(${selector}, ...)${object.kind === 'Secret' ? '; SecretValue.generated() is random once and then remembered' : ''}`;
+      return {
+        message: `${field} of ${hasName ? describe(object) : `a ${object.kind}`} differs from run to run, since the chart uses chance or the clock`,
+        fix: pins?.length ? `pin it through the values (see ${pins.join(', ')}), or ${byPatch}` : byPatch,
+      };
+    });
+  });
+}
+
+function objectsOf(rendered: readonly Rendered[]): KubeObject[] {
+  return rendered.map(({ object }) => object);
+}
+
+/** The values named near the volatile calls of the object's template, or else of the helpers. Those named like the field come first. */
+function pinsFor(source: string, field: FieldPath, { templates }: ChartProfile): string[] {
+  const own = `templates/${source.split('/templates/').at(-1)}`;
+  const prefix = Array.from(source.matchAll(/\/charts\/([^/]+)/g), ([, name]) => `${name}.`).join('');
+  const pinsIn = (isWanted: (file: string) => boolean): string[] =>
+    [...templates].flatMap(([file, { pins }]) => (isWanted(file) && file.startsWith('charts/') === Boolean(prefix) ? pins : []));
+  const direct = pinsIn((file) => file.endsWith(own));
+  const words = String(field.at(-1)).toLowerCase().split(/[^a-z\d]+/);
+  const likeness = (key: string): number => words.filter((word) => key.toLowerCase().includes(word)).length;
+  const pins = [...new Set(direct.length > 0 ? direct : pinsIn((file) => file.includes('/_')))];
+  return pins.sort((a, b) => likeness(b) - likeness(a)).slice(0, MAX_PINS).map((key) => prefix + key);
+}

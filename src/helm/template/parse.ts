@@ -1,0 +1,151 @@
+// Go templates, parsed just far enough to see what a chart reads and calls. It accepts anything: helm reports syntax errors.
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** `.` is the variable of that name. A constant is a number, a boolean or nil. */
+export type Term = Span & ({ readonly kind: 'variable' | 'function' | 'text' | 'constant'; readonly name: string } | { readonly kind: 'group'; readonly pipeline: Pipeline });
+
+/** A term and the fields after it, as in `$.Values.a`. */
+export interface Operand extends Span {
+  readonly term: Term;
+  readonly fields: readonly string[];
+}
+
+export type Command = readonly Operand[];
+
+export interface Pipeline {
+  /** The variables before `:=` or `=`. */
+  readonly variables: readonly string[];
+  readonly declares: boolean;
+  readonly commands: readonly Command[];
+}
+
+export interface Block {
+  readonly kind: 'if' | 'with' | 'range';
+  readonly pipeline: Pipeline;
+  readonly body: Node[];
+  readonly otherwise: Node[];
+}
+
+export type Node = Block | { readonly kind: 'action'; readonly pipeline: Pipeline } | { readonly kind: 'template'; readonly name: string; readonly pipeline: Pipeline };
+
+export interface Template {
+  readonly body: readonly Node[];
+  readonly defines: readonly { readonly name: string; readonly body: readonly Node[] }[];
+  /** Every command, at any depth. */
+  readonly commands: readonly Command[];
+  /** The literal text outside `define`. */
+  readonly texts: readonly Span[];
+}
+
+interface Token extends Span {
+  readonly text: string;
+}
+
+interface Frame {
+  nodes: Node[];
+  readonly block?: Block;
+  readonly isDefine?: boolean;
+  /** An `else if`, which shares its `end` with the block before it. */
+  readonly isChained?: boolean;
+}
+
+const TOKEN = /\s*(-?\}\}|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|`[^`]*`|'(?:\\.|[^'\\\n])*'|:=|[-+]?\d[\w.]*|[.$]?[\p{L}\p{N}_]+|\S)/uy;
+const MAX_NESTING = 200;
+
+export function parseTemplate(source: string): Template {
+  const template = { body: [] as Node[], defines: [] as Template['defines'][number][], commands: [] as Command[], texts: [] as Span[] };
+  const stack: Frame[] = [{ nodes: template.body }];
+  let openDefines = 0;
+  for (let at = 0; at < source.length; ) {
+    const open = source.indexOf('{{', at);
+    if (openDefines === 0) template.texts.push({ start: at, end: open < 0 ? source.length : open });
+    if (open < 0) break;
+    const { tokens, end } = readAction(source, open);
+    at = end;
+
+    const pipelineFrom = (index: number): Pipeline => readPipeline(tokens.slice(index).reverse(), template.commands, 0);
+    const top = stack.at(-1) as Frame;
+    const isElse = tokens[0]?.text === 'else';
+    if (isElse && top.block) top.nodes = top.block.otherwise;
+    const keyword = tokens[isElse ? 1 : 0]?.text;
+    if (keyword === 'if' || keyword === 'with' || keyword === 'range') {
+      const block: Block = { kind: keyword, pipeline: pipelineFrom(isElse ? 2 : 1), body: [], otherwise: [] };
+      top.nodes.push(block);
+      stack.push({ nodes: block.body, block, isChained: isElse });
+    } else if (keyword === 'define' || keyword === 'block' || keyword === 'template') {
+      const name = unquote(tokens[1]?.text ?? '""');
+      if (keyword !== 'define') top.nodes.push({ kind: 'template', name, pipeline: pipelineFrom(2) });
+      if (keyword === 'template') continue;
+      const body: Node[] = [];
+      template.defines.push({ name, body });
+      stack.push({ nodes: body, isDefine: true });
+      openDefines++;
+    } else if (keyword === 'end') {
+      while (stack.at(-1)?.isChained && stack.length > 1) stack.pop();
+      if (stack.length > 1 && stack.pop()?.isDefine) openDefines--;
+    } else if (keyword !== undefined) {
+      top.nodes.push({ kind: 'action', pipeline: pipelineFrom(0) });
+    }
+  }
+  return template;
+}
+
+function readAction(source: string, open: number): { tokens: Token[]; end: number } {
+  const tokens: Token[] = [];
+  TOKEN.lastIndex = open + (/^-\s/.test(source.slice(open + 2, open + 4)) ? 3 : 2);
+  for (let match = TOKEN.exec(source); match; match = TOKEN.exec(source)) {
+    const [text, end] = [match[1], TOKEN.lastIndex];
+    if (text === '}}' || text === '-}}') return { tokens, end };
+    if (!text.startsWith('/*')) tokens.push({ text, start: end - text.length, end });
+  }
+  return { tokens, end: source.length };
+}
+
+/** Takes tokens from the end of `rest`, up to a closing parenthesis, which it leaves. */
+function readPipeline(rest: Token[], all: Command[], depth: number): Pipeline {
+  const peek = (ahead = 0): string | undefined => rest.at(-1 - ahead)?.text;
+  const operatorAt = peek()?.startsWith('$') ? (peek(1) === ',' ? 3 : 1) : undefined;
+  const operator = operatorAt && peek(operatorAt);
+  const assigned = operatorAt && (operator === ':=' || operator === '=') ? rest.splice(-1 - operatorAt).reverse() : [];
+
+  const commands: Operand[][] = [[]];
+  while (rest.length > 0 && peek() !== ')') {
+    const token = rest.pop() as Token;
+    if (token.text === '|') commands.push([]);
+    else commands[commands.length - 1].push(readOperand(token, rest, all, depth));
+  }
+  const filled = commands.filter(({ length }) => length > 0);
+  all.push(...filled);
+  return { variables: assigned.map(({ text }) => text).filter((text) => text.startsWith('$')), declares: operator === ':=', commands: filled };
+}
+
+function readOperand({ text, start, end }: Token, rest: Token[], all: Command[], depth: number): Operand {
+  const fields = text.length > 1 && text.startsWith('.') ? [text.slice(1)] : [];
+  let term: Term;
+  if (text === '(' && depth < MAX_NESTING) {
+    const pipeline = readPipeline(rest, all, depth + 1);
+    term = { kind: 'group', pipeline, start, end: rest.pop()?.end ?? end };
+  } else if (/^["`]/.test(text)) term = { kind: 'text', name: unquote(text), start, end };
+  else if (/^[.$]/.test(text)) term = { kind: 'variable', name: text.startsWith('.') ? '.' : text, start, end };
+  else term = { kind: /^(?!(?:true|false|nil)$)[\p{L}_]/u.test(text) ? 'function' : 'constant', name: text, start, end };
+
+  let last = term.end;
+  while (rest.at(-1)?.start === last && /^\../.test(rest[rest.length - 1].text)) {
+    const field = rest.pop() as Token;
+    fields.push(field.text.slice(1));
+    last = field.end;
+  }
+  return { term, fields, start, end: last };
+}
+
+function unquote(literal: string): string {
+  try {
+    return literal.startsWith('"') ? (JSON.parse(literal) as string) : literal.slice(1, -1);
+  } catch {
+    return literal.slice(1, -1);
+  }
+}

@@ -1,0 +1,93 @@
+// The changes that our private copy of a chart gets before helm renders it.
+import type { Command, Operand, Span, Template } from './parse';
+
+/**
+ * What becomes of the functions whose result differs from run to run.
+ * - `fail`: each stops the render. So a render that succeeds called none, and needs no second one.
+ * - `keep`: they stay.
+ * - `shift`: the clock is ahead in every field from the year to the second.
+ */
+export type Volatility = 'fail' | 'keep' | 'shift';
+
+export interface Edit extends Span {
+  readonly text: string;
+  /** @default every render */
+  readonly only?: Volatility;
+}
+
+/** These have so few results that two runs may well agree. */
+const COARSE = 'randInt|randNumeric|shuffle|values';
+const VOLATILE = `${COARSE}|now|ago|rand(?:AlphaNum|Alpha|Ascii|Bytes)|uuidv4|bcrypt|htpasswd|encryptAES|gen(?:PrivateKey|(?:CA|SelfSignedCert|SignedCert)(?:WithKey)?)`;
+const VOLATILE_NAME = new RegExp(`^(?:${VOLATILE})$`);
+const COARSE_NAME = new RegExp(`^(?:${COARSE})$`);
+const LATER = '(now | dateModify "9603h7m11s")';
+
+/** Marks an alpha or beta API that the cluster serves. helm's own list holds many that none does, and differs between its versions. */
+export const SERVED = 'served:';
+export const PRERELEASE_API = '/v\\d+(?:alpha|beta)';
+
+const QUOTED = '"[^"]*"|`[^`]*`';
+/** An action up to where a function's name may start. */
+const BEFORE_CALL = `\\{\\{(?:(?:${QUOTED}|[^}"\`])*?[\\s(|])?`;
+/** An action that only prints a literal, as `{{ "{{ now }}" }}` does. */
+const ESCAPE = `\\{\\{[-\\s]*(?:${QUOTED})[-\\s]*\\}\\}`;
+
+export function editsOf({ commands }: Template): Edit[] {
+  return commands.flatMap((command) => [...command.flatMap(volatileEdits), ...commandEdits(command)]);
+}
+
+export function applyEdits(source: string, edits: readonly Edit[]): string {
+  let at = 0;
+  let result = '';
+  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += source.slice(at, start) + text;
+    at = end;
+  }
+  return result + source.slice(at);
+}
+
+export function functionOf({ term }: Operand): string {
+  return term.kind === 'function' ? term.name : '';
+}
+
+export function isVolatile(operand: Operand): boolean {
+  return VOLATILE_NAME.test(functionOf(operand));
+}
+
+export function isCoarse(operand: Operand): boolean {
+  return COARSE_NAME.test(functionOf(operand));
+}
+
+export function asksForApi([{ fields }, argument]: Command): boolean {
+  return fields.at(-2) === 'APIVersions' && fields.at(-1) === 'Has' && argument !== undefined;
+}
+
+function volatileEdits(operand: Operand): Edit[] {
+  if (!isVolatile(operand)) return [];
+  const { start, end } = operand.term;
+  const failure: Edit = { start, end, text: 'fail', only: 'fail' };
+  return functionOf(operand) === 'now' ? [failure, { start, end, text: LATER, only: 'shift' }] : [failure];
+}
+
+function commandEdits(command: Command): Edit[] {
+  const [head, argument] = command;
+  const { end } = command[command.length - 1];
+  // The order of `keys` is chance. Sorted is one of the orders that helm may give.
+  if (functionOf(head) === 'keys') return [{ start: end, end, text: ' | sortAlpha' }];
+  if (functionOf(head) === 'ago') return [{ start: end, end, text: ' | print "1h"', only: 'shift' }];
+  if (asksForApi(command)) return replacing(argument, `^(.*${PRERELEASE_API}.*)$`, `${SERVED}\${1}`);
+  if (functionOf(head) !== 'tpl' || !argument) return [];
+  // The text that `tpl` gets is known only once helm runs.
+  return [
+    ...replacing(argument, `(?s)^.*${BEFORE_CALL}(?:${VOLATILE}|keys)\\b.*$`, '{{ fail }}', 'fail'),
+    ...replacing(argument, `(${ESCAPE})|(${BEFORE_CALL})(now)\\b`, '${2}\0${3}${1}', 'shift', ` | replace "\\x00now" ${JSON.stringify(LATER)} | replace "\\x00" ""`),
+  ];
+}
+
+/** Has helm pass an operand through a regular expression, and then through `pipe`. */
+function replacing({ start, end }: Operand, pattern: string, replacement: string, only?: Volatility, pipe = ''): Edit[] {
+  return [
+    { start, end: start, text: `(regexReplaceAll ${JSON.stringify(pattern)} `, only },
+    { start: end, end, text: ` ${JSON.stringify(replacement)}${pipe})`, only },
+  ];
+}
