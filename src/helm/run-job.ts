@@ -1,4 +1,5 @@
 // Renders one job and checks the result.
+import { builtInApis } from '../checks/schema/api-version';
 import { mayAskForApis, snippetsIn } from './chart/profile';
 import type { StagedChart } from './chart/staged';
 import type { Probe } from './checks/compare';
@@ -16,7 +17,7 @@ export async function runJob(job: Job, chart: StagedChart, reader: OutputReader)
   const asks = snippetsIn([job.values, job.ownValues]).some(mayAskForApis) ? undefined : profile.asks;
   // helm installs the crds/ folders before it renders.
   const ownCrds = asks?.length === 0 ? [] : [...chart.files].flatMap(([file, bytes]) => (/^(charts\/[^/]+\/)*crds\/.*\.(ya?ml|json)$/.test(file) ? reader.crdsIn(bytes) : []));
-  const apis = [...new Set([...job.apiVersions, ...ownCrds.flatMap(apisOf)])];
+  const apis = [...new Set([...builtInApis(Number(job.kubernetesVersion.split('.')[1])), ...job.apiVersions, ...ownCrds.flatMap(apisOf)])];
   const renderer = new Renderer(chart, job, reader, apis.filter((api) => asks?.includes(api) ?? true));
 
   const outcome: Outcome = { chart: profile.name, asks, objects: [], problems: [], unstable: {}, alphabets: {} };

@@ -38,7 +38,7 @@ describeWith(['helm'], 'the objects of a release', () => {
 
   test('may come to 50 MB', () => {
     const large = `{{- range until 500 }}\n---\n${template('ConfigMap', 'c{{ . }}', 'text: {{ repeat 10000 "abcdefghij" }}')}{{- end }}`;
-    const { objects } = synth(releaseOf(chartFiles({ 'templates/a.yaml': large }), {}, REPO_PROPS).node.root);
+    const { objects } = synth(releaseOf(chartFiles({ 'templates/a.yaml': large })).node.root);
     expect(objects.filter(({ data }) => data?.text?.length === 100_000)).toHaveLength(500);
   });
 
@@ -106,6 +106,11 @@ describeWith(['helm'], 'capabilities', () => {
   test("come from the app's props", () => {
     const files = chartFiles({ 'templates/a.yaml': `${has('a.example.com/v1beta1', 'b.example.com/v1', 'policy/v1beta1', 'policy/v1')}  version: {{ .Capabilities.KubeVersion.Version }}\n` });
     expect(releaseOf(files, {}, { kubernetesVersion: '1.30', apiVersions: ['a.example.com/v1beta1'] }).toJson()[0].data).toEqual({ has: 'true false false true', version: 'v1.30.0' });
+  });
+
+  test('follow the Kubernetes version, with kinds', () => {
+    const files = chartFiles({ 'templates/a.yaml': has('autoscaling/v2beta2', 'apps/v1/Deployment') });
+    expect(['1.25', '1.26'].map((kubernetesVersion) => releaseOf(files, {}, { kubernetesVersion }).toJson()[0].data.has)).toEqual(['true true', 'false true']);
   });
 
   test('include the CRDs of manifests, of other releases and of crds/, within one cluster', () => {
