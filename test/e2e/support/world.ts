@@ -11,7 +11,7 @@ import { createProject, mainTs } from '../../support/project';
 export const WORLD_PROGRAMS = [...API_SERVER_PROGRAMS, 'kube-controller-manager', 'redis-server', 'git', 'openssl', 'sops', 'traefik', 'ARGOSMITH_ARGOCD'];
 export const ADMIN_PASSWORD = 'correct horse battery';
 const GIT_TOKEN = 'token-of-the-test-repository';
-const CONTROLLERS = 'deployment,replicaset,statefulset,job,ttl-after-finished,garbagecollector,namespace,serviceaccount,root-ca-cert-publisher,endpointslice,pvc-protection';
+const CONTROLLERS = 'deployment,replicaset,statefulset,job,ttl-after-finished,garbagecollector,namespace,serviceaccount,root-ca-cert-publisher,serviceaccount-token,endpointslice,pvc-protection';
 
 /** An empty cluster that runs pods, a private git server, and a project that pushes to it. Only for test/e2e/run.sh. */
 export async function startWorld() {
@@ -19,7 +19,8 @@ export async function startWorld() {
   const server = await startApiServer();
   const git = await startGitServer();
   const manager = startProcess('kube-controller-manager', [
-    `--kubeconfig=${server.kubeconfig}`, `--root-ca-file=${server.caFile}`, '--secure-port=0', '--leader-elect=false', `--controllers=${CONTROLLERS}`,
+    `--kubeconfig=${server.kubeconfig}`, `--root-ca-file=${server.caFile}`, `--service-account-private-key-file=${server.serviceAccountKey}`,
+    '--secure-port=0', '--leader-elect=false', `--controllers=${CONTROLLERS}`,
   ]);
   const programs = { argocd: process.env.ARGOSMITH_ARGOCD, ...Object.fromEntries(['redis-server', 'kubectl', 'sops'].map((name) => [name, findProgram(name)])) };
   const folder = tempFolder();
@@ -42,8 +43,9 @@ export async function startWorld() {
     kubeletLog: kubelet.log,
     podLogs: () => mustRun('sh', ['-c', 'tail -n +1 */*.log'], { cwd: folder }),
     /** Writes main.ts, synthesizes, commits and pushes. */
-    push(body) {
+    push(body, beforeSynth = () => {}) {
       project.write({ 'main.ts': mainTs(body, `{ repo: { url: '${git.url}', revision: 'main' } }`) });
+      beforeSynth();
       project.synth();
       project.git('add', '-A');
       project.git('commit', '--allow-empty', '-m', 'Change');
