@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix, relative, sep } from 'node:path';
 import { RunError } from '../errors/finding';
 import { ENCRYPTED_INDEX } from '../output/files';
-import { INNER_STAGING } from '../output/plan';
+import { INNER_STAGING, withLf } from '../output/plan';
 import { decodeText, readTextFile } from '../system/files';
 
 /** Text by path from the output folder, with LF line ends. */
@@ -13,11 +13,6 @@ export type Snapshot = ReadonlyMap<string, string>;
 /** Whether kubectl, Argo CD or argosmith would read a file of this name. */
 function matters(path: string): boolean {
   return /\.(ya?ml|json|jsonnet)$/.test(path) || ['.gitignore', ENCRYPTED_INDEX].includes(posix.basename(path));
-}
-
-/** git may change line ends. */
-export function withLf(text: string): string {
-  return text.replaceAll('\r\n', '\n');
 }
 
 export function readFolder(folder: string, keep: (path: string) => boolean): Snapshot {

@@ -1,4 +1,5 @@
 // Which kubeconfig context each cluster of the app goes to.
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Cluster } from '../app/cluster';
@@ -88,13 +89,14 @@ function contextOf({ settings, locate }: ClusterRendering, asked: string | undef
 
 function allClustersOf(app: GitOpsApp): ClusterSettings[] {
   const scopes = app.node.children.filter((child) => child instanceof Cluster);
-  const hasLooseCharts = scopes.length < app.node.children.length;
+  const hasLooseCharts = scopes.length === 0 || scopes.length < app.node.children.length;
   return [...(hasLooseCharts ? [settingsOf(app.props)] : []), ...scopes.map(({ node, props }) => settingsOf(app.props, node.id, props))];
 }
 
 /** `config view` leaves out credentials. */
 function readKubeconfig(file: string | undefined): Kubeconfig {
   const flags = file === undefined ? [] : [`--kubeconfig=${file}`];
+  if (file !== undefined && !existsSync(file)) return { flags, problem: `there is no file ${file}`, servers: new Map() };
   const { ok, stdout, stderr } = runKubectl([...flags, 'config', 'view', '--output=json']);
   if (!ok) return { flags, problem: stderr.trim().split('\n')[0], servers: new Map() };
   const view = JSON.parse(stdout) as {

@@ -10,7 +10,8 @@ export const SYNC_TIMEOUT_SECONDS = 3600;
 /**
  * Argo CD takes an Application for healthy at once, so without this, waves would not wait. A parent waits while its
  * child is Progressing, deaf to new commits, and retries with the latest one when it is Degraded. So a child that
- * may need a commit to get further is Degraded.
+ * may need a commit to get further is Degraded. Argo CD's `os.date` prints a given time in the local zone even
+ * when asked for UTC, so the deadline starts from the UTC clock read as local time.
  */
 export const APPLICATION_HEALTH = `local annotations = obj.metadata.annotations or {}
 if annotations["${IGNORE_HEALTH}"] == "true" then
@@ -35,7 +36,8 @@ local settled = health.status == "Healthy" or health.status == "Suspended"
 if settled and not running and (synced or operation.phase == "Succeeded") then
   return { status = "Healthy" }
 end
-local deadline = os.date("!%Y-%m-%dT%H:%M:%SZ", os.time() - ${PROGRESS_DEADLINE_SECONDS})
+local os = require("os")
+local deadline = os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) - ${PROGRESS_DEADLINE_SECONDS})
 if not settled and health.lastTransitionTime ~= nil and health.lastTransitionTime < deadline then
   return { status = "Degraded", message = "Not healthy since " .. health.lastTransitionTime }
 end

@@ -3,7 +3,7 @@
 import type { ClusterModel, Unit } from '../app/model';
 import { isApplication, isArgoCdPart, isThirdParty, wavesOf } from '../gitops/applications';
 import { isBuiltIn } from '../kube/kinds';
-import { groupKindOf, type KubeObject, type Resource } from '../kube/object';
+import { groupKindOf, isCrd, type KubeObject, type Resource } from '../kube/object';
 import { stageOf } from '../kube/order';
 import { getPath } from '../system/data';
 import { HELM_HOOK, HOOK, IGNORE_HEALTH, LAST_WAVE, SYNC_WAVE, annotate, inWave, isHook, optionsOf } from './annotations';
@@ -38,9 +38,13 @@ export class Waves {
     return this.awaited.has(unit) && !this.isArgoCd(unit);
   }
 
-  /** A claim may stay pending until a pod of a later chart mounts it, and a pod of its own chart shows its health anyway. */
+  /**
+   * Leaves two kinds out of the health of a chart that others wait for. A claim may stay pending until a pod of a later
+   * chart mounts it. A CRD is established within a moment, but Argo CD notices only at its next refresh, minutes later.
+   */
   inWorkload(unit: Unit, resources: readonly Resource[]): Resource[] {
-    return resources.map((resource) => (this.awaited.has(unit) && isClaim(resource.object) ? annotate(resource, IGNORE_HEALTH, 'true') : resource));
+    const isLeftOut = ({ object }: Resource): boolean => this.awaited.has(unit) && (isClaim(object) || isCrd(object));
+    return resources.map((resource) => (isLeftOut(resource) ? annotate(resource, IGNORE_HEALTH, 'true') : resource));
   }
 
   /** The objects of a bootstrap chart, each in its wave if the root follows it. */

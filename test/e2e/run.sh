@@ -18,4 +18,4 @@ trap 'rm -f "$hosts"' EXIT
 echo '127.0.0.1 localhost git.example.com argocd.example.com argocd-redis argocd-repo-server argocd-dex-server' > "$hosts"
 mount --bind "$hosts" /etc/hosts
 unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY
-node_modules/.bin/jest --runInBand --verbose --testTimeout=600000 --testMatch='**/*.e2e.ts' "$@"
+node_modules/.bin/jest --testMatch='**/*.e2e.ts' --testTimeout=600000 --verbose --runInBand "$@"

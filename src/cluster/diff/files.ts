@@ -4,8 +4,9 @@ import { rootNameOf } from '../../gitops/applications';
 import { isSopsEncrypted, parseManifests } from '../../kube/manifests';
 import { identityOf, type KubeObject } from '../../kube/object';
 import { SEED_FILE, WORKLOADS, clusterPrefixOf, isLocalPath } from '../../layout/paths';
+import { withLf } from '../../output/plan';
 import { groupBy } from '../../system/data';
-import { withLf, type Snapshot } from '../snapshot';
+import type { Snapshot } from '../snapshot';
 import { diffObjects, outlineOf, type ObjectChange } from './objects';
 import { Pruning } from './pruning';
 

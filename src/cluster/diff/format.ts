@@ -4,7 +4,7 @@ import { groupBy } from '../../system/data';
 import { colorsFor, plural } from '../../system/terminal';
 import { toYaml } from '../../yaml/write';
 import { formatSteps, withoutCommonEnds } from './fields';
-import type { ObjectChange } from './objects';
+import { MASK, type ObjectChange } from './objects';
 
 /** The changes in one cluster. */
 export interface Comparison {
@@ -93,6 +93,7 @@ function isInline(value: unknown): boolean {
 
 function linesOf(value: unknown): string[] {
   if (value === undefined) return [];
+  if (value === MASK) return [MASK];
   return typeof value === 'string' && value.includes('\n') ? value.split('\n') : toYaml(value).trimEnd().split('\n');
 }
 

@@ -2,7 +2,7 @@
 import { identityOf, isSecret, type KubeObject } from '../../kube/object';
 import { isHook } from '../../layout/annotations';
 import { compareText, isRecord, mapLeaves, type Data } from '../../system/data';
-import { diffFields, type FieldChange } from './fields';
+import { diffFields, type FieldChange, type Step } from './fields';
 import { isImmutable } from './immutable';
 
 export const MASK = '***';
@@ -26,8 +26,9 @@ export function diffObjects(before: readonly KubeObject[], after: readonly KubeO
 
 /** A Secret with its keys but not their values: all that can be compared when it is encrypted or not at hand. */
 export function outlineOf(object: KubeObject): KubeObject {
+  if (!isSecret(object)) return object;
   const { sops: _sops, ...rest } = withMergedData(object);
-  return isSecret(object) ? { ...(rest as KubeObject), data: masked(rest.data) } : object;
+  return masked(rest) as KubeObject;
 }
 
 /** A Secret as the cluster stores it: `stringData` merged into `data`. */
@@ -49,13 +50,12 @@ function diffObject(before: KubeObject | undefined, after: KubeObject | undefine
   return fields.length > 0 ? [{ type: 'changed', object, fields }] : [];
 }
 
-/** kubectl's annotation, in a Secret that was exported from a cluster, holds a copy of the content. */
 function maskedField({ path, before, after }: FieldChange): FieldChange {
-  const hide = (value: unknown): unknown =>
-    value === undefined ? value : mapLeaves(value, (leaf, inner) => (path[0] === 'data' || [...path, ...inner].includes(LAST_APPLIED) ? MASK : leaf));
-  return { path, before: hide(before), after: hide(after) };
+  return { path, before: masked(before, path), after: masked(after, path) };
 }
 
-function masked(value: unknown): unknown {
-  return mapLeaves(value, () => MASK);
+/** The part of a Secret at `path`. kubectl's annotation, in one that was exported from a cluster, holds a copy of the content. */
+function masked(value: unknown, path: readonly Step[] = []): unknown {
+  const isContent = (steps: readonly Step[]): boolean => steps[0] === 'data' || steps.includes(LAST_APPLIED);
+  return value === undefined ? value : mapLeaves(value, (leaf, inner) => (isContent([...path, ...inner]) ? MASK : leaf));
 }

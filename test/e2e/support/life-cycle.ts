@@ -30,7 +30,6 @@ export function lifeCycle(install) {
   const get = (kind, name, namespace = 'demo') => world.server.get(kind, name, '-n', namespace);
   const exists = (kind, name, namespace = 'demo') => world.server.mustKubectl(['get', kind, name, '-n', namespace, '--ignore-not-found']) !== '';
   const uids = (kinds) => world.server.get(kinds, '-A').items.map(({ kind, metadata }) => `${kind} ${metadata.name} ${metadata.uid} ${metadata.deletionTimestamp}`);
-  const kubectlApply = (folder = 'dist') => world.server.mustKubectl(['apply', '-f', world.project.path(folder)]);
   const operationOf = (name) => world.applications()[name].status.operationState;
   const cli = (...args) => world.project.cli(args);
 
@@ -43,11 +42,12 @@ export function lifeCycle(install) {
   const loggedIn = (...args) => world.until(() => expect(login(...args)).toMatchObject({ status: 0, output: expect.stringContaining('logged in successfully') }), 90);
 
   beforeAll(async () => (world = await startWorld()));
+  beforeEach(() => void process.stderr.write(`${new Date().toISOString().slice(11, 19)} ${expect.getState().currentTestName}\n`));
   afterAll(() => Promise.all([traefik?.stop(), world?.stop()]));
 
   test('one kubectl apply starts Argo CD on a private repository, and a chart waits for the one it depends on', async () => {
     push();
-    kubectlApply();
+    world.apply();
     await world.until(() => expect(operationOf('root').message).toMatch(/waiting for healthy state of .*Application\/db/), 400);
     await world.until(() => expect(exists('deployment', 'db')).toBe(true));
     await sleep(10_000);
@@ -117,7 +117,7 @@ export function lifeCycle(install) {
     const before = uids('pods').filter((pod) => !/seed|secret-init/.test(pod));
     const redis = get('secret', 'argocd-redis', 'argocd').data;
     push();
-    kubectlApply();
+    world.apply();
     expect(cli('apply', '--yes')).toMatchObject({ status: 0, stdout: expect.stringContaining('URL       https://argocd.example.com') });
     await synced();
     for (const home of [grpc, web]) expect(argocd(home, ['app', 'list']).stdout).toContain('argocd/root ');
@@ -130,7 +130,7 @@ export function lifeCycle(install) {
     const [key, before] = [signingKey(), uids('secrets,deployments,applications')];
     argoProps = argoProps.filter((prop) => prop !== WITH_PASSWORD);
     push();
-    kubectlApply();
+    world.apply();
     await synced();
     await loggedIn((await world.until(() => decoded(get('secret', 'argocd-initial-admin-secret', 'argocd')), 60)).password);
 
@@ -209,7 +209,7 @@ export function lifeCycle(install) {
     await world.until(() => expect(operationOf('root').phase).toBe('Error'));
     expect(uids(kinds)).toEqual(before);
 
-    kubectlApply('dist/prod');
+    world.apply('dist/prod');
     await synced();
     expect(Object.values(world.applications()).filter(({ spec }) => !spec.source.path.startsWith('dist/prod'))).toEqual([]);
     expect(uids(kinds)).toEqual(before);

@@ -16,7 +16,8 @@ const CONTROLLERS = 'deployment,replicaset,statefulset,job,ttl-after-finished,ga
 /** An empty cluster that runs pods, a private git server, and a project that pushes to it. Only for test/e2e/run.sh. */
 export async function startWorld() {
   if (!process.env.ARGOSMITH_POD_IP) throw new Error('start this through test/e2e/run.sh, which gives it a network of its own');
-  const server = await startApiServer();
+  const cold = await startApiServer();
+  const server = withWarmCache(cold);
   const git = await startGitServer();
   const manager = startProcess('kube-controller-manager', [
     `--kubeconfig=${server.kubeconfig}`, `--root-ca-file=${server.caFile}`, `--service-account-private-key-file=${server.serviceAccountKey}`,
@@ -40,6 +41,8 @@ export async function startWorld() {
     server, project, applications, refresh,
     /** The props of ArgoCd that let it read the repository. */
     access: `repositories: [{ url: '${git.url}', password: SecretValue.fromEnv('GIT_TOKEN') }], certificateAuthorities: { 'git.example.com': 'ca.pem' }`,
+    /** `kubectl apply -f`, on an empty discovery cache. */
+    apply: (path = 'dist') => cold.mustKubectl(['apply', '-f', project.path(path)]),
     kubeletLog: kubelet.log,
     podLogs: () => mustRun('sh', ['-c', 'tail -n +1 */*.log'], { cwd: folder }),
     /** Writes main.ts, synthesizes, commits and pushes. */
@@ -52,13 +55,16 @@ export async function startWorld() {
       project.git('push', 'origin', 'main');
       refresh();
     },
-    /** Retries until `check` stops throwing. A failure says what Argo CD thinks. */
+    /** Retries until `check` stops throwing. A failure prints what Argo CD thinks. */
     async until(check, seconds = 240) {
       for (const deadline = Date.now() + seconds * 1000; ; await sleep(1500)) {
         try {
           return await check();
         } catch (error) {
-          if (Date.now() > deadline) throw new Error(`${error.message}\n${statesOf(server)}\n${kubelet.log().slice(-1500)}`);
+          if (Date.now() < deadline) continue;
+          // jest reports only when the whole file has run.
+          process.stderr.write(`${expect.getState().currentTestName}\n${error.message}\n${statesOf(server)}\n${kubelet.log().slice(-1500)}\n`);
+          throw error;
         }
       }
     },
@@ -78,6 +84,13 @@ export async function startWorld() {
     },
   };
   return world;
+}
+
+/** Polling would otherwise spend most of its time on discovery. */
+function withWarmCache(server) {
+  const cache = `--cache-dir=${tempFolder()}`;
+  const [kubectl, mustKubectl] = [server.kubectl, server.mustKubectl].map((call) => (args) => call([...args, cache]));
+  return { ...server, kubectl, mustKubectl, get: (...args) => JSON.parse(mustKubectl(['get', ...args, '-o', 'json'])) };
 }
 
 function statesOf(server) {
