@@ -22,8 +22,8 @@ describe('fields', () => {
       record: fc.dictionary(fc.constantFrom('a', 'constructor', '__proto__'), tie('value'), { noNullPrototype: true }),
       named: fc.record({ name: fc.constantFrom('x', 'y'), a: fc.constantFrom(0, 1) }, { noNullPrototype: true }),
     }));
-    const isRight = (a, b) => (diffFields(a, b).length === 0) === isDeepStrictEqual(a, b);
-    fc.assert(fc.property(value, value, (a, b) => isRight(a, b) && diffFields(a, a).length === 0), { seed: 4, numRuns: 3000 });
+    const check = (a, b) => expect([diffFields(a, b).length === 0, diffFields(a, a)]).toEqual([isDeepStrictEqual(a, b), []]);
+    fc.assert(fc.property(value, value, check), { seed: 4, numRuns: 3000 });
   });
 
   test('an item put into a list moves no other', () => {
