@@ -1,10 +1,13 @@
-// Regenerates imports/ from upstream CRDs: those listed in cdk8s.yaml or, with `npm run imports -- FOLDER`, local ones.
+// Regenerates imports/ from upstream CRDs.
+//   npm run imports                      from the addresses in cdk8s.yaml
+//   npm run imports -- FOLDER [OUTPUT]   from the YAML files in a folder
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cdk8sImport } from './imports/cdk8s-import.mjs';
 import { loadCrds, selectCrd } from './imports/crds.mjs';
 import { slimModule } from './imports/slim.mjs';
+import { writeCrdTables } from './schema-tables.mjs';
 
 /** The kinds and versions that the charts use. A kind's first version gets the plain class name. */
 const CONSTRUCTS = {
@@ -21,7 +24,7 @@ const CONSTRUCTS = {
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 // npm runs scripts in the package's folder, and says in INIT_CWD where the user stood.
-const folder = process.argv[2] && resolve(process.env.INIT_CWD ?? '.', process.argv[2]);
+const [folder, output = resolve(root, 'imports')] = process.argv.slice(2).map((path) => resolve(process.env.INIT_CWD ?? '.', path));
 const crds = await loadCrds(folder, resolve(root, 'cdk8s.yaml'));
 
 const files = new Map();
@@ -34,8 +37,9 @@ const argoCdCrds = Object.keys(CONSTRUCTS['argoproj.io']).map((kind) => selectCr
 files.set('data/argocd-crds.json', `${JSON.stringify(argoCdCrds)}\n`);
 
 for (const [name, content] of files) {
-  const path = resolve(root, 'imports', name);
+  const path = resolve(output, name);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
-  console.log(`imports/${name}  ${Math.ceil(content.length / 1024)} KiB`);
+  console.log(`${name}  ${Math.ceil(content.length / 1024)} KiB`);
 }
+writeCrdTables(crds, resolve(output, 'data/schemas'));

@@ -3,6 +3,7 @@ import type { Construct, IConstruct } from 'constructs';
 import * as v from 'valibot';
 import { CiliumL2AnnouncementPolicy, CiliumLoadBalancerIPPool, CiliumLoadBalancerIPPoolV2Alpha1 } from '../../imports/cilium.io';
 import { GitOpsChart, chartEntries, chartPropsOf } from '../../src/app/gitops-chart';
+import { WAIVE_ANNOTATION } from '../../src/checks/reporter';
 import { objectName, text } from '../../src/props/common';
 import { badProps, byShape, parseProps, props } from '../../src/props/parse';
 import { CILIUM_VERSION } from '../../src/versions';
@@ -121,6 +122,9 @@ export class CiliumLoadBalancer extends GitOpsChart {
         allowFirstLastIPs: allowFirstLastIPs === undefined ? undefined : allowFirstLastIPs ? 'Yes' : 'No',
       },
     });
-    if (minor < SINCE.blocks) pool.addJsonPatch(JsonPatch.move('/spec/blocks', '/spec/cidrs'));
+    if (minor >= SINCE.blocks) return;
+    pool.addJsonPatch(JsonPatch.move('/spec/blocks', '/spec/cidrs'));
+    // The schema that we ship is that of a later Cilium, without this field.
+    pool.metadata.addAnnotation(WAIVE_ANNOTATION, 'schema');
   }
 }

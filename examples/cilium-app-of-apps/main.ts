@@ -5,8 +5,8 @@ import { Application, ArgoCd, CiliumLoadBalancer, GitOpsApp, SecretValue } from 
 const localCharts = process.env.ARGOSMITH_CHARTS;
 const appsRepo = 'https://git.example.com/me/apps.git';
 
-// `argosmith apply --kubeconfig FILE` accepts no context but this one.
-const app = new GitOpsApp({ context: 'admin@homelab' });
+// `argosmith apply` goes to this cluster and no other.
+const app = new GitOpsApp({ kubeconfig: '~/.kube/homelab', context: 'admin@homelab' });
 
 new CiliumLoadBalancer(app, 'default-pool', {
   ciliumVersion: '1.18.3',
