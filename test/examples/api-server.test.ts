@@ -3,7 +3,7 @@ import { decoded } from '../support/app';
 import { eventually, startProcess } from '../support/processes';
 import { describeWith, mustRun } from '../support/programs';
 import { objectsIn } from '../support/project';
-import { EXAMPLES, createNamespaces, exampleProject, needsOf, strictDryRun } from './support';
+import { EXAMPLES, exampleProject, needsOf, sourceOf } from './support';
 
 /** The objects as they reach the cluster, with SOPS files decrypted by the cluster's own key. */
 function deliveredObjects(project) {
@@ -22,6 +22,8 @@ describeWith([...API_SERVER_PROGRAMS, 'ARGOSMITH_CRDS'], 'an API server with the
     server.mustKubectl(['wait', '--for=condition=Established', '--timeout=120s', 'crd', '--all']);
   }, 300_000);
   afterAll(() => server?.stop());
+  const apply = (items, ...flags) =>
+    server.mustKubectl(['apply', '--server-side', '--force-conflicts', '--validate=strict', ...flags, '-f', '-'], { input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) });
 
   for (const name of EXAMPLES) {
     describeWith(needsOf(name), `example ${name} on it`, () => {
@@ -29,8 +31,9 @@ describeWith([...API_SERVER_PROGRAMS, 'ARGOSMITH_CRDS'], 'an API server with the
         const project = exampleProject(name);
         project.synth();
         const objects = deliveredObjects(project);
-        createNamespaces(server, objects);
-        expect(server.mustKubectl(...strictDryRun(objects)).trim().split('\n')).toHaveLength(objects.length);
+        const namespaces = new Set(objects.map(({ metadata }) => metadata.namespace ?? 'default'));
+        apply([...namespaces].map((namespace) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } })));
+        expect(apply(objects, '--dry-run=server').trim().split('\n')).toHaveLength(objects.length);
       }, 300_000);
     });
   }
@@ -49,10 +52,10 @@ describeWith([...API_SERVER_PROGRAMS, 'kube-controller-manager'], 'the token Sec
   }, 300_000);
   afterAll(() => Promise.all([manager?.stop(), server?.stop()]));
 
-  test('are filled by the controller manager, work, and survive a second apply', async () => {
+  test('are filled by the controller manager, work, survive a second apply, and end with their account', async () => {
     // Without `repo` one kubectl run delivers everything, and only the order of the files protects the Secrets.
     const project = exampleProject('harness-delegate');
-    project.write({ 'main.ts': mustRun('grep', ['-v', '-e', 'repo:', '-e', 'new ArgoCd', project.path('main.ts')]) });
+    project.write({ 'main.ts': sourceOf('harness-delegate').replace(/^ *(repo:|new ArgoCd).*/gm, '') });
     project.synth();
     server.mustKubectl(['apply', '--validate=strict', '-f', project.path('dist')]);
 
@@ -64,5 +67,15 @@ describeWith([...API_SERVER_PROGRAMS, 'kube-controller-manager'], 'the token Sec
 
     server.mustKubectl(['apply', '-f', project.path('dist')]);
     expect(tokens()).toEqual(filled);
+
+    // A Secret of the same name would get the same token again, so revoking takes a new account.
+    server.mustKubectl(['delete', 'secret', 'deployer-token']);
+    server.mustKubectl(['apply', '-f', project.path('dist')]);
+    expect(await eventually(tokens)).toEqual(filled);
+    server.mustKubectl(['delete', 'serviceaccount', 'deployer']);
+    await eventually(() => expect(server.kubectl(['get', 'secret', 'deployer-token']).status).toBe(1));
+    server.mustKubectl(['apply', '-f', project.path('dist')]);
+    expect(userOf((await eventually(tokens))[0])).toBe('system:serviceaccount:default:deployer');
+    await eventually(() => expect(() => userOf(filled[0])).toThrow(/Unauthorized|logged in/));
   }, 300_000);
 });

@@ -25,15 +25,3 @@ export function exampleProject(name) {
   Object.assign(project.env, SECRETS);
   return project;
 }
-
-/** kubectl's arguments and options for a strict dry run of these objects. */
-export function strictDryRun(objects) {
-  const input = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects });
-  return [['apply', '--server-side', '--force-conflicts', '--dry-run=server', '--validate=strict', '-f', '-'], { input }];
-}
-
-export function createNamespaces(server, objects) {
-  const names = new Set(objects.map(({ metadata }) => metadata.namespace ?? 'default'));
-  const items = [...names].map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }));
-  server.mustKubectl(['apply', '--server-side', '-f', '-'], { input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) });
-}

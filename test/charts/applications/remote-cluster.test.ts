@@ -2,8 +2,10 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ArgoCd, Cluster, RemoteCluster, SecretValue } from 'argosmith';
+import { API_SERVER_PROGRAMS, startApiServer } from '../../support/api-server';
 import { REPO_PROPS, decoded, synth, testApp } from '../../support/app';
-import { REPO } from '../../support/files';
+import { REPO, tempFolder } from '../../support/files';
+import { describeWith, mustRun } from '../../support/programs';
 
 const CERTIFICATE = readFileSync(join(REPO, 'examples/nginx-sops-private-ca/lab-ca.crt'), 'utf8');
 const KEY = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
@@ -58,4 +60,27 @@ test.each([
   [{ token, certificateAuthority: 'client.key' }, /holds no PEM certificate/],
 ])('refuses %j', (props, message) => {
   expect(() => build(props)).toThrow(message);
+});
+
+describeWith([...API_SERVER_PROGRAMS, 'ARGOSMITH_ARGOCD'], 'real Argo CD', () => {
+  let api;
+  beforeAll(async () => {
+    api = await startApiServer();
+  });
+  afterAll(() => api?.stop());
+
+  test('reads credentials from the Secret that reach the cluster, with its certificate verified', () => {
+    const app = testApp({}, { token: api.token });
+    new ArgoCd(app, 'argocd');
+    new RemoteCluster(app, 'edge', { server: api.url, token, certificateAuthority: api.caFile });
+    api.mustKubectl(['apply', '-f', synth(app).destination.path]);
+    // The server writes this key when it first starts.
+    api.mustKubectl(['patch', 'secret', 'argocd-secret', '-n', 'argocd', '-p', '{"stringData":{"server.secretkey":"key"}}']);
+
+    const HOME = tempFolder();
+    const kubeconfig = join(HOME, 'edge');
+    mustRun(process.env.ARGOSMITH_ARGOCD, ['admin', 'cluster', 'kubeconfig', api.url, kubeconfig, `--kubeconfig=${api.kubeconfig}`, '-n', 'argocd'], { env: { HOME } });
+    expect(readFileSync(kubeconfig, 'utf8')).not.toContain('insecure');
+    expect(mustRun('kubectl', [`--kubeconfig=${kubeconfig}`, 'auth', 'whoami', '-o', 'jsonpath={.status.userInfo.username}'], { env: { HOME } })).toBe('admin');
+  }, 300_000);
 });
