@@ -1,6 +1,6 @@
 // The render of a job, and the fields of it that differ from run to run.
-import { describe, type KubeObject, type Resource } from '../../kube/object';
 import type { Finding } from '../../errors/finding';
+import { describe, isSecret, type KubeObject, type Resource } from '../../kube/object';
 import { formatPath, getPath, mapLeaves, setKey, type Data, type FieldPath } from '../../system/data';
 import type { ChartProfile } from '../chart/profile';
 import type { Variant } from '../chart/staged';
@@ -8,6 +8,7 @@ import type { Outcome, ValueProblem } from '../job';
 import type { Rendered } from '../output';
 import type { Attempt, Renderer } from '../renderer';
 import { UNSTABLE, differences } from './compare';
+import { pinsFor } from './pins';
 
 export interface BaseRender extends Pick<Outcome, 'objects' | 'unstable'> {
   /** The copy of the chart that further renders should use. */
@@ -16,7 +17,6 @@ export interface BaseRender extends Pick<Outcome, 'objects' | 'unstable'> {
 
 /** Where two runs of a function agree one time in two, so many miss that one time in 256. */
 const COARSE_RUNS = 8;
-const MAX_PINS = 4;
 
 export async function renderRepeatably(renderer: Renderer, profile: ChartProfile): Promise<BaseRender | ValueProblem> {
   const quick = await renderer.render({ volatility: 'fail' });
@@ -42,7 +42,7 @@ export async function renderRepeatably(renderer: Renderer, profile: ChartProfile
         return { message: 'the chart renders other objects on each run', fix: 'set the values that it would otherwise choose at random or by the clock' };
       }
       setKey(getPath(objects, path.slice(0, -1)) as Data, String(field.at(-1)), UNSTABLE);
-      unstable[formatPath(field)] ??= pinsFor(first.rendered[index].source, field, profile);
+      unstable[formatPath(field)] ??= pinsFor(first.rendered[index], field, profile);
     }
   }
   return { variant, objects, unstable };
@@ -53,32 +53,18 @@ export function unpinnedFields({ unstable }: Outcome, resources: readonly Resour
   return (Object.keys(unstable).length > 0 ? resources : []).flatMap(({ object }) => {
     const fields: string[] = [];
     mapLeaves(object, (leaf, path) => typeof leaf === 'string' && leaf.includes(UNSTABLE) && fields.push(formatPath(path)));
+    if (fields.length === 0) return [];
     const hasName = !object.metadata.name.includes(UNSTABLE);
     const selector = `{ kind: '${object.kind}'${hasName ? `, name: '${object.metadata.name}'` : ''} }`;
-    return fields.map((field) => {
-      const pins = getPath(unstable, [field]) as string[] | undefined;
-      const byPatch = `set or delete the field with .patch(${selector}, ...)${object.kind === 'Secret' ? '; SecretValue.generated() is random once and then remembered' : ''}`;
-      return {
-        message: `${field} of ${hasName ? describe(object) : `a ${object.kind}`} differs from run to run, since the chart uses chance or the clock`,
-        fix: pins?.length ? `pin it through the values (see ${pins.join(', ')}), or ${byPatch}` : byPatch,
-      };
-    });
+    const pins = [...new Set(fields.flatMap((field) => (getPath(unstable, [field]) ?? []) as string[]))];
+    const byPatch = `set or delete it with .patch(${selector}, ...)${isSecret(object) ? '; SecretValue.generated() is random once and then remembered' : ''}`;
+    return {
+      message: `${fields.join(', ')} of ${hasName ? describe(object) : `a ${object.kind}`} ${fields.length > 1 ? 'differ' : 'differs'} from run to run, since the chart uses chance or the clock`,
+      fix: pins.length > 0 ? `pin it through the values (see ${pins.join(', ')}), or ${byPatch}` : byPatch,
+    };
   });
 }
 
 function objectsOf(rendered: readonly Rendered[]): KubeObject[] {
   return rendered.map(({ object }) => object);
-}
-
-/** The values named near the volatile calls of the object's template, or else of the helpers. Those named like the field come first. */
-function pinsFor(source: string, field: FieldPath, { templates }: ChartProfile): string[] {
-  const own = `templates/${source.split('/templates/').at(-1)}`;
-  const prefix = Array.from(source.matchAll(/\/charts\/([^/]+)/g), ([, name]) => `${name}.`).join('');
-  const pinsIn = (isWanted: (file: string) => boolean): string[] =>
-    [...templates].flatMap(([file, { pins }]) => (isWanted(file) && file.startsWith('charts/') === Boolean(prefix) ? pins : []));
-  const direct = pinsIn((file) => file.endsWith(own));
-  const words = String(field.at(-1)).toLowerCase().split(/[^a-z\d]+/);
-  const likeness = (key: string): number => words.filter((word) => key.toLowerCase().includes(word)).length;
-  const pins = [...new Set(direct.length > 0 ? direct : pinsIn((file) => file.includes('/_')))];
-  return pins.sort((a, b) => likeness(b) - likeness(a)).slice(0, MAX_PINS).map((key) => prefix + key);
 }
