@@ -19,7 +19,7 @@ export class Commented {
 /** On one line if that fits, with `used` columns taken by other text. Undefined keys are left out. */
 export function literal(value: unknown, used = 0, indent = ''): string {
   if (value instanceof Code) return value.text;
-  if (typeof value === 'string') return value.trimEnd().includes('\n') ? template([value]) : quoted(value);
+  if (typeof value === 'string') return value.trimEnd().includes('\n') ? multiline(value) : quoted(value);
   if (typeof value === 'bigint') return `${value}n`;
   if (!Array.isArray(value) && !isRecord(value)) return String(value);
 
@@ -39,11 +39,6 @@ export function call(head: string, ...args: readonly unknown[]): string {
   return `${start}${literal(args.at(-1), start.length + 2)});`;
 }
 
-export function template(parts: readonly (string | Code)[]): string {
-  const text = (part: string): string => part.replace(/[\\`]|\$(?=\{)/g, '\\$&').split('\n').map(visible).join('\n');
-  return `\`${parts.map((part) => (part instanceof Code ? `\${${part.text}}` : text(part))).join('')}\``;
-}
-
 export function comment(text: string): string {
   return `// ${visible(text)}`;
 }
@@ -51,6 +46,10 @@ export function comment(text: string): string {
 /** Text that is safe on one line of a file or a terminal. */
 export function visible(text: string): string {
   return text.replace(INVISIBLE, (character) => (character === '\n' ? '\\n' : `\\u{${character.codePointAt(0)?.toString(16)}}`));
+}
+
+function multiline(text: string): string {
+  return `\`${text.replace(/[\\`]|\$(?=\{)/g, '\\$&').split('\n').map(visible).join('\n')}\``;
 }
 
 function quoted(text: string): string {

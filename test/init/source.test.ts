@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Code, Commented, call, comment, literal, template } from '../../src/init/source';
+import { Code, Commented, call, comment, literal } from '../../src/init/source';
 
 const evaluate = (source) => new Function(`"use strict"; return ${source};`)();
 const hostile = fc.string({ unit: fc.constantFrom(...'\\\'"`${}\n\r\t /*a0\u2028\u202e\0\u{1f600}', '\ud800', '__proto__'), maxLength: 12 });
@@ -12,14 +12,8 @@ test('any data comes back from its source as it was', () => {
   fc.assert(fc.property(value, (data) => expect(text(evaluate(literal(data)))).toBe(text(data))), { seed: 1, numRuns: 1000 });
 });
 
-test('text beside an expression, or in a comment, stays text', () => {
-  fc.assert(
-    fc.property(hostile, hostile, (before, after) => {
-      expect(evaluate(template([before, new Code('1 + 1'), after]))).toBe(`${before}2${after}`);
-      expect(evaluate(`(${comment(before)}\n7)`)).toBe(7);
-    }),
-    { seed: 2, numRuns: 1000 },
-  );
+test('text in a comment stays there', () => {
+  fc.assert(fc.property(hostile, (text) => expect(evaluate(`(${comment(text)}\n7)`)).toBe(7)), { seed: 2, numRuns: 1000 });
 });
 
 test('what fits stays on one line, and text of several lines keeps them', () => {
