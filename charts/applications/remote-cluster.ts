@@ -11,7 +11,7 @@ import { SecretValue } from '../../src/secrets/secret-value';
 import { readTextFile } from '../../src/system/files';
 import { addObject } from '../shared/objects';
 import { httpUrl, issuedSecret, listOf, nameOrId } from '../shared/props';
-import { argoCdAround } from '../shared/surroundings';
+import { argoCdAround, claim } from '../shared/surroundings';
 
 const remoteClusterProps = props({
   /** The URL of its API server, as Argo CD reaches it. */
@@ -80,6 +80,7 @@ export class RemoteCluster extends GitOpsChart {
     const kinds = CREDENTIALS.filter((kind) => props[kind]);
     if (kinds.length !== 1) badProps(subject, `the cluster has ${kinds.join(' and ') || 'no credentials'}`, `give exactly one of ${CREDENTIALS.join(', ')}`);
     if (clusterResources && !namespaces) badProps(subject, 'clusterResources has no effect without namespaces', 'remove it');
+    claim(this, `the server ${server}${project ? ` in project ${project}` : ''}`, 'register it once: Argo CD tells clusters apart by their URL');
     this.server = server;
 
     const name = nameOrId(props.name, id);

@@ -6,6 +6,7 @@ import { ARGO_WORKFLOWS_CHART } from '../../src/versions';
 import { HelmRelease } from '../helm-release';
 import { publish } from '../istio/gateway';
 import { addObject } from '../shared/objects';
+import { createsNamespace } from '../shared/surroundings';
 import { releaseOf, sourceOf } from '../shared/upstream';
 import { argoWorkflowsProps, type ArgoWorkflowsProps, type AzureBlob } from './props';
 import { addSso } from './sso';
@@ -26,8 +27,9 @@ export class ArgoWorkflows extends GitOpsChart {
   constructor(scope: Construct, id: string, given: ArgoWorkflowsProps = {}) {
     const props = parseProps(argoWorkflowsProps, given, id);
     const { namespace, gateway, hostname, sso, azureBlob } = props;
-    // With sidecars, the gateway reaches the server over mutual TLS.
-    super(scope, id, { namespace, namespaceLabels: gateway ? { 'istio-injection': 'enabled', ...props.namespaceLabels } : props.namespaceLabels });
+    // With sidecars, the gateway reaches the server over mutual TLS. Only a namespace that the app creates can be labelled for that.
+    const joinsMesh = gateway && createsNamespace(scope, namespace);
+    super(scope, id, { namespace, namespaceLabels: joinsMesh ? { 'istio-injection': 'enabled', ...props.namespaceLabels } : props.namespaceLabels });
     const subject = this.node.path;
     if (hostname && !gateway && !sso) badProps(subject, 'hostname has no effect without gateway or sso', 'set one of them');
     const namespaces = [...new Set([namespace, ...props.workflowNamespaces])];

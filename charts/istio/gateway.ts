@@ -10,7 +10,7 @@ import { hostname } from '../../src/props/common';
 import { badProps, parseProps } from '../../src/props/parse';
 import { HelmRelease } from '../helm-release';
 import { nameOrId } from '../shared/props';
-import { settingsAround } from '../shared/surroundings';
+import { claim, settingsAround } from '../shared/surroundings';
 import { releaseOf } from '../shared/upstream';
 import { istioGatewayProps, routeProps, type Checked, type IstioGatewayProps, type IstioRouteProps } from './gateway-props';
 import type { IstioMesh } from './mesh';
@@ -27,9 +27,6 @@ const HSTS: EnvoyFilterSpecConfigPatches = {
     value: { response_headers_to_add: [{ header: { key: 'strict-transport-security', value: 'max-age=31536000' }, append_action: 'ADD_IF_ABSENT' }] },
   },
 };
-
-/** By mesh: what only one gateway may have, and who has it. */
-const claims = new WeakMap<IstioMesh, Map<string, string>>();
 
 /** An ingress gateway with its own pods, load balancer and certificate. It redirects HTTP and ends TLS. */
 export class IstioGateway extends GitOpsChart {
@@ -53,15 +50,15 @@ export class IstioGateway extends GitOpsChart {
     this.checkPlace(name, props);
     this.addDependency(mesh);
 
-    // The chart labels its pods so. A Gateway selects pods in every namespace, hence one name for each in the mesh.
+    // The chart labels its pods so. A Gateway selects pods in every namespace, hence one name for each in the cluster.
     const selector = { app: name, istio: name.replace(/^istio-/, '') };
-    this.claim(`the name ${name}`, 'give each gateway another name');
+    claim(this, `the gateway name ${name}`, 'give each gateway another name');
     this.addPods(name, props);
 
     const config = new GitOpsChart(this, 'config', { namespace });
     const credentialName = 'issuerRef' in tls ? (tls.secretName ?? `${name}-tls`) : tls.existingSecret;
     if ('issuerRef' in tls) {
-      this.claim(`Secret ${namespace}/${credentialName}`, 'give each another tls.secretName, or share it through tls.existingSecret');
+      claim(this, `Secret ${namespace}/${credentialName}`, 'give each another tls.secretName, or share it through tls.existingSecret');
       const spec = { secretName: credentialName, dnsNames: this.dnsNames, issuerRef: tls.issuerRef, privateKey: { rotationPolicy: 'Always' as const } };
       new Certificate(config, 'certificate', { metadata: { name, labels: tls.labels }, spec });
     } else {
@@ -91,7 +88,7 @@ export class IstioGateway extends GitOpsChart {
     if (this.dnsNames && !this.dnsNames.some((pattern) => certifies(pattern, host))) {
       badProps(chart.node.path, `the certificate of gateway ${this.reference} does not cover ${host}`, "add it to the gateway's tls.dnsNames");
     }
-    this.claim(`${host} on gateway ${this.reference}`, 'give each route its own hostname', chart);
+    claim(chart, `${host} on gateway ${this.reference}`, 'give each route its own hostname');
     chart.addDependency(this.mesh);
     new VirtualService(chart, `route ${this.reference} ${host}`, {
       metadata: { name: `${host}.${this.reference.split('/')[1]}` },
@@ -125,12 +122,6 @@ export class IstioGateway extends GitOpsChart {
     if (/^kube-(system|public|node-lease)$/.test(namespace) || labels.some((some) => some?.['istio-injection'] === 'disabled')) {
       badProps(this.node.path, `Istio does not inject in ${namespace}, so the gateway's pods would get no image`, 'use another namespace, or remove its label istio-injection: disabled');
     }
-  }
-
-  private claim(what: string, fix: string, by: Construct = this): void {
-    const taken = claims.get(this.mesh) ?? new Map<string, string>();
-    if (taken.has(what)) badProps(by.node.path, `${taken.get(what)} already has ${what}`, fix);
-    claims.set(this.mesh, taken.set(what, by.node.path));
   }
 }
 

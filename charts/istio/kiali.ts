@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { Kiali as KialiResource, type KialiSpec } from '../../imports/kiali.io';
 import { GitOpsChart } from '../../src/app/gitops-chart';
 import { dnsLabel, freeForm } from '../../src/props/common';
-import { parseProps, props } from '../../src/props/parse';
+import { badProps, parseProps, props } from '../../src/props/parse';
 import { deepMerge } from '../../src/system/data';
 import { KIALI_OPERATOR_CHART } from '../../src/versions';
 import { HelmRelease } from '../helm-release';
@@ -78,6 +78,7 @@ export class Kiali extends GitOpsChart {
       },
     };
     const merged: KialiSpec = deepMerge(spec, props.spec);
+    if (viewOnly && !merged.deployment?.view_only_mode) badProps(this.node.path, 'spec.deployment.view_only_mode asks for rights that the operator lacks', 'set viewOnly: false in its place');
     new KialiResource(config, 'kiali', { metadata: { name: NAME }, spec: merged });
     publish(config, props, merged.deployment?.instance_name ?? NAME, merged.server?.port ?? PORT);
   }

@@ -5,6 +5,11 @@ import type { GitOpsApp } from '../../src/app/gitops-app';
 import { GitOpsChart } from '../../src/app/gitops-chart';
 import type { ArgoCdInstall } from '../../src/app/model';
 import { settingsOf, type ClusterSettings } from '../../src/app/settings';
+import { matches } from '../../src/kube/object';
+import { isSystemNamespace } from '../../src/layout/namespaces';
+import { badProps } from '../../src/props/parse';
+
+const claims = new WeakMap<IConstruct, Map<string, string>>();
 
 /** The Cluster around a construct, or else the app. */
 export function clusterScopeOf(construct: IConstruct): IConstruct {
@@ -16,6 +21,19 @@ export function settingsAround(construct: IConstruct): ClusterSettings | undefin
   const scope = clusterScopeOf(construct);
   const { props } = construct.node.root as Partial<GitOpsApp>;
   return props && (scope instanceof Cluster ? settingsOf(props, scope.node.id, scope.props) : settingsOf(props));
+}
+
+export function createsNamespace(construct: IConstruct, name: string): boolean {
+  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name } };
+  return !isSystemNamespace(name) && !settingsAround(construct)?.existing.some((selector) => matches(namespace, selector));
+}
+
+/** Takes something that only one construct in a cluster may have. */
+export function claim(by: IConstruct, what: string, fix: string): void {
+  const scope = clusterScopeOf(by);
+  const owners = claims.get(scope) ?? new Map<string, string>();
+  if (owners.has(what)) badProps(by.node.path, `${owners.get(what)} already has ${what}`, fix);
+  claims.set(scope, owners.set(what, by.node.path));
 }
 
 /** Ask at synth, since the ArgoCd may come later in main.ts. */

@@ -32,6 +32,10 @@ test('Entra ID is asked for no groups scope, and the server starts after its Sec
   expect(find('Namespace', 'argo-workflows').metadata.labels).toEqual({ 'istio-injection': 'enabled' });
 });
 
+test('it can be published from a namespace that the app does not create', () => {
+  expect(build({ namespace: 'default' }).find('VirtualService').metadata.namespace).toBe('default');
+});
+
 test('groups stay text in their rules, admins come first, and every account has a token', () => {
   const sso = { issuer: 'https://id.example.com', ...client, adminGroups: ['a', `o'b" || true`], viewerGroups: ['v'], delegateToNamespaces: true };
   const { objects, find, values } = build({ sso, values: { server: { extraEnv: [{ name: 'OWN', value: '1' }] } } });

@@ -51,6 +51,12 @@ test("it finds its own cluster's Argo CD, even one that comes later", () => {
   expect(synth(app).find('Secret', 'cluster-edge').metadata.namespace).toBe('gitops');
 });
 
+test('refuses a server that is registered already', () => {
+  const app = testApp();
+  new RemoteCluster(app, 'one', { server, token });
+  expect(() => new RemoteCluster(app, 'other', { server: `${server}/`, token })).toThrow(/one already has the server/);
+});
+
 test.each([
   [{}, /has no credentials/],
   [{ token, awsAuthConfig: { clusterName: 'edge' } }, /has token and awsAuthConfig/],

@@ -48,7 +48,7 @@ test.each([
 });
 
 test.each([
-  [{ name: 'public', namespace: 'other' }, /public already has the name public/],
+  [{ name: 'public', namespace: 'other' }, /public already has the gateway name public/],
   [{ tls: { ...WILDCARD_TLS, secretName: 'public-tls' } }, /already has Secret istio-system\/public-tls/],
   [{ tls: { issuerRef: { name: 'acme' } } }, /no certificate can cover the host \*/],
   [{ hosts: ['a.b.example.com'] }, /does not cover the host a.b.example.com/],

@@ -33,7 +33,8 @@ test('its route follows the name and port in `spec`', () => {
   expect(find('Kiali').spec.server.web_fqdn).toBe('kiali.example.com');
 });
 
-test('refuses a gateway without a host, and a URL with a password without showing it', () => {
+test('refuses a gateway without a host, more rights than the operator has, and a URL with a password without showing it', () => {
+  expect(() => build(() => ({ spec: { deployment: { view_only_mode: false } } }))).toThrow(/set viewOnly: false/);
   expect(() => build((gateway) => ({ gateway }))).toThrow(/no effect without hostname/);
   expect(() => build(() => ({ prometheusUrl: 'http://admin:hunter2@prometheus.example.com' }))).toThrow(/prometheusUrl cannot be this text/);
 });
