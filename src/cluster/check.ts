@@ -7,9 +7,8 @@ import { InputError, type Problem } from '../errors/finding';
 import { formatFindings } from '../errors/format';
 import { isLocalPath } from '../layout/paths';
 import { destinationOf } from '../output/destination';
-import { HEADER } from '../output/files';
 import { plural, shellWord } from '../system/terminal';
-import { changedFiles, type FileChange } from './diff/files';
+import { changedFiles, isStray, type FileChange } from './diff/files';
 import { readFolder } from './snapshot';
 
 const MAX_LISTED = 20;
@@ -37,10 +36,10 @@ export function mustBeCurrent(folder: string, { files, scope }: Rendering, clust
   ]);
 }
 
-function problemOf({ path, before, after }: FileChange): Problem {
-  if (after) return { message: before === undefined ? 'the file is missing' : 'the file is not what main.ts gives' };
-  if (before?.includes(HEADER) || path.includes('.enc.')) return { message: 'main.ts no longer gives this file' };
-  return { message: 'main.ts does not give this file, but kubectl or Argo CD may read it', fix: 'move it out of the output folder, and add it with Manifests' };
+function problemOf(change: FileChange): Problem {
+  if (isStray(change)) return { message: 'main.ts does not give this file, but kubectl or Argo CD may read it', fix: 'move it out of the output folder, and add it with Manifests' };
+  if (!change.after) return { message: 'main.ts no longer gives this file' };
+  return { message: change.before === undefined ? 'the file is missing' : 'the file is not what main.ts gives' };
 }
 
 function firstDifference({ before, after }: FileChange): number | undefined {

@@ -1,4 +1,7 @@
-import { groupKindOf, withMetadata, type KubeObject, type Resource } from '../kube/object';
+import { isBuiltIn } from '../kube/kinds';
+import { groupKindOf, groupOf, withMetadata, type KubeObject, type Resource } from '../kube/object';
+import { getPath } from '../system/data';
+import { toJsonText } from '../system/json';
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
@@ -12,6 +15,7 @@ export const HELM_HOOK = 'helm.sh/hook';
 export const LAST_WAVE = 9999;
 
 const HOLDS_DATA = new Set(['Namespace', 'PersistentVolumeClaim', 'PersistentVolume', 'Secret', 'CustomResourceDefinition.apiextensions.k8s.io']);
+const STORAGE_FIELD = /[{,]"(storage|storageClass(Name)?|persistence|persistentVolumeClaim|\w*[vV]olumeClaim(Spec|Templates?))":/;
 
 export function annotate(resource: Resource, key: string, value: string): Resource {
   return withMetadata(resource, { annotations: { ...resource.object.metadata.annotations, [key]: value } });
@@ -45,5 +49,11 @@ export function protect(resource: Resource): Resource {
 }
 
 export function protectData(resource: Resource): Resource {
-  return HOLDS_DATA.has(groupKindOf(resource.object)) ? protect(resource) : resource;
+  return HOLDS_DATA.has(groupKindOf(resource.object)) || ownsClaims(resource.object) ? protect(resource) : resource;
+}
+
+/** Deleting it would delete volume claims. For an operator's object, such as a database, the names of its fields are the only sign. */
+function ownsClaims(object: KubeObject): boolean {
+  if (isBuiltIn(object)) return getPath(object, ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted']) === 'Delete';
+  return groupOf(object) !== 'argoproj.io' && STORAGE_FIELD.test(toJsonText(object.spec ?? null));
 }

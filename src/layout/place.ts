@@ -76,7 +76,7 @@ export class Placer {
 
 /** With what Argo CD needs in order to follow it. Without the option, a CRD that is not there yet fails the whole sync before it starts. */
 function followed(resource: Resource): Resource {
-  return isThirdParty(resource.object) ? withOptions(resource, SYNC_OPTIONS, ['SkipDryRunOnMissingResource=true']) : protectData(resource);
+  return protectData(isThirdParty(resource.object) ? withOptions(resource, SYNC_OPTIONS, ['SkipDryRunOnMissingResource=true']) : resource);
 }
 
 /** helm deletes a hook Job before it runs it again. kubectl cannot, and a Job's template is immutable, so its name follows its content. */

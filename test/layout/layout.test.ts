@@ -4,7 +4,7 @@ import { ApiObject } from 'cdk8s';
 import { render } from '../../src/app/render';
 import { clusterPrefixOf, stemOf } from '../../src/layout/paths';
 import { configMap, REPO_PROPS, secret, testApp } from '../support/app';
-import { claim, deployment, job, middleware, widgetCrd } from '../support/objects';
+import { claim, deployment, job, middleware, widget, widgetCrd } from '../support/objects';
 
 /** `charts` gives objects and props by id; `needs` names earlier charts. */
 function laidOut(charts, { argocd = undefined, ...appProps } = {}) {
@@ -105,6 +105,14 @@ describe('Applications', () => {
   test("the one for custom resources has the root's sync policy", () => {
     const { find } = laidOut({ base: [[middleware('a')], { bootstrap: true }] }, { rootApplication: { name: 'top', spec: { syncPolicy: { automated: null } } } });
     expect(Object.keys(find('Application', 'top-resources').spec.syncPolicy)).toEqual(['retry']);
+  });
+
+  test('an object whose deletion would take volume claims with it is protected', () => {
+    const database = { ...deployment('db'), kind: 'StatefulSet' };
+    database.spec.persistentVolumeClaimRetentionPolicy = { whenDeleted: 'Delete' };
+    const { annotation } = laidOut({ web: [[widgetCrd(), widget('db', { nodes: [{ storage: { size: '1Gi' } }] }), widget('note', { text: '{"storage":1}' }), database]] });
+    const isKept = ([kind, name]) => annotation('sync-options', kind, name).includes('Delete=false');
+    expect([['Widget', 'db'], ['Widget', 'note'], ['StatefulSet', 'db']].map(isKept)).toEqual([true, false, true]);
   });
 
   test('only children have a finalizer, and what holds data is protected unless the user says otherwise', () => {

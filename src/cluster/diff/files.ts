@@ -3,7 +3,8 @@ import type { ClusterRendering, OutputFile, Rendering } from '../../app/model';
 import { rootNameOf } from '../../gitops/applications';
 import { isSopsEncrypted, parseManifests } from '../../kube/manifests';
 import { identityOf, type KubeObject } from '../../kube/object';
-import { SEED_FILE, WORKLOADS, clusterPrefixOf, isLocalPath } from '../../layout/paths';
+import { ENCRYPTED_SUFFIX, SEED_FILE, WORKLOADS, clusterPrefixOf, isLocalPath } from '../../layout/paths';
+import { HEADER } from '../../output/files';
 import { withLf } from '../../output/plan';
 import { groupBy } from '../../system/data';
 import type { Snapshot } from '../snapshot';
@@ -33,9 +34,14 @@ export function changedFiles(snapshot: Snapshot, files: readonly OutputFile[]): 
   ];
 }
 
+/** A file of someone else's, which synth leaves where it is. */
+export function isStray({ path, before, after }: FileChange): boolean {
+  return !after && !before?.includes(HEADER) && !path.endsWith(ENCRYPTED_SUFFIX);
+}
+
 /** The changes by cluster prefix, also for a cluster that only the snapshot has. The seed Job only repeats bootstrap/, and is left out. */
 export function changedObjects(files: readonly FileChange[], { clusters }: Rendering): Map<string, ObjectChange[]> {
-  const manifests = files.filter(({ path }) => /\.(ya?ml|json)$/.test(path) && path !== clusterPrefixOf(path) + SEED_FILE);
+  const manifests = files.filter((file) => /\.ya?ml$/.test(file.path) && file.path !== clusterPrefixOf(file.path) + SEED_FILE && !isStray(file));
   const byPrefix = groupBy(manifests, ({ path }) => clusterPrefixOf(path));
   const prefixes = new Set([...clusters.map(({ prefix }) => prefix), ...byPrefix.keys()]);
   return new Map([...prefixes].map((prefix) => [prefix, changesIn(byPrefix.get(prefix) ?? [], clusters.find((cluster) => cluster.prefix === prefix))]));

@@ -26,7 +26,7 @@ export function lifeCycle(install) {
     ...Object.entries(charts).map(([id, [objects, props]]) => chartSource(id, objects, { ...props, scope })),
   ].join('\n');
   const push = () => world.push(source());
-  const synced = () => world.synced(['root', 'root-resources', ...Object.keys(charts).filter((id) => !charts[id][1]?.bootstrap)]);
+  const synced = (...more) => world.synced(['root', 'root-resources', ...more, ...Object.keys(charts).filter((id) => !charts[id][1]?.bootstrap)]);
   const get = (kind, name, namespace = 'demo') => world.server.get(kind, name, '-n', namespace);
   const exists = (kind, name, namespace = 'demo') => world.server.mustKubectl(['get', kind, name, '-n', namespace, '--ignore-not-found']) !== '';
   const uids = (kinds) => world.server.get(kinds, '-A').items.map(({ kind, metadata }) => `${kind} ${metadata.name} ${metadata.uid} ${metadata.deletionTimestamp}`);
@@ -168,6 +168,22 @@ export function lifeCycle(install) {
     });
     await synced();
     expect(exists('deployment', 'broken')).toBe(false);
+  });
+
+  test("what controllers write is no drift: a ServiceAccount's token, and the image that a delegate's upgrader sets", async () => {
+    const more = `new ServiceAccountToken(app, 'deployer', { namespace: 'demo', secretName: 'deployer-token', clusterRole: 'view' });
+      new HarnessDelegate(app, 'delegate', { namespace: 'demo', accountId: 'ExampleAccountId123456', token: SecretValue.fromEnv('GIT_TOKEN') });`;
+    const withMore = async () => {
+      world.push(`${source()}\n${more}`);
+      await synced('deployer', 'delegate');
+    };
+    await withMore();
+    world.server.mustKubectl(['set', 'image', 'deployment/delegate', 'delegate=example.com/upgraded:2', '-n', 'demo']);
+    world.server.mustKubectl(['delete', 'cronjobs', '--all', '-n', 'demo']);
+    await withMore();
+    await world.until(() => expect(world.server.get('cronjobs', '-n', 'demo').items).toHaveLength(1));
+    expect(get('deployment', 'delegate').spec.template.spec.containers[0].image).toBe('example.com/upgraded:2');
+    expect(decoded(get('secret', 'deployer-token')).token).toMatch(/^ey/);
   });
 
   test('with sops, a Secret that is encrypted in git becomes the right Secret', async () => {
