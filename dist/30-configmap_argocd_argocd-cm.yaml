@@ -40,7 +40,8 @@ data:
     if settled and not running and (synced or operation.phase == "Succeeded") then
       return { status = "Healthy" }
     end
-    local deadline = os.date("!%Y-%m-%dT%H:%M:%SZ", os.time() - 600)
+    local os = require("os")
+    local deadline = os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) - 600)
     if not settled and health.lastTransitionTime ~= nil and health.lastTransitionTime < deadline then
       return { status = "Degraded", message = "Not healthy since " .. health.lastTransitionTime }
     end

@@ -21,7 +21,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/cm: 2ae1d867aac0d5bc05f89787baf27559121bb000872699af3c9a8999023bf541
+        checksum/cm: faefce0b2fdca52a6243e65a8f4f5df06912e4a000ee31d7e3a0b1380012b006
         checksum/cmd-params: 8c2cf424461db9e496f00002562b7a495ce204530c9657e1d414b89952f33d54
       labels:
         app.kubernetes.io/component: server

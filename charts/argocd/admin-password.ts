@@ -33,9 +33,7 @@ export function setAdminPassword(chart: GitOpsChart, { adminPassword, adminPassw
   // A new salt or time would end every login, so both are remembered for as long as the password stays.
   const hashed = (context: SecretContext): Fields => {
     const password = context.reveal(adminPassword);
-    const bytes = Buffer.byteLength(password);
-    if (bytes === 0) refuse('adminPassword is empty', 'give it a value');
-    if (bytes > MAX_BYTES) refuse(`adminPassword is longer than the ${MAX_BYTES} bytes that bcrypt reads`, 'shorten it');
+    if (Buffer.byteLength(password) > MAX_BYTES) refuse(`adminPassword is longer than the ${MAX_BYTES} bytes that bcrypt reads`, 'shorten it');
     return context.remember([`${name}-hash`], { password }, () => ({
       hash: (require('bcryptjs') as typeof import('bcryptjs')).hashSync(password, COST),
       time: new Date().toISOString().replace(/\.\d+/, ''),

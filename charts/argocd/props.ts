@@ -212,6 +212,12 @@ export const argoCdProps = props({
    * @default false: they are local files
    */
   sops: v.optional(v.boolean(), false),
+  /**
+   * Has Applications wait for those that they depend on, and ends a sync that hangs. `false` leaves both settings as the chart
+   * has them, so that adopting a running install restarts no pod.
+   * @default true
+   */
+  syncDefaults: v.optional(v.boolean(), true),
   ...valuesEntries,
 });
 

@@ -19,6 +19,11 @@ export interface Values {
   readonly ownValues: Data;
 }
 
+const SYNC_DEFAULTS: readonly Decision[] = [
+  ['syncDefaults', ['configs', 'cm', 'resource.customizations.health.argoproj.io_Application'], APPLICATION_HEALTH],
+  ['syncDefaults', ['configs', 'params', 'controller.sync.timeout.seconds'], SYNC_TIMEOUT_SECONDS],
+];
+
 export function valuesOf(props: Checked, exposure: Exposure, given: UserValues, rootDir: string, subject: string): Values {
   // These two go in as the user's own, so that the checks for misplaced keys see them.
   const settings = [...entriesAt('settings', ['configs', 'cm'], props.settings), ...entriesAt('params', ['configs', 'params'], props.params)];
@@ -28,11 +33,8 @@ export function valuesOf(props: Checked, exposure: Exposure, given: UserValues, 
   const problems = [...contradictions(settings, given.values), ...contradictions(decisions, values), ...exposureConflicts(props, exposure, values)];
   if (problems.length > 0) throw new InputError(problems.map(({ path, ...problem }) => ({ ...problem, subject, place: given.locate(path) })));
 
-  const defaults: Decision[] = [
-    ['', ['configs', 'cm', 'resource.customizations.health.argoproj.io_Application'], APPLICATION_HEALTH],
-    ['', ['configs', 'params', 'controller.sync.timeout.seconds'], SYNC_TIMEOUT_SECONDS],
-  ];
-  if (props.repoServerAutoscaling) defaults.push(['', ['repoServer', 'resources', 'requests'], { cpu: '250m', memory: '256Mi' }]);
+  const defaults = props.syncDefaults ? [...SYNC_DEFAULTS] : [];
+  if (props.repoServerAutoscaling) defaults.push(['repoServerAutoscaling', ['repoServer', 'resources', 'requests'], { cpu: '250m', memory: '256Mi' }]);
   const own = [...defaults, ...decisions].filter(([, path]) => getPath(values, path) === undefined);
   return { user: { ...given, values }, ownValues: deepMerge(...own.map(nest)) };
 }

@@ -4,6 +4,7 @@ import { checkWaivers } from '../checks/waivers';
 import { throwOnErrors, type Finding } from '../errors/finding';
 import { isSecret } from '../kube/object';
 import { layOut } from '../layout/layout';
+import { repoPathWarning } from '../output/destination';
 import { housekeepingFiles, topFiles, withText } from '../output/files';
 import { misplacedTokens, withEncodedTokens } from '../secrets/fill';
 import { SecretState } from '../secrets/state';
@@ -13,6 +14,7 @@ import { Cluster } from './cluster';
 import { collect } from './collect';
 import type { GitOpsApp } from './gitops-app';
 import type { ClusterModel, ClusterRendering, PlannedFile, Rendering, RenderOptions } from './model';
+import { settingsOf } from './settings';
 
 export interface Checked {
   readonly clusters: readonly { readonly model: ClusterModel; readonly files: readonly PlannedFile[] }[];
@@ -26,7 +28,8 @@ export function render(app: GitOpsApp, options: RenderOptions = {}): Rendering {
 /** The part that needs no secret. */
 export function prepare(app: GitOpsApp, cluster?: string): Checked {
   const collected = collect(app, cluster);
-  const findings = [collected.findings];
+  const { repo } = settingsOf(app.props);
+  const findings = [collected.findings, repo && !app.props.repo?.path ? repoPathWarning(app.workspace, app.outdir, repo.path) : []];
   const clusters = collected.clusters.map((model) => {
     for (const unit of model.units) unit.resources = unit.resources.map((resource) => (isSecret(resource.object) ? withEncodedTokens(resource) : resource));
     const layout = layOut(model);

@@ -57,6 +57,8 @@ export class Vault implements SecretContext {
     if (earlier?.isRemembered) this.rememberedReads++;
     if (earlier) return value;
 
+    // An unset secret of a CI system arrives as an empty variable, and would blank the live value.
+    if (value === '' && secret.origin) throw new InputError({ message: `the secret ${secret.origin.name} is empty`, fix: 'give it a value, or remove it to leave its Secret file out' });
     this.revealed.set(secret, { value, isRemembered: this.rememberedReads > before });
     if (secret.origin && !value.startsWith('-----BEGIN CERTIFICATE')) {
       this.known.add(value);

@@ -13,8 +13,11 @@ interface Extent {
 
 interface Frame extends Extent {
   readonly anchor: string;
+  readonly start: number;
   readonly isMapping: boolean;
   readonly keys: Set<string>;
+  /** Keys that came in through `<<`. */
+  readonly merged: string[];
   children: number;
   /** The value being read belongs to a `<<` key. */
   merging: boolean;
@@ -40,6 +43,13 @@ export function inspectEvents(events: readonly Event[], source: string, budget: 
     parent.depth = Math.max(parent.depth, depth + 1);
     if (parent.children++ % 2 === 1) parent.merging = false;
   };
+  const merge = (map: Frame, position: number): void => {
+    const merger = stack.at(-1)?.isMapping ? stack.at(-1) : stack.at(-2);
+    for (const key of merger?.merging ? new Set([...map.keys, ...map.merged]) : []) {
+      if (merger?.keys.has(key)) refuse(position, 'a merge key (<<) follows a key that it also sets');
+      merger?.merged.push(key);
+    }
+  };
 
   for (const event of events) {
     const anchor = 'anchorStart' in event && event.anchorStart >= 0 ? source.slice(event.anchorStart, event.anchorEnd) : '';
@@ -47,15 +57,13 @@ export function inspectEvents(events: readonly Event[], source: string, budget: 
     if (event.type === EVENT_ID.POP) {
       const done = stack.pop() as Frame;
       if (done.anchor) anchors.set(done.anchor, done);
+      merge(done, done.start);
       add(done);
     } else if (event.type === EVENT_ID.ALIAS) {
       const target = anchors.get(anchor) ?? refuse(event.anchorStart, 'an alias refers to itself or to no anchor');
       if ((budget.left -= target.size) < 0) refuse(event.anchorStart, `aliases expand past the limit of ${MAX_ALIAS_BYTES >> 20} MiB`);
       if (stack.length + target.depth > MAX_DEPTH) refuse(event.anchorStart, `nesting exceeded maxDepth (${MAX_DEPTH})`);
-      const merger = parent?.merging ? parent : parent?.isMapping ? undefined : stack.at(-2);
-      if (merger?.merging && [...target.keys].some((key) => merger.keys.has(key))) {
-        refuse(event.anchorStart, 'a merge key (<<) follows a key that it also sets');
-      }
+      merge(target, event.anchorStart);
       add(target);
     } else if (event.type === EVENT_ID.SCALAR) {
       const extent = { size: NODE_COST + event.valueEnd - event.valueStart, depth: 0 };
@@ -67,17 +75,17 @@ export function inspectEvents(events: readonly Event[], source: string, budget: 
       } else if (isPlain(event) && event.valueEnd - event.valueStart <= 5 && Number.isNaN(resolvePlain(getScalarValue(source, event)))) {
         refuse(event.valueStart, 'infinity and NaN cannot be sent to a cluster');
       }
-      if (anchor) anchors.set(anchor, { ...newFrame(anchor, false), ...extent });
+      if (anchor) anchors.set(anchor, { ...newFrame(anchor, event), ...extent });
       add(extent);
     } else {
       if (anchor) anchors.set(anchor, undefined);
-      stack.push(newFrame(anchor, event.type === EVENT_ID.MAPPING));
+      stack.push(newFrame(anchor, event));
     }
   }
 }
 
-function newFrame(anchor: string, isMapping: boolean): Frame {
-  return { anchor, isMapping, keys: new Set(), children: 0, merging: false, size: NODE_COST, depth: 0 };
+function newFrame(anchor: string, event: Event): Frame {
+  return { anchor, start: startOf(event), isMapping: event.type === EVENT_ID.MAPPING, keys: new Set(), merged: [], children: 0, merging: false, size: NODE_COST, depth: 0 };
 }
 
 function isPlain(event: ScalarEvent): boolean {

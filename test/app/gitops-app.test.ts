@@ -2,6 +2,7 @@ import { ApiObject, App, Chart, Include } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { ArgoCd, Cluster, GitOpsApp, GitOpsChart, Manifests } from 'argosmith';
 import { REPO_PROPS, chartOf, configMap, synth, testApp } from '../support/app';
+import { tempFolder } from '../support/files';
 
 const waveOf = (object) => Number(object.metadata.annotations?.['argocd.argoproj.io/sync-wave'] ?? 0);
 
@@ -20,6 +21,13 @@ test('adding a chart changes no other file', () => {
     return synth(app).tree;
   };
   expect(treeOf(['one', 'new', 'two'])).toMatchObject(treeOf(['one', 'two']));
+});
+
+test('a project in a subfolder of its repository is told to set repo.path', () => {
+  const rootDir = `${tempFolder({ '.git/HEAD': '', 'infra/main.ts': '' })}/infra`;
+  expect(synth(new GitOpsApp({ ...REPO_PROPS, rootDir })).warnings).toContainEqual(expect.stringContaining("set repo.path to 'infra/dist'"));
+  const { warnings, find } = synth(new GitOpsApp({ repo: { ...REPO_PROPS.repo, path: './infra/dist/' }, rootDir }));
+  expect([warnings.join(), find('Application', 'root').spec.source.path]).toEqual([expect.not.stringContaining('repo.path'), 'infra/dist']);
 });
 
 describe('props', () => {

@@ -99,7 +99,7 @@ describeWith(['helm'], 'the cache', () => {
     const [warm, cold] = [createProject(), createProject()];
     // A build that writes CRDs differently, as a later version might.
     const original = { bin: readFileSync(CLI, 'utf8'), index: readFileSync(`${REPO}/lib/index.js`, 'utf8'), tasks: readFileSync(`${REPO}/lib/tasks.js`, 'utf8') };
-    const rebuilt = (code) => code.replace(/sha256\("[0-9a-f]{64}"/g, `$& + "${state.build}"`).replace('noRefs: true,', `$& indent: ${state.build + 1},`);
+    const rebuilt = (code) => code.replace(/sha256\("[0-9a-f]{64}"/g, `$& + "${state.build}"`).replace('.sort(compareKeys)', state.build % 2 ? '$&' : '$&.reverse()');
     const buildOf = () => ({ 'own/package.json': readFileSync(`${REPO}/package.json`), 'own/bin/argosmith.js': original.bin, 'own/lib/index.js': rebuilt(original.index), 'own/lib/tasks.js': rebuilt(original.tasks) });
     expect(rebuilt(original.index)).toMatch(/[0-9a-f]{64}" \+ "1"/);
 

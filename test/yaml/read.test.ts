@@ -26,6 +26,12 @@ test.each(['password: *hunter2', 'password: !hunter2 x', 'password: !hunter2!x y
   expect(() => parseYaml(text, 'a.yaml')).toThrow(/^a\.yaml:\d: (?![^]*hunter2)/);
 });
 
+test('a merge after a key that it also sets is refused, however the key comes in', () => {
+  const anchors = 'a: &a {x: 1}\nb: &b {<<: *a}\n';
+  for (const source of ['*b', '[*a]', '{x: 1}']) expect(() => parseYaml(`${anchors}c: {x: 2, <<: ${source}}`, 'a.yaml')).toThrow(/a.yaml:3: a merge key/);
+  expect(parseYaml(`${anchors}c: {<<: [*a, *b], x: 2}`, 'a.yaml')[0].value.c).toEqual({ x: 2 });
+});
+
 test('a field is located in a later document', () => {
   const [, second] = parseYaml('a: 1\n---\nb:\n  - x\n  - c: 1\n    d: 2\n', 'a.yaml');
   expect([[], ['b', 1, 'd'], ['b', 0, 'absent']].map((path) => second.locate(path).line)).toEqual([3, 6, 4]);

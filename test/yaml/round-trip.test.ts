@@ -6,7 +6,7 @@ import { describeWith, mustRun } from '../support/programs';
 const PIECES = ['0', '1', '7', '9', '0x', '0X', '0o', '0b', 'e', 'E', 'f', '_', '.', '-', '+', ':', 'y', 'n', 'on', 'No', 'null', '~', 'inf', 'NaN', '2024-01-15', '9223372036854775807'];
 const SYMBOLS = [' ', '\n', '\t', '\r', '#', '"', "'", '\\', '*', '&', '!', '|', '>', '%', '@', '`', '{', '[', ',', '?', '=', '<<', '---', '...', 'é', '😀', '\u0085', '\u2028', '\u00a0', '\ufeff', '\x7f', '\x1b', '\0'];
 const join = (pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 5 }).map((parts) => parts.join(''));
-const text = fc.oneof(join(PIECES), join([...PIECES, ...SYMBOLS]), join(SYMBOLS), fc.string());
+const text = fc.oneof(join(PIECES), join([...PIECES, ...SYMBOLS]), join(SYMBOLS), fc.string(), fc.constant('long'.repeat(300)));
 const number = fc.oneof(fc.integer(), fc.double({ min: -1e15, max: 1e15, noNaN: true }).map((value) => value + 0), fc.constantFrom(1e21, 1.5e300, 1e-7));
 const { value } = fc.letrec((tie) => ({
   value: fc.oneof({ maxDepth: 3 }, text, text, number, fc.boolean(), fc.constant(null), fc.array(tie('value'), { maxLength: 3 }), fc.dictionary(text, tie('value'), { maxKeys: 3, noNullPrototype: true })),
