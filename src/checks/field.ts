@@ -4,7 +4,7 @@ import { isRecord, type Data, type FieldPath } from '../system/data';
 const stepsByPattern = new Map<string, readonly string[]>();
 
 /** `a.b[].c` as steps. `[]` stands for every item of a list, and `*` for every value of a map. */
-function stepsOf(pattern: string): readonly string[] {
+export function stepsOf(pattern: string): readonly string[] {
   let steps = stepsByPattern.get(pattern);
   if (!steps) stepsByPattern.set(pattern, (steps = pattern.match(/\[\]|[^.[]+/g) ?? []));
   return steps;
@@ -16,7 +16,18 @@ export class Field {
     return new Field(resource, resource.object, '');
   }
 
-  private constructor(readonly resource: Resource, readonly value: unknown, readonly key: string | number, readonly parent?: Field) {}
+  // Declared, not defined: checks make many fields, and defining each member first would double the cost.
+  declare readonly resource: Resource;
+  declare readonly value: unknown;
+  declare readonly key: string | number;
+  declare readonly parent?: Field;
+
+  private constructor(resource: Resource, value: unknown, key: string | number, parent?: Field) {
+    this.resource = resource;
+    this.value = value;
+    this.key = key;
+    this.parent = parent;
+  }
 
   get path(): FieldPath {
     return this.parent ? [...this.parent.path, this.key] : [];
@@ -64,13 +75,13 @@ export class Field {
 
   /** The field at a dotted path. */
   get(path: string): Field {
-    return stepsOf(path).reduce<Field>((field, key) => field.entry(key), this);
+    return path.includes('.') ? stepsOf(path).reduce<Field>((field, key) => field.entry(key), this) : path === '' ? this : this.entry(path);
   }
 
   /** The fields that are set at a pattern such as `rules[].http.paths[]`. */
   select(pattern: string): Field[] {
     const found: Field[] = [];
-    this.collect(stepsOf(pattern), 0, found);
+    this.each(stepsOf(pattern), 0, append, found);
     return found;
   }
 
@@ -78,16 +89,21 @@ export class Field {
     return this.select(pattern).map(({ text }) => text);
   }
 
-  private collect(steps: readonly string[], depth: number, found: Field[]): void {
-    const step = steps[depth];
-    if (step === undefined) found.push(this);
+  /** Calls `visit` with each field that is set at the steps from `depth` on, and with `extra`. */
+  each<T>(steps: readonly string[], depth: number, visit: (field: Field, extra: T) => void, extra: T): void {
+    const step = depth < steps.length ? steps[depth] : undefined;
+    if (step === undefined) visit(this, extra);
     else if (step === '[]' || step === '*') {
-      for (const part of step === '*' ? this.values : this.items) if (part.isSet) part.collect(steps, depth + 1, found);
+      for (const part of step === '*' ? this.values : this.items) if (part.isSet) part.each(steps, depth + 1, visit, extra);
     } else {
       const value = (this.value as Data | undefined)?.[step];
-      if (value !== undefined && value !== null) this.child(step, value).collect(steps, depth + 1, found);
+      if (value !== undefined && value !== null) this.child(step, value).each(steps, depth + 1, visit, extra);
     }
   }
+}
+
+function append(field: Field, list: Field[]): void {
+  list.push(field);
 }
 
 /** A value as a message shows it. Nothing of a Secret is shown but its metadata. */

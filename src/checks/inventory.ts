@@ -1,8 +1,9 @@
 import type { ClusterModel, PlannedFile } from '../app/model';
 import { Kinds } from '../kube/kinds';
-import { groupKindOf, isCrd, type ObjectSelector, type Resource } from '../kube/object';
+import { groupKindOf, isCrd, type KubeObject, type ObjectSelector, type Resource } from '../kube/object';
 import { groupBy } from '../system/data';
 import { Field } from './field';
+import { remember } from './remember';
 
 export interface CheckInput {
   readonly resources: readonly Resource[];
@@ -25,6 +26,7 @@ export class Inventory {
   readonly minor: number;
   private readonly byKind: Map<string, Field[]>;
   private readonly byName = new Map<string, Map<string, Field[]>>();
+  private readonly namespaces = new Map<KubeObject, string>();
   private readonly existing: Set<string>;
   private readonly derived = new Map<unknown, unknown>();
 
@@ -39,19 +41,18 @@ export class Inventory {
 
   /** Kinds are named as `Secret` or `Deployment.apps`. */
   all(...groupKinds: string[]): Field[] {
-    return groupKinds.flatMap((groupKind) => this.byKind.get(groupKind) ?? []);
+    return ([] as Field[]).concat(...groupKinds.map((groupKind) => this.byKind.get(groupKind) ?? []));
   }
 
   /** More than one only where `lint` is given several variants of an object. The namespace of a cluster-scoped kind is empty. */
   find(groupKind: string, namespace: string, name: string): readonly Field[] {
-    let index = this.byName.get(groupKind);
-    if (!index) this.byName.set(groupKind, (index = groupBy(this.all(groupKind), (object) => `${this.namespaceOf(object)}/${nameOf(object)}`)));
+    const index = remember(this.byName, groupKind, () => groupBy(this.all(groupKind), (object) => `${this.namespaceOf(object)}/${nameOf(object)}`));
     return index.get(`${namespace}/${name}`) ?? [];
   }
 
   /** The namespace of the object that holds this field; empty for a cluster-scoped one. */
   namespaceOf({ resource: { object } }: Field): string {
-    return this.kinds.isNamespaced(object) === false ? '' : object.metadata.namespace || this.input.namespace;
+    return remember(this.namespaces, object, () => (this.kinds.isNamespaced(object) === false ? '' : object.metadata.namespace || this.input.namespace));
   }
 
   isDeclared(kind: string, namespace: string, name: string): boolean {
@@ -60,8 +61,7 @@ export class Inventory {
 
   /** An index that several rules share, built when the first one asks. */
   shared<T>(build: (inventory: Inventory) => T): T {
-    if (!this.derived.has(build)) this.derived.set(build, build(this));
-    return this.derived.get(build) as T;
+    return remember(this.derived, build, () => build(this)) as T;
   }
 }
 

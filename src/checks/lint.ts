@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import type { Finding } from '../errors/finding';
-import { findManifestFiles, readManifestFile } from '../kube/manifests';
-import { isCrd, type ObjectSelector } from '../kube/object';
+import { readCrds } from '../kube/manifests';
+import type { ObjectSelector } from '../kube/object';
 import { LOCAL_SUFFIX } from '../layout/paths';
 import { groupBy } from '../system/data';
 import { KUBERNETES_VERSION } from '../versions';
@@ -23,7 +23,7 @@ export interface LintOptions {
 /** Every check that needs no app. */
 export function lintFiles({ files, findings }: LintInput, { kubernetesVersion = KUBERNETES_VERSION, namespace = 'default', crds = [], existing = [] }: LintOptions): Finding[] {
   const resources = files.flatMap((file) => file.resources);
-  const knownCrds = crds.flatMap((path) => findManifestFiles(path, '.')).flatMap(readManifestFile).filter(({ object }) => isCrd(object));
+  const knownCrds = readCrds(crds, '.');
   return [...findings, ...checkObjects({ resources, knownCrds, kubernetesVersion, namespace, existing }), ...leaksIn(files)];
 }
 

@@ -1,6 +1,7 @@
 import type { ClusterModel, OutputFile, PlannedFile } from '../app/model';
 import type { Finding } from '../errors/finding';
 import { isSecret } from '../kube/object';
+import { holdsSecrets } from '../secrets/fill';
 import type { Workspace } from '../system/workspace';
 import { argocdFolderSize } from './argocd/folder-size';
 import { Inventory, type CheckInput } from './inventory';
@@ -22,7 +23,7 @@ export function checkCluster(model: ClusterModel, files: readonly PlannedFile[],
 export function checkFiles(files: readonly OutputFile[], knownSecrets: readonly string[], model: ClusterModel): Finding[] {
   const reporter = new Reporter(model.settings.waive);
   argocdFolderSize.check(files, reporter.for(argocdFolderSize.name));
-  const hidden = files.filter(({ form }) => form === 'local' || form === 'sops').flatMap(({ resources }) => resources);
+  const hidden = files.filter(holdsSecrets).flatMap(({ resources }) => resources);
   // A Secret in a plain file is there by the user's explicit choice, so only the content of other Secrets counts as a leak in it.
   const texts = files.flatMap(({ path, form, content, resources }): CommittedText[] =>
     form === 'local' || content === undefined ? [] : [{ file: path, text: String(content), resources, mayHoldSecrets: resources.some(({ object }) => isSecret(object)) }],

@@ -3,7 +3,7 @@ import { collect } from '../app/collect';
 import type { GitOpsApp } from '../app/gitops-app';
 import type { ClusterModel, PlannedFile, Unit } from '../app/model';
 import { throwOnErrors } from '../errors/finding';
-import { rootNameOf, wavesOf } from '../gitops/applications';
+import { rootNameOf } from '../gitops/applications';
 import { describe, groupKindOf, type KubeObject } from '../kube/object';
 import { LAST_WAVE, SYNC_WAVE } from '../layout/annotations';
 import { layOut } from '../layout/layout';
@@ -39,21 +39,21 @@ export function graphOf(app: GitOpsApp, cluster?: string): ClusterGraph[] {
 
 function stagesOf(model: ClusterModel, files: readonly PlannedFile[]): Stage[] {
   const objectsIn = (folder: string): KubeObject[] => files.filter(({ path }) => path.startsWith(folder)).flatMap(({ resources }) => resources.map(({ object }) => object));
-  const children = new Map(objectsIn(APPS).map((object) => [`${object.kind} ${object.metadata.name}`, object]));
-  const waves = wavesOf(model.units);
+  const children = new Map(objectsIn(APPS).map((object) => [keyOf(object), object]));
   const nodesByUnit = new Map<Unit, GraphNode[]>();
   const placed = model.units.flatMap((unit) => {
     // Without a node of its own, a chart passes on what it waits for.
     const after = [...new Set([...unit.dependsOn].flatMap((dependency) => nodesByUnit.get(dependency) ?? []))];
-    const keys = unit.delivery === 'root' ? unit.resources.map(({ object }) => `${object.kind} ${object.metadata.name}`) : [`Application ${unit.name}`];
+    const keys = unit.delivery === 'root' ? unit.resources.map(({ object }) => keyOf(object)) : [`Application ${unit.name}`];
     const objects = unit.delivery === 'bootstrap' ? [] : keys.flatMap((key) => children.get(key) ?? []);
-    const own = objects.map((object) => ({ wave: waveOf(object) ?? waves.get(unit), node: { name: `${object.kind} ${object.metadata.name}`, detail: detailOf(object, unit), after } }));
-    if (own.length === 0 && unit.resources.length > 0) own.push({ wave: undefined, node: { name: `chart ${unit.name}`, detail: plural(unit.resources.length, 'object'), after } });
+    const own = objects.map((object) => place(object, after, unit));
+    for (const key of objects.length > 0 ? keys : []) children.delete(key);
+    if (own.length === 0 && unit.resources.length > 0) own.push({ node: { name: `chart ${unit.name}`, detail: plural(unit.resources.length, 'object'), after } });
     nodesByUnit.set(unit, own.length > 0 ? own.map(({ node }) => node) : after);
     return own;
   });
 
-  const byWave = groupBy(placed, ({ wave }) => wave);
+  const byWave = groupBy([...placed, ...Array.from(children.values(), (object) => place(object, []))], ({ wave }) => wave);
   const nodesOf = (wave: number | undefined): GraphNode[] => byWave.get(wave)?.map(({ node }) => node) ?? [];
   const namespaces = files.flatMap(({ resources }) => resources).filter(({ object }) => object.kind === 'Namespace').length;
   const stages = [
@@ -67,15 +67,18 @@ function stagesOf(model: ClusterModel, files: readonly PlannedFile[]): Stage[] {
   return stages.filter(({ nodes }) => nodes.length > 0);
 }
 
-/** A wave that the user set wins over that of the chart. */
-function waveOf({ metadata }: KubeObject): number | undefined {
-  const wave = metadata.annotations?.[SYNC_WAVE];
-  return wave === undefined ? undefined : Number(wave) || 0;
+/** Without a wave, kubectl applies the node. */
+function place(object: KubeObject, after: GraphNode[], unit?: Unit): { wave?: number; node: GraphNode } {
+  return { wave: Number(object.metadata.annotations?.[SYNC_WAVE]) || 0, node: { name: keyOf(object), detail: detailOf(object, unit), after } };
 }
 
-function detailOf(object: KubeObject, unit: Unit): string {
+function keyOf({ kind, metadata }: KubeObject): string {
+  return `${kind} ${metadata.name}`;
+}
+
+function detailOf(object: KubeObject, unit?: Unit): string {
   if (groupKindOf(object) !== 'Application.argoproj.io') return '';
   const [chart, path, namespace] = [['source', 'chart'], ['source', 'path'], ['destination', 'namespace']].map((field) => getPath(object.spec, field));
-  const content = unit.delivery === 'workload' ? plural(unit.resources.length, 'object') : chart ? `Helm chart ${chart}` : path ? `folder ${path}` : 'several sources';
+  const content = unit?.delivery === 'workload' ? plural(unit.resources.length, 'object') : chart ? `Helm chart ${chart}` : path ? `folder ${path}` : 'several sources';
   return namespace ? `${content} in ${namespace}` : content;
 }

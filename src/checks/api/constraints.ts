@@ -1,21 +1,28 @@
 // The words in which the API rules are written.
 import { suggest } from '../../errors/suggest';
-import { show, type Field } from '../field';
+import { show, stepsOf, type Field } from '../field';
 import type { Constraint } from '../rule';
 
 /** Applies constraints to each field that is set at a pattern such as `ports[].name`. Several patterns are separated by spaces. */
 export function at(patterns: string, ...constraints: Constraint[]): Constraint {
-  const list = patterns.split(' ');
+  const check = constraints.length === 1 ? constraints[0] : all(...constraints);
+  let paths: (readonly string[])[] | undefined;
   return (field, report) => {
-    for (const pattern of list) {
-      for (const found of field.select(pattern)) for (const constraint of constraints) constraint(found, report);
-    }
+    paths ??= patterns.split(' ').map(stepsOf);
+    for (let index = 0; index < paths.length; index++) field.each(paths[index], 0, check, report);
+  };
+}
+
+export function all(...constraints: readonly Constraint[]): Constraint {
+  return (field, report) => {
+    for (let index = 0; index < constraints.length; index++) constraints[index](field, report);
   };
 }
 
 export function when(condition: (field: Field) => boolean, ...constraints: Constraint[]): Constraint {
+  const check = all(...constraints);
   return (field, report) => {
-    if (condition(field)) for (const constraint of constraints) constraint(field, report);
+    if (condition(field)) check(field, report);
   };
 }
 
@@ -114,8 +121,10 @@ export function exactlyOne(names: string): Constraint {
 export function unique(patterns: string, keyOf: (field: Field) => string = ({ text }) => text): Constraint {
   const list = patterns.split(' ');
   return (field, report) => {
+    const fields = list.length === 1 ? field.select(list[0]) : list.flatMap((one) => field.select(one));
+    if (fields.length < 2) return;
     const seen = new Set<string>();
-    for (const found of list.flatMap((one) => field.select(one))) {
+    for (const found of fields) {
       const key = keyOf(found);
       if (key && seen.has(key)) report(found, `repeats ${key}`, 'remove or change one of them');
       seen.add(key);

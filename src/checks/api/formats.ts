@@ -1,5 +1,5 @@
 // The forms that Kubernetes gives to names, numbers, paths and addresses.
-import { isIP } from 'node:net';
+import { isIPv4, isIPv6 } from 'node:net';
 import { show, type Field } from '../field';
 import type { Constraint } from '../rule';
 import { format, pattern, range } from './constraints';
@@ -26,7 +26,8 @@ export function isBase64(text: string): boolean {
 
 /** 4 or 6, or 0 for text that is not an address. Kubernetes takes leading zeros, and no zone. */
 export function ipFamilyOf(text: string): number {
-  return text.includes('%') ? 0 : isIP(text.includes(':') ? text : text.replace(/\b0+(?=\d)/g, ''));
+  if (text.includes(':')) return isIPv6(text) && !text.includes('%') ? 6 : 0;
+  return /^\d/.test(text) && isIPv4(text.replace(/\b0+(?=\d)/g, '')) ? 4 : 0;
 }
 
 export function isCidr(text: string): boolean {

@@ -2,7 +2,7 @@ import { ANNOTATION_LIMIT } from '../../kube/apply-size';
 import { Kinds } from '../../kube/kinds';
 import { groupKindOf } from '../../kube/object';
 import type { ApiRule, Constraint } from '../rule';
-import { among, at, forbids, format, is, keys, needs, pattern, refuse, when } from './constraints';
+import { all, among, at, forbids, format, is, keys, needs, pattern, refuse, when } from './constraints';
 import { dnsLabel, isQualifiedName, labelValue, pathSegment, qualifiedName, serviceName, subdomain } from './formats';
 
 /** The kinds whose names are not subdomains, or have a further limit. */
@@ -26,22 +26,21 @@ const NAMES = new Map(Object.entries({
 const ANY_NAME = [subdomain];
 const KINDS = new Kinds();
 
-export const labels = at('', keys(qualifiedName), at('*', labelValue));
+export const labels = all(keys(qualifiedName), at('*', labelValue));
 
 const annotationSize: Constraint = (field, report) => {
   const size = field.values.reduce((sum, { key, text }) => sum + Buffer.byteLength(key + text), 0);
   if (size > ANNOTATION_LIMIT) report(field, `hold ${size} bytes`, `keep them to ${ANNOTATION_LIMIT}`);
 };
 const annotationKey = format((key) => isQualifiedName(key.toLowerCase()), 'use at most 63 letters, digits and inner - _ or ., after an optional prefix such as example.com/');
-export const annotations = at('', keys(annotationKey), annotationSize);
+export const annotations = all(keys(annotationKey), annotationSize);
 
 const labelsAndAnnotations = [at('metadata.labels', labels), at('metadata.annotations', annotations)];
 const standardFinalizer = pattern(/\/|^(?:kubernetes|orphan|foregroundDeletion)$/, 'give it a prefix, such as example.com/');
 /** Other groups only warn of a finalizer without a prefix. */
 const STRICT_FINALIZERS = /^(?:v1|apps\/v1|batch\/v1|autoscaling\/v\d|networking\.k8s\.io\/v1|rbac\.authorization\.k8s\.io\/v1|storage\.k8s\.io\/v1|discovery\.k8s\.io\/v1|scheduling\.k8s\.io\/v1)$/;
 
-const objectMetadata = at(
-  '',
+const objectMetadata = all(
   ...labelsAndAnnotations,
   at('metadata.finalizers[]', qualifiedName, when(({ resource }) => STRICT_FINALIZERS.test(resource.object.apiVersion), standardFinalizer)),
   at('metadata.namespace', when(({ resource }) => KINDS.isNamespaced(resource.object) !== false, dnsLabel)),

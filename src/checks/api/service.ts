@@ -1,6 +1,6 @@
 import type { Field } from '../field';
 import type { ApiRule } from '../rule';
-import { among, at, filled, forbids, format, is, isNot, needs, range, refuse, unique, when } from './constraints';
+import { all, among, at, filled, forbids, format, is, isNot, needs, range, refuse, unique, when } from './constraints';
 import { cidr, dnsLabel, ipAddress, ipFamilyOf, isCidr, isSubdomain, optionalPort, port, portName, qualifiedName, subdomain } from './formats';
 import { labels } from './metadata';
 
@@ -12,7 +12,7 @@ function withProtocol(name: string): (port: Field) => string {
   return (entry) => (entry.get(name).number ? `${name} ${entry.get(name).value}/${entry.get('protocol').text || 'TCP'}` : '');
 }
 
-const routableIp = at('', ipAddress, format((ip) => !/^(?:0\.0\.0\.0$|127\.|169\.254\.|224\.0\.0\.|::1?$|fe80:)/i.test(ip), 'use an address that is not loopback, link-local or unspecified'));
+const routableIp = all(ipAddress, format((ip) => !/^(?:0\.0\.0\.0$|127\.|169\.254\.|224\.0\.0\.|::1?$|fe80:)/i.test(ip), 'use an address that is not loopback, link-local or unspecified'));
 const namedIfSeveral = when((holder) => holder.get('ports').items.length > 1, at('ports[]', needs('name', 'each of several ports needs a name')));
 
 /** Services and their endpoints. */

@@ -1,5 +1,5 @@
 import type { ApiRule, Constraint } from '../rule';
-import { among, at, atMostOne, exactlyOne, filled, format, has, keys, needs, pattern, range, refuse, unique, when } from './constraints';
+import { all, among, at, atMostOne, exactlyOne, filled, format, has, keys, needs, pattern, range, refuse, unique, when } from './constraints';
 import { dnsLabel, isQualifiedName, quantityNotNegative, quantityPositive, relativePath, subdomain } from './formats';
 
 const SHARED_SOURCES = 'awsElasticBlockStore azureDisk azureFile cephfs cinder csi fc flexVolume flocker gcePersistentDisk glusterfs hostPath iscsi nfs photonPersistentDisk portworxVolume quobyte rbd scaleIO storageos vsphereVolume';
@@ -7,7 +7,7 @@ const SHARED_SOURCES = 'awsElasticBlockStore azureDisk azureFile cephfs cinder c
 const fileMode: Constraint = (field, report) => {
   if (field.number < 0 || field.number > 0o777) report(field, `is ${field.value}, which is not a file mode`, 'use 0 to 511, or octal such as 0644 in YAML and 0o644 in TypeScript');
 };
-const fileName = at('', relativePath, pattern(/^(?!\.\.)/, 'do not start it with ..'));
+const fileName = all(relativePath, pattern(/^(?!\.\.)/, 'do not start it with ..'));
 const noBacksteps = at('path', pattern(/^(?!(?:.*\/)?\.\.(?:\/|$))/s, 'use a path without ..'));
 const driverName = pattern(/^(?=.{1,63}$)[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/i, 'use at most 63 letters, digits, and inner hyphens and dots');
 const accessModes = [

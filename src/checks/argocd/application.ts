@@ -1,6 +1,6 @@
 import { closest } from '../../errors/suggest';
 import { SYNC_OPTIONS, SYNC_WAVE } from '../../layout/annotations';
-import { among, at, atMostOne, exactlyOne, has, needs, pattern, when } from '../api/constraints';
+import { all, among, at, atMostOne, exactlyOne, has, needs, pattern, when } from '../api/constraints';
 import type { Field } from '../field';
 import type { Inventory } from '../inventory';
 import { commandLineOf, podsOf } from '../references/pods';
@@ -16,7 +16,7 @@ const OPTIONS = [
   'Prune=confirm', 'Delete=confirm', ...['foreground', 'background', 'orphan'].map((policy) => `PrunePropagationPolicy=${policy}`),
 ];
 
-const source = at('', needs('repoURL'), atMostOne('directory helm kustomize plugin'), when(has('chart'), needs('targetRevision', "give the chart's version")));
+const source = all(needs('repoURL'), atMostOne('directory helm kustomize plugin'), when(has('chart'), needs('targetRevision', "give the chart's version")));
 const spec = at(
   'spec',
   when((field) => !field.get('sourceHydrator').isSet, exactlyOne('source sources')),

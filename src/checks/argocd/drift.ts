@@ -1,11 +1,10 @@
-import type { Finding } from '../../errors/finding';
 import { describe, type Resource } from '../../kube/object';
 import { isRecord } from '../../system/data';
 import { RBAC } from '../api/rbac';
 import type { Field } from '../field';
 import type { Inventory } from '../inventory';
 import { AUTOSCALER, scaleTargetOf } from '../references/autoscaler-target';
-import type { Report, Rule } from '../rule';
+import type { Rule } from '../rule';
 import { APPLICATION, settingsIn, sourcesOf } from './applications';
 
 /** Values that something in the cluster changes or removes, so that Argo CD never sees the object as synced. */
@@ -14,13 +13,15 @@ export const argocdDrift: Rule = {
   check(inventory, report) {
     const { app } = inventory.input;
     const isFollowed = ({ resource }: Field): boolean => !resource.sealed && (!app || inventory.shared(ownerOf).has(resource));
-    for (const root of inventory.all(APPLICATION).filter(isFollowed)) checkZeroValues(root.get('spec'), report, app ? 'error' : 'warning');
+    for (const field of inventory.all(APPLICATION).flatMap((root) => zeroValuesIn(root.get('spec'))).filter(isFollowed)) {
+      report(field, 'holds only a default, which Argo CD removes, so the Application that follows this one is never synced', 'remove it', app ? 'error' : 'warning');
+    }
 
-    for (const job of inventory.all('Job.batch').filter(isFollowed)) {
+    for (const job of inventory.all('Job.batch')) {
       const isHook = job.get('metadata.annotations').keys.some((key) => key === 'argocd.argoproj.io/hook' || key === 'helm.sh/hook');
       const ttl = job.get('spec.ttlSecondsAfterFinished');
       // `lint` cannot tell whether Argo CD follows the Job at all.
-      if (app && ttl.isSet && !isHook) report(ttl, 'deletes the finished Job, so Argo CD creates and runs it again for ever', 'remove it, or annotate the Job with argocd.argoproj.io/hook', 'warning');
+      if (app && ttl.isSet && !isHook && isFollowed(job)) report(ttl, 'deletes the finished Job, so Argo CD creates and runs it again for ever', 'remove it, or annotate the Job with argocd.argoproj.io/hook', 'warning');
     }
     for (const autoscaler of inventory.all(AUTOSCALER)) {
       const { from, groupKind } = scaleTargetOf(autoscaler);
@@ -30,8 +31,8 @@ export const argocdDrift: Rule = {
         report(replicas, `is also set by ${describe(autoscaler.resource.object)}, so each sync undoes its scaling`, 'remove it', 'warning');
       }
     }
-    for (const role of inventory.all(`ClusterRole.${RBAC}`).filter(isFollowed)) {
-      if (role.get('aggregationRule').isSet && !role.get('rules').isBlank) report(role.get('rules'), 'are overwritten by Kubernetes, as the role has an aggregationRule', 'move them to a ClusterRole that the rule selects', 'warning');
+    for (const role of inventory.all(`ClusterRole.${RBAC}`)) {
+      if (role.get('aggregationRule').isSet && !role.get('rules').isBlank && isFollowed(role)) report(role.get('rules'), 'are overwritten by Kubernetes, as the role has an aggregationRule', 'move them to a ClusterRole that the rule selects', 'warning');
     }
   },
 };
@@ -53,16 +54,15 @@ function ignoredDifferences(inventory: Inventory): { ignoring: Set<string>; isGl
   return { ignoring: new Set(applications.map(({ resource }) => resource.object.metadata.name)), isGlobal };
 }
 
-function isZero(value: unknown): boolean {
-  return Array.isArray(value) ? value.length === 0 : isRecord(value) ? Object.values(value).every(isZero) : !value;
+function isZeroBlock(block: Field): boolean {
+  const isZero = (field: Field): boolean => field.isBlank || field.value === false || (isRecord(field.value) && field.key !== 'valuesObject' && field.keys.length === 0);
+  return block.values.every((field) => (field.key === 'jsonnet' ? isZeroBlock(field) : isZero(field)));
 }
 
 /** Argo CD writes an Application back without them. */
-function checkZeroValues(spec: Field, report: Report, severity: Finding['severity']): void {
-  const emptyBlocks = [...spec.select('source.directory'), ...spec.select('source.helm'), ...spec.select('source.kustomize')].filter(({ value }) => isZero(value));
+function zeroValuesIn(spec: Field): Field[] {
+  const emptyBlocks = [...spec.select('source.directory'), ...spec.select('source.helm'), ...spec.select('source.kustomize')].filter(isZeroBlock);
   const recursions = sourcesOf(spec).flatMap((source) => source.select('directory.recurse')).filter(({ value, parent }) => value === false && !emptyBlocks.some((block) => block.value === parent?.value));
   const emptyPolicy = spec.select('syncPolicy').filter((policy) => policy.values.every(({ isBlank }) => isBlank));
-  for (const field of [...emptyBlocks, ...recursions, ...emptyPolicy]) {
-    report(field, 'holds only a default, which Argo CD removes, so the Application that follows this one is never synced', 'remove it', severity);
-  }
+  return [...emptyBlocks, ...recursions, ...emptyPolicy];
 }

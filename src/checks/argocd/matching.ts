@@ -1,4 +1,5 @@
 // How Argo CD v3.4 compares URLs, and how a project's patterns match.
+import { remember } from '../remember';
 
 export interface Destination {
   readonly server: string;
@@ -21,9 +22,7 @@ export function normalizeGitUrl(url: string): string {
 /** Whether text matches a glob. With `separator`, only `**` crosses it. A malformed glob matches nothing. */
 export function matchesGlob(glob: string, text: string, separator = ''): boolean {
   if (!/[*?[{\\]/.test(glob)) return glob === text;
-  const key = `${separator} ${glob}`;
-  if (!globs.has(key)) globs.set(key, compileGlob(glob, separator));
-  return globs.get(key)?.test(text) ?? false;
+  return remember(globs, `${separator} ${glob}`, () => compileGlob(glob, separator))?.test(text) ?? false;
 }
 
 function compileGlob(glob: string, separator: string): RegExp | undefined {
@@ -34,7 +33,7 @@ function compileGlob(glob: string, separator: string): RegExp | undefined {
     if (token === '*' || token === '?') return `[^${separator}]${token === '*' ? '*' : ''}`;
     if (token.length > 2) return `[${escape(token.slice(1, -1)).replace(/^!/, '^')}]`;
     const grouping = (token === '{' || depth > 0) && GROUPING.get(token);
-    if (!grouping) return token === '[' ? token : escape(token.at(-1) as string);
+    if (!grouping) return token === '[' ? '(?!)' : escape(token.at(-1) as string);
     depth += token === '{' ? 1 : token === '}' ? -1 : 0;
     return grouping;
   });

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { describe } from '../../kube/object';
+import { WORKLOADS } from '../../layout/paths';
 import { toJsonText } from '../../system/json';
 import type { Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
@@ -19,7 +20,7 @@ export const argocdOwnership: Rule = {
         const first = firsts.get(key) ?? root;
         firsts.set(key, first);
         if (nameOf(first) !== nameOf(root)) report(source, `gives the same objects in the same place as ${describe(first.resource.object)}`, 'remove one of the two, or change its path or destination', inventory.input.app ? 'error' : 'warning');
-        else if (!inventory.shared(filesByOwner).has(nameOf(root)) || source.get('directory').isSet) checkOutputFolder(inventory, source, root, report);
+        else if (!inventory.shared(filesByOwner).get(nameOf(root))?.[0].path.startsWith(WORKLOADS)) checkOutputFolder(inventory, source, root, report);
       }
     }
   },

@@ -1,8 +1,10 @@
 import { IN_CLUSTER } from '../../gitops/application-spec';
+import { groupBy } from '../../system/data';
 import type { Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
+import { remember } from '../remember';
 import { secretText } from '../secret-content';
-import { secretsOfType } from './applications';
+import { secretTypeOf, secretsOfType } from './applications';
 import { isDestinationPermitted, matchesGlob, sourceMatcher, type Destination } from './matching';
 
 type Cluster = Pick<Destination, 'server' | 'name'>;
@@ -11,10 +13,13 @@ type Cluster = Pick<Destination, 'server' | 'name'>;
 export class ProjectRules {
   readonly permitsSource: (url: string) => boolean;
   private readonly destinations: readonly Destination[];
+  /** The allowed and the denied kinds, first of cluster scope and then of namespaces. */
+  private readonly lists: readonly Field[][];
   private readonly verdicts = new Map<string, boolean>();
 
-  constructor(private readonly project: Field, inventory: Inventory) {
-    const scoped = (type: string): Field[] => secretsOfType(inventory, type).filter((secret) => secretText(secret, 'project') === nameOf(project));
+  constructor(project: Field, inventory: Inventory) {
+    this.lists = ['cluster', 'namespace'].map((scope) => ['Whitelist', 'Blacklist'].map((which) => project.get(`spec.${scope}Resource${which}`)));
+    const scoped = (type: string): Field[] => inventory.shared(scopedSecrets).get(`${type} ${nameOf(project)}`) ?? [];
     this.permitsSource = sourceMatcher([...project.texts('spec.sourceRepos[]'), ...scoped('repository').map((secret) => secretText(secret, 'url') ?? '*')]);
     this.destinations = [
       ...project.select('spec.destinations[]').map((entry) => ({ server: entry.get('server').text, name: entry.get('name').text, namespace: entry.get('namespace').text })),
@@ -24,7 +29,7 @@ export class ProjectRules {
 
   /** True as well where the answer rests on the name or address of a cluster that is registered elsewhere. */
   permitsDestination(cluster: Cluster, namespace: string): boolean {
-    return this.remember(`${cluster.server} ${cluster.name} ${namespace}`, () => {
+    return remember(this.verdicts, `${cluster.server} ${cluster.name} ${namespace}`, () => {
       const isUnknowable = (['server', 'name'] as const).some((key) => cluster[key] === '' && this.destinations.some((entry) => entry[key] !== ''));
       return isUnknowable || isDestinationPermitted(this.destinations, { ...cluster, namespace });
     });
@@ -32,16 +37,12 @@ export class ProjectRules {
 
   /** The list in the project's spec that stands in the way of this object, if one does. */
   listAgainst(group: string, kind: string, name: string, isNamespaced: boolean): string | undefined {
+    const [allowed, denied] = this.lists[Number(isNamespaced)];
+    if (isNamespaced && !allowed.isSet && !denied.isSet) return undefined;
     const lists = (list: Field): boolean =>
       list.items.some((entry) => matchesGlob(entry.get('kind').text, kind) && matchesGlob(entry.get('group').text, group) && matchesGlob(entry.get('name').text || '*', name));
-    const [allowed, denied] = ['Whitelist', 'Blacklist'].map((which) => this.project.get(`spec.${isNamespaced ? 'namespace' : 'cluster'}Resource${which}`));
     if (!lists(allowed) && (allowed.isSet || !isNamespaced)) return String(allowed.key);
     return lists(denied) ? String(denied.key) : undefined;
-  }
-
-  private remember(key: string, decide: () => boolean): boolean {
-    if (!this.verdicts.has(key)) this.verdicts.set(key, decide());
-    return this.verdicts.get(key) as boolean;
   }
 }
 
@@ -49,6 +50,10 @@ export class ProjectRules {
 export function clusterOf(inventory: Inventory, destination: Field): Cluster {
   const [server, name] = [destination.get('server').text.replace(/\/+$/, ''), destination.get('name').text];
   return inventory.shared(clustersByKey).get(server || name) ?? { server, name };
+}
+
+function scopedSecrets(inventory: Inventory): Map<string, Field[]> {
+  return groupBy(secretsOfType(inventory, 'repository', 'cluster'), (secret) => `${secretTypeOf(secret).text} ${secretText(secret, 'project')}`);
 }
 
 function clustersByKey(inventory: Inventory): Map<string, Cluster> {

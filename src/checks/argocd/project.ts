@@ -3,6 +3,7 @@ import { isSystemNamespace } from '../../layout/namespaces';
 import { show, type Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import { resolve } from '../references/resolve';
+import { remember } from '../remember';
 import type { Report, Rule } from '../rule';
 import { applicationSpecs, filesByOwner, isTemplated, settingsIn, sourcesOf } from './applications';
 import { matchesGlob } from './matching';
@@ -27,9 +28,8 @@ export const argocdProject: Rule = {
       const namespace = inventory.find(PROJECT, own, name).length > 0 ? own : homes.get(name);
       const [project, ...variants] = resolve(inventory, report, { from, groupKind: PROJECT, name, namespace });
       if (!project || variants.length > 0 || project.resource.sealed) continue;
-      if (!rules.has(project)) rules.set(project, new ProjectRules(project, inventory));
       checkHome(spec, project, report);
-      checkSpec(inventory, spec, rules.get(project) as ProjectRules, name, report);
+      checkSpec(inventory, spec, remember(rules, project, () => new ProjectRules(project, inventory)), name, report);
     }
   },
 };
@@ -65,7 +65,7 @@ function checkSpec(inventory: Inventory, spec: Field, rules: ProjectRules, proje
     const isNamespaced = inventory.kinds.isNamespaced(object);
     const home = object.metadata.namespace ?? namespace;
     const list = isNamespaced === undefined ? undefined : rules.listAgainst(groupOf(object), object.kind, object.metadata.name, isNamespaced);
-    const fix = list ? `allow { group: '${groupOf(object)}', kind: '${object.kind}' } through its ${list}` : isNamespaced && !rules.permitsDestination(cluster, home) && `add the namespace ${home} to its destinations`;
+    const fix = list ? `allow { group: '${groupOf(object)}', kind: '${object.kind}' } through its ${list}` : isNamespaced && home !== namespace && !rules.permitsDestination(cluster, home) && `add the namespace ${home} to its destinations`;
     // One finding for each fix is enough.
     if (fix && !refusals.has(fix)) report(spec.get('project'), `is ${project}, which does not allow this Application's ${describe(object)}`, fix);
     if (fix) refusals.add(fix);

@@ -1,4 +1,7 @@
-import { isSecret, type Resource } from '../../kube/object';
+import { isCrd, isSecret, type Resource } from '../../kube/object';
+import { HEADER } from '../../output/files';
+import { getPath } from '../../system/data';
+import { toJsonText } from '../../system/json';
 import { Field } from '../field';
 import type { Reporter } from '../reporter';
 
@@ -19,7 +22,7 @@ export interface LeakRule {
   readonly name: string;
   readonly cause: string;
   readonly fix: string;
-  /** It holds even for a Secret that is committed on purpose. */
+  /** It holds even in a Secret that is committed on purpose, and in a CRD's schema. */
   readonly isAbsolute?: boolean;
   readonly finder: (knownSecrets: readonly string[]) => Finder;
 }
@@ -37,16 +40,17 @@ export function base64Traces(text: string): string[] {
 
 /** Searches each file's text, and only after a hit looks for the fields that hold it. */
 export function scanForLeaks(texts: readonly CommittedText[], rules: readonly LeakRule[], knownSecrets: readonly string[], reporter: Reporter): void {
+  const withoutSchemas = texts.map(withoutCrdSchemas);
   for (const { name, cause, fix, isAbsolute, finder } of rules) {
     const find = finder(knownSecrets);
     const report = reporter.for(name);
-    for (const { file, text, resources, mayHoldSecrets } of texts) {
+    for (const { file, text, resources, mayHoldSecrets } of isAbsolute ? texts : withoutSchemas) {
       const position = find(text);
       if (position < 0) continue;
       const fields = resources.flatMap((resource) => leakingFields(Field.of(resource), find));
       for (const field of fields) {
         const { object } = field.resource;
-        const isExample = object.kind === 'CustomResourceDefinition' && field.key === 'description';
+        const isExample = !isAbsolute && isCrd(object) && field.path.includes('openAPIV3Schema');
         if (!isExample && (isAbsolute || !mayHoldSecrets || !isSecret(object))) report(field, `holds ${cause}`, fix);
       }
       if (fields.length > 0) continue;
@@ -54,6 +58,13 @@ export function scanForLeaks(texts: readonly CommittedText[], rules: readonly Le
       reporter.findings.push({ severity: 'error', rule: name, place: { file, line }, message: `the file holds ${cause}`, fix });
     }
   }
+}
+
+/** A CRD's schema is most of a cluster's text, and its descriptions give made-up credentials as examples. */
+function withoutCrdSchemas(committed: CommittedText): CommittedText {
+  const [only, other] = committed.resources;
+  if (!only || other || !isCrd(only.object) || !committed.text.includes(HEADER)) return committed;
+  return { ...committed, text: toJsonText([only.object.metadata, getPath(only.object, ['spec', 'conversion'])]) };
 }
 
 /** A key that leaks is reported at its map, since a path would show it. */

@@ -1,33 +1,31 @@
 import { suggest } from '../../errors/suggest';
 import { describe } from '../../kube/object';
 import { tokenAccountOf } from '../api/config';
-import { show, type Field } from '../field';
+import { show, stepsOf, type Field } from '../field';
 import { nameOf } from '../inventory';
 import type { Report, Rule } from '../rule';
 import { keysOf } from '../secret-content';
-import { containersOf, podsOf } from './pods';
+import { podsOf } from './pods';
 import { resolve } from './resolve';
 
-const IN_CONTAINER = { 'env[].valueFrom.configMapKeyRef': 'ConfigMap', 'env[].valueFrom.secretKeyRef': 'Secret', 'envFrom[].configMapRef': 'ConfigMap', 'envFrom[].secretRef': 'Secret' };
-const IN_VOLUME = { configMap: 'ConfigMap', secret: 'Secret', 'projected.sources[].configMap': 'ConfigMap', 'projected.sources[].secret': 'Secret' };
+/** Where a pod's spec refers to each kind. */
+const REFERENCES = Object.entries({ ConfigMap: 'configMap', Secret: 'secret' }).flatMap(([groupKind, word]) => {
+  const inContainers = ['initContainers', 'containers'].flatMap((list) => [`${list}[].env[].valueFrom.${word}KeyRef`, `${list}[].envFrom[].${word}Ref`]);
+  return [...inContainers, `volumes[].${word}`, `volumes[].projected.sources[].${word}`].map((pattern) => ({ groupKind, steps: stepsOf(pattern) }));
+});
 
 /** A pod cannot start without its ConfigMaps, Secrets, their keys, its claims and its ServiceAccount. */
 export const podReference: Rule = {
   name: 'pod-reference',
   check(inventory, report) {
-    const follow = (holders: readonly Field[], kinds: Readonly<Record<string, string>>): void => {
-      for (const [pattern, groupKind] of Object.entries(kinds)) {
-        for (const reference of holders.flatMap((holder) => holder.select(pattern))) {
-          if (reference.get('optional').value === true) continue;
-          const targets = resolve(inventory, report, { from: reference.get(reference.get('secretName').isSet ? 'secretName' : 'name'), groupKind });
-          for (const key of targets.length > 0 ? [...reference.select('key'), ...reference.select('items[].key')] : []) checkKey(key, targets, report);
-        }
-      }
+    const follow = (reference: Field, groupKind: string): void => {
+      if (reference.get('optional').value === true) return;
+      const targets = resolve(inventory, report, { from: reference.get(reference.get('secretName').isSet ? 'secretName' : 'name'), groupKind });
+      for (const key of targets.length > 0 ? [...reference.select('key'), ...reference.select('items[].key')] : []) checkKey(key, targets, report);
     };
     for (const pod of inventory.shared(podsOf)) {
       const spec = pod.get('spec');
-      follow(containersOf(pod), IN_CONTAINER);
-      follow(spec.select('volumes[]'), IN_VOLUME);
+      for (const { steps, groupKind } of REFERENCES) spec.each(steps, 0, follow, groupKind);
       for (const from of spec.select('volumes[].persistentVolumeClaim.claimName')) resolve(inventory, report, { from, groupKind: 'PersistentVolumeClaim' });
       for (const from of spec.select('imagePullSecrets[].name')) resolve(inventory, report, { from, groupKind: 'Secret', isWeak: true });
       resolve(inventory, report, { from: spec.get(spec.get('serviceAccountName').isBlank ? 'serviceAccount' : 'serviceAccountName'), groupKind: 'ServiceAccount' });

@@ -5,7 +5,7 @@ import { groupBy } from '../../system/data';
 import type { Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import type { Report } from '../rule';
-import { RunTime } from './run-time';
+import { RunTime, isAlwaysThere } from './run-time';
 
 /** Keeps the cost of a suggestion from growing with the input. */
 export const MAX_CANDIDATES = 100;
@@ -28,8 +28,9 @@ export function resolve(inventory: Inventory, report: Report, reference: Referen
   const { from, groupKind, name = from.text, namespace = inventory.namespaceOf(from), isWeak } = reference;
   if (name === '') return [];
   const found = inventory.find(groupKind, namespace, name);
+  if (found.length > 0) return found;
   const [kind] = groupKind.split('.');
-  if (found.length > 0 || inventory.isDeclared(kind, namespace, name) || inventory.shared(RunTime.of).provides(kind, namespace, name)) return found;
+  if (isAlwaysThere(kind, name) || inventory.isDeclared(kind, namespace, name) || inventory.shared(RunTime.of).provides(kind, namespace, name)) return found;
 
   const { byNamespace, byName } = inventory.shared(neighbours);
   const likely = closest(name, byNamespace.get(`${kind} ${namespace}`)?.slice(0, MAX_CANDIDATES).map(nameOf) ?? []);

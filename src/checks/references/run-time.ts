@@ -29,6 +29,10 @@ const COPY_ANNOTATION = /^(?:reflector\.v1\.k8s\.emberstack\.com\/reflection-aut
 /** Groups whose objects only configure something, whichever CRD describes them. Any other custom resource may have an operator make objects. */
 const PASSIVE = /(?:^(?:\w*Monitor|PrometheusRule)\.monitoring\.coreos\.com|^(?:Application|ApplicationSet|AppProject|Rollout|\w*Template)\.argoproj\.io|\.(?:traefik\.io|cilium\.io|istio\.io|cert-manager\.io|kiali\.io|gateway\.networking\.k8s\.io))$/;
 
+export function isAlwaysThere(kind: string, name: string): boolean {
+  return EVERYWHERE.test(`${kind} ${name}`);
+}
+
 /** Built on the first reference that finds no object. In its keys, `*` stands for every kind or namespace. */
 export class RunTime {
   static of(inventory: Inventory): RunTime {
@@ -52,7 +56,7 @@ export class RunTime {
   /** Whether something is known to make the object, or we cannot tell and have no reason to doubt it. */
   provides(kind: string, namespace: string, name: string): boolean {
     const isClaimOfSet = kind === 'PersistentVolumeClaim' && this.made.has(`${kind} ${namespace}/${name.replace(/\d+$/, '')}`);
-    return EVERYWHERE.test(`${kind} ${name}`) || this.unseen.has(namespace) || this.made.has(`${kind} ${namespace}/${name}`) || this.made.has(`${kind} */${name}`) || isClaimOfSet;
+    return this.unseen.has(namespace) || this.made.has(`${kind} ${namespace}/${name}`) || this.made.has(`${kind} */${name}`) || isClaimOfSet;
   }
 
   /** Whether something outside the app could make such an object. */

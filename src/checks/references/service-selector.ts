@@ -2,6 +2,7 @@ import { describe } from '../../kube/object';
 import { groupBy } from '../../system/data';
 import { show, type Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
+import { remember } from '../remember';
 import type { Report, Rule } from '../rule';
 import { containersOf, podsOf } from './pods';
 import { MAX_CANDIDATES, howToDeclare, isFromHelm, severityOfAbsence } from './resolve';
@@ -14,8 +15,8 @@ const WORKLOADS = ['Pod', 'Deployment', 'StatefulSet', 'DaemonSet'];
 
 interface PodIndex {
   readonly byNamespace: Map<string, Field[]>;
-  /** By `namespace key` and by `namespace key=value`. */
-  readonly byLabel: Map<string, { readonly pod: Field }[]>;
+  /** By namespace, then by the key of a label, then by its value. */
+  readonly byLabel: Map<string, Map<string, Map<unknown, Field[]>>>;
 }
 
 /** A Service selects some pods, and they have the ports that it names. */
@@ -34,21 +35,22 @@ export const serviceSelector: Rule = {
 
 function indexPods(inventory: Inventory): PodIndex {
   const pods = inventory.shared(podsOf);
-  const entries = pods.flatMap((pod) => {
-    const namespace = inventory.namespaceOf(pod);
-    return pod.select('metadata.labels.*').flatMap(({ key, value }) => [{ pod, key: `${namespace} ${key}` }, { pod, key: `${namespace} ${key}=${value}` }]);
-  });
-  return { byNamespace: groupBy(pods, (pod) => inventory.namespaceOf(pod)), byLabel: groupBy(entries, ({ key }) => key) };
+  const byLabel: PodIndex['byLabel'] = new Map();
+  for (const pod of pods) {
+    const byKey = remember(byLabel, inventory.namespaceOf(pod), () => new Map<string, Map<unknown, Field[]>>());
+    for (const { key, value } of pod.select('metadata.labels.*')) remember(remember(byKey, String(key), () => new Map<unknown, Field[]>()), value, (): Field[] => []).push(pod);
+  }
+  return { byNamespace: groupBy(pods, (pod) => inventory.namespaceOf(pod)), byLabel };
 }
 
 type Selector = (condition: (pod: Field) => boolean) => Field | undefined;
 
 /** Finds a selected pod that meets a condition. It looks only at the pods that have the rarest of the labels. */
 function selectorOf(inventory: Inventory, wanted: readonly Field[]): Selector {
-  const { byLabel } = inventory.shared(indexPods);
-  const lists = wanted.map((label) => byLabel.get(`${inventory.namespaceOf(label)} ${label.key}=${label.value}`) ?? []);
+  const byKey = inventory.shared(indexPods).byLabel.get(inventory.namespaceOf(wanted[0]));
+  const lists = wanted.map(({ key, value }) => byKey?.get(String(key))?.get(value) ?? []);
   const rarest = lists.reduce((best, list) => (list.length < best.length ? list : best));
-  return (condition) => rarest.find(({ pod }) => wanted.every((label) => hasLabel(pod.get('metadata.labels'), label)) && condition(pod))?.pod;
+  return (condition) => rarest.find((pod) => wanted.every((label) => hasLabel(pod.get('metadata.labels'), label)) && condition(pod));
 }
 
 function checkPortNames(spec: Field, selects: Selector, report: Report): void {
@@ -76,7 +78,7 @@ function reportNoPods(inventory: Inventory, spec: Field, wanted: readonly Field[
   const misses = nearest ? missesOf(nearest) : wanted;
   const isNear = nearest !== undefined && (misses.length < wanted.length || namesake.includes(nearest));
   // Pods that elect a leader give themselves a label that no template has.
-  const mayLabelItself = misses.length < wanted.length && misses.every(({ key }) => !byLabel.has(`${namespace} ${key}`));
+  const mayLabelItself = misses.length < wanted.length && misses.every(({ key }) => !byLabel.get(namespace)?.has(String(key)));
 
   const fix = isNear
     ? `the pods of ${describe(nearest.resource.object)} lack ${misses.map(({ key, value }) => `${key}: ${value}`).join(' and ')}; correct the selector or their labels`

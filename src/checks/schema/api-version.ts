@@ -1,7 +1,7 @@
 import { closest } from '../../errors/suggest';
 import { groupKindOf, groupOf, type KubeObject } from '../../kube/object';
 import type { Rule } from '../rule';
-import { kindInfoOf, kubernetesTable, versionsIn, type KindInfo } from './tables';
+import { kubernetesTable, objectsByKind, versionsIn, type KindInfo } from './tables';
 
 /** The minor version from which Kubernetes no longer serves an API, by `apiVersion kind` or else by apiVersion. */
 const REMOVED = new Map(Object.entries({
@@ -72,10 +72,9 @@ export function builtInApis(minor: number): string[] {
 export const apiVersion: Rule = {
   name: 'api-version',
   check(inventory, report) {
-    for (const root of inventory.objects) {
-      const { object } = root.resource;
-      const fault = apiVersionFault(object, kindInfoOf(inventory, object), inventory.minor);
-      if (fault) report(root.get('apiVersion'), ...fault);
+    for (const [info, roots] of inventory.shared(objectsByKind)) {
+      const fault = apiVersionFault(roots[0].resource.object, info, inventory.minor);
+      if (fault) for (const root of roots) report(root.get('apiVersion'), ...fault);
     }
   },
 };

@@ -1,7 +1,8 @@
 // Walks each object along its schema, once. The API rules run on the way, at the types that they name.
 import { closest, suggest } from '../../errors/suggest';
-import { formatPath, groupBy, isRecord, type Data } from '../../system/data';
+import { formatPath, groupBy, type Data } from '../../system/data';
 import { toJsonText } from '../../system/json';
+import { all } from '../api/constraints';
 import { show, type Field } from '../field';
 import type { Inventory } from '../inventory';
 import type { Reporter } from '../reporter';
@@ -21,11 +22,11 @@ const NOT_REQUIRED = new Set([
 const OBJECT_FIELDS = new Set(['apiVersion', 'kind', 'metadata']);
 const ANY: Schema = {};
 
-type Hooks = Map<string, { readonly constraints: readonly Constraint[]; readonly report: Report }[]>;
+type Hooks = Map<string, { readonly check: Constraint; readonly report: Report }[]>;
 
 export function checkSchemas(inventory: Inventory, apiRules: readonly ApiRule[], reporter: Reporter): void {
   const rules = apiRules.map((rule) => ({ ...rule, report: reporter.for(rule.name, true) }));
-  const hooks = groupBy(rules.flatMap(({ types, report }) => Object.entries(types).map(([title, constraints]) => ({ title, constraints, report }))), ({ title }) => title);
+  const hooks = groupBy(rules.flatMap(({ types, report }) => Object.entries(types).map(([title, constraints]) => ({ title, check: all(...constraints), report }))), ({ title }) => title);
   const report = reporter.for(SCHEMA_RULE, true);
   const table = kubernetesTable();
   const builtIn = new Walk({ source: 'kubernetes', table }, report, inventory, hooks);
@@ -36,7 +37,7 @@ export function checkSchemas(inventory: Inventory, apiRules: readonly ApiRule[],
     const info = kindInfoOf(inventory, root.resource.object);
     const isBuiltIn = info.source === 'kubernetes' && info.schema !== undefined;
     if (!isBuiltIn) builtIn.visit(root, 'metadata', root.resource.object.metadata, objectMeta);
-    if (info.schema !== undefined) (isBuiltIn ? builtIn : new Walk(info, report, inventory)).visitObject(root, info.schema);
+    if (info.schema !== undefined) (isBuiltIn ? builtIn : new Walk(info, report, inventory)).visitRoot(root, info.schema);
     for (const rule of rules) rule.objects?.(root, rule.report);
   }
 }
@@ -44,10 +45,17 @@ export function checkSchemas(inventory: Inventory, apiRules: readonly ApiRule[],
 class Walk {
   /** Go reads a built-in kind into structs, where null and empty text mean unset. */
   private readonly isBuiltIn: boolean;
+  /** The index of the schema that takes any text. Most values have it, and need no visit. */
+  private readonly anyText: number;
 
   /** `outer` is set within oneOf and its like, whose schemas only add conditions to that one. */
   constructor(private readonly info: KindInfo, private readonly report: Report, private readonly inventory: Inventory, private readonly hooks?: Hooks, private readonly outer?: Schema) {
     this.isBuiltIn = info.source === 'kubernetes';
+    this.anyText = this.isBuiltIn ? info.table.schemas.findIndex((schema) => schema.type === 'string' && Object.keys(schema).length === 1) : -1;
+  }
+
+  visitRoot(root: Field, part: Part): void {
+    this.visitObject(root, this.resolve(part));
   }
 
   visit(parent: Field, key: string | number, value: unknown, part: Part | undefined): void {
@@ -67,8 +75,7 @@ class Walk {
     if (schema.oneOf ?? schema.anyOf ?? schema.allOf ?? schema.not) this.visitConditions(parent.child(key, value), schema);
   }
 
-  visitObject(field: Field, part: Part): void {
-    const schema = this.resolve(part);
+  private visitObject(field: Field, schema: Schema): void {
     const { properties, additionalProperties: others, title } = schema;
     const value = field.value as Data;
     const isResource = !this.isBuiltIn && (!field.parent || schema['x-kubernetes-embedded-resource']);
@@ -76,12 +83,13 @@ class Walk {
     for (const key of Object.keys(value)) {
       const item = value[key];
       if (item === null || item === undefined || (isResource && (OBJECT_FIELDS.has(key) || (key === 'status' && !field.parent)))) continue;
-      if (properties && Object.hasOwn(properties, key)) this.visit(field, key, item, properties[key]);
-      else if (typeof others === 'number' || isRecord(others)) this.visit(field, key, item, others);
-      else if (!isOpen) this.reportUnknown(field.child(key, item), schema);
+      const part = properties && Object.hasOwn(properties, key) ? properties[key] : typeof others === 'boolean' ? undefined : others;
+      if (part === undefined) {
+        if (!isOpen) this.reportUnknown(field.child(key, item), schema);
+      } else if (part !== this.anyText || typeof item !== 'string') this.visit(field, key, item, part);
     }
     if (Array.isArray(schema.required)) for (const key of schema.required) this.require(field.entry(key), schema);
-    for (const { constraints, report } of (title && this.hooks?.get(title)) || []) for (const constraint of constraints) constraint(field, report);
+    if (title) this.hooks?.get(title)?.forEach(({ check, report }) => check(field, report));
   }
 
   private resolve(part: Part | undefined): Schema {

@@ -1,9 +1,11 @@
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isBuiltIn } from '../../kube/kinds';
 import { groupKindOf, groupOf, type KubeObject } from '../../kube/object';
-import { DNS_NAME } from '../../props/common';
-import { errorCode } from '../../system/files';
+import { groupBy } from '../../system/data';
 import { Field } from '../field';
 import type { Inventory } from '../inventory';
+import { remember } from '../remember';
 
 /** In a table, the index of a schema. A CRD holds the schema itself. */
 export type Part = Schema | number;
@@ -60,10 +62,14 @@ export interface KindInfo {
 }
 
 const NO_TABLE: Table = { kinds: {}, schemas: [] };
-const bundled = new Map<string, Table>();
 
 export function kubernetesTable(): Table {
   return require('#data/schemas/kubernetes.json') as Table;
+}
+
+/** The objects under check by apiVersion and kind, with what is known of each such kind. */
+export function objectsByKind(inventory: Inventory): Map<KindInfo, Field[]> {
+  return groupBy(inventory.objects, ({ resource }) => kindInfoOf(inventory, resource.object));
 }
 
 /** The apiVersions under which a table has a kind. */
@@ -77,17 +83,16 @@ export function kindInfoOf(inventory: Inventory, object: KubeObject): KindInfo {
 
 function kindFinder({ crds }: Inventory): (object: KubeObject) => KindInfo {
   const given = new Map(crds.map(Field.of).map((crd) => [`${crd.get('spec.names.kind').text}.${crd.get('spec.group').text}`, crd]));
-  const found = new Map<string, KindInfo>();
-  const find = (object: KubeObject, key: string): KindInfo => {
+  const found = new Map<string, Map<string, KindInfo>>();
+  const find = (object: KubeObject): KindInfo => {
     const crd = given.get(groupKindOf(object));
     const table = isBuiltIn(object) ? kubernetesTable() : crd ? tableOf(crd) : bundledTable(groupOf(object));
     const source = table.version ? 'kubernetes' : crd ? 'crd' : table === NO_TABLE ? 'none' : 'bundled';
-    return { source, table, schema: table.kinds[key] };
+    return { source, table, schema: table.kinds[`${object.apiVersion} ${object.kind}`] };
   };
   return (object) => {
-    const key = `${object.apiVersion} ${object.kind}`;
-    if (!found.has(key)) found.set(key, find(object, key));
-    return found.get(key) as KindInfo;
+    const byKind = remember(found, object.apiVersion, () => new Map<string, KindInfo>());
+    return remember(byKind, object.kind, () => find(object));
   };
 }
 
@@ -98,13 +103,6 @@ function tableOf(crd: Field): Table {
 }
 
 function bundledTable(group: string): Table {
-  if (!bundled.has(group)) {
-    try {
-      bundled.set(group, DNS_NAME.test(group) && group.includes('.') ? (require(`#data/schemas/${group}.json`) as Table) : NO_TABLE);
-    } catch (error) {
-      if (errorCode(error) !== 'MODULE_NOT_FOUND' && errorCode(error) !== 'ENAMETOOLONG') throw error;
-      bundled.set(group, NO_TABLE);
-    }
-  }
-  return bundled.get(group) as Table;
+  const folder = dirname(require.resolve('#data/schemas/kubernetes.json'));
+  return group.includes('.') && readdirSync(folder).includes(`${group}.json`) ? (require(join(folder, `${group}.json`)) as Table) : NO_TABLE;
 }

@@ -1,16 +1,14 @@
 import { closest } from '../../errors/suggest';
-import { groupBy } from '../../system/data';
 import { plural } from '../../system/terminal';
 import type { Rule } from '../rule';
 import { apiVersionFault } from './api-version';
-import { kindInfoOf, kubernetesTable } from './tables';
+import { kubernetesTable, objectsByKind } from './tables';
 
 /** One note for each kind whose fields go unchecked. */
 export const unknownKind: Rule = {
   name: 'unknown-kind',
   check(inventory, report) {
-    const byKind = groupBy(inventory.objects, ({ resource }) => kindInfoOf(inventory, resource.object));
-    for (const [info, [first, ...others]] of byKind) {
+    for (const [info, [first, ...others]] of inventory.shared(objectsByKind)) {
       const { object } = first.resource;
       if (info.schema !== undefined || apiVersionFault(object, info, inventory.minor)) continue;
       const name = `${object.apiVersion} ${object.kind}`;
