@@ -59,14 +59,16 @@ export function noteSites(secret: KubeObject, vault: Vault): void {
 }
 
 /**
- * The Secret with its values, all under `data`: kubectl cannot remove a key that it set through `stringData`.
+ * The Secret with its values, under `data`, because kubectl cannot remove a key that it set through `stringData`.
+ * The admin password uses just that: Argo CD replaces a missing one only when it starts, so removing it would lock admin out.
  * `data` stays even when empty, since without it kubectl would wipe the keys that a controller wrote.
  */
 export function fillSecret(secret: KubeObject, vault: Vault): KubeObject {
-  const data: Data = {};
+  const [data, stringData]: Data[] = [{}, {}];
   for (const [key, bytes] of contentOf(secret)) {
     const filled = bytes.replace(TOKENS, (_token, id: string) => Buffer.from(vault.reveal(secretOf(id))).toString('latin1'));
-    setKey(data, key, Buffer.from(filled, 'latin1').toString('base64'));
+    const isLasting = secret.metadata.name === 'argocd-secret' && key.startsWith('admin.password');
+    setKey(isLasting ? stringData : data, key, Buffer.from(filled, 'latin1').toString(isLasting ? 'utf8' : 'base64'));
   }
-  return { ...secret, data, stringData: undefined };
+  return { ...secret, data, stringData: Object.keys(stringData).length > 0 ? stringData : undefined };
 }

@@ -29,6 +29,6 @@ export function chartOf(scope, id, objects, props = { namespace: id }) {
 export const configMap = (name, data = { key: 'value' }) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data });
 export const secret = (name, stringData) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name }, stringData });
 
-export function decoded({ data }) {
-  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]));
+export function decoded({ data, stringData }) {
+  return { ...Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()])), ...stringData };
 }
