@@ -7,7 +7,7 @@ import { formatPath, mapLeaves, type Data } from '../system/data';
 import type { RemoteChart } from './props';
 import type { ReleaseRequest } from './request';
 
-/** It has no resources finalizer: we cannot mark the chart's CRDs and volume claims as protected, so deleting it deletes nothing. */
+/** We cannot mark the chart's CRDs and volume claims as protected. So it has no resources finalizer and does not prune: it never deletes anything. */
 export function helmApplication(name: string, release: ReleaseRequest & { readonly chart: RemoteChart }, overrides?: Data): KubeObject {
   const { chart, user } = release;
   const secrets: Problem[] = [];
@@ -28,6 +28,7 @@ export function helmApplication(name: string, release: ReleaseRequest & { readon
     helm: { releaseName: release.name, ...(Object.keys(valuesObject).length > 0 && { valuesObject }) },
   };
   // A CRD in the chart may be too large for client-side apply, and we cannot look.
-  const syncPolicy = { syncOptions: ['ServerSideApply=true'] };
-  return { apiVersion: ARGO_API_VERSION, kind: 'Application', metadata: { name }, spec: applicationSpec(release.namespace, { source, syncPolicy }, overrides) };
+  const syncPolicy = { automated: { selfHeal: true }, syncOptions: ['ServerSideApply=true'] };
+  const spec = applicationSpec(release.namespace, { syncPolicy: { automated: null } }, { source, syncPolicy }, overrides);
+  return { apiVersion: ARGO_API_VERSION, kind: 'Application', metadata: { name }, spec };
 }

@@ -1,4 +1,4 @@
-// What passes between a synth and the process that runs helm.
+// One render and its result, both as plain data for the cache.
 import type { Problem } from '../errors/finding';
 import type { KubeObject } from '../kube/object';
 import type { Data, FieldPath } from '../system/data';

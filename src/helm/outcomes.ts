@@ -1,13 +1,10 @@
 // The outcome of each job, from the cache or from helm.
-import type { KubeObject } from '../kube/object';
 import { Cache } from '../system/cache';
 import { fromJsonText, toJsonText } from '../system/json';
-import { runTask } from '../system/tasks';
 import type { Workspace } from '../system/workspace';
-import { cutSpecOf, specKey, withSpec } from './chart/crd-specs';
+import { Specs, cutSpecOf } from './chart/crd-specs';
 import type { Job, Outcome } from './job';
 import { findHelm } from './program';
-import { throwRefusals } from './refusals';
 import type { ReleaseRequest } from './request';
 import type { ChartSources } from './source/sources';
 
@@ -18,14 +15,13 @@ export interface Order {
 
 export class Outcomes {
   private readonly cache: Cache;
+  private readonly specs: Specs;
   private readonly helm = findHelm()?.identity;
-  private readonly specs = new Map<string, unknown>();
-  /** Every cluster gets the same object for the same CRD, so that later steps can do their work on it once. */
-  private readonly crds = new Map<string, KubeObject>();
   private readonly failures = new Map<string, string>();
 
-  constructor(private readonly workspace: Workspace, private readonly sources: ChartSources) {
+  constructor(workspace: Workspace, private readonly sources: ChartSources) {
     this.cache = new Cache(workspace, 'helm');
+    this.specs = new Specs(this.cache);
   }
 
   /** The objects have their specs again, and may be shared. */
@@ -34,21 +30,13 @@ export class Outcomes {
     const distinct = new Map(keys.map((key, index) => [key, orders[index]]));
     const outcomes = new Map([...distinct.keys()].map((key) => [key, this.cached(key)]));
     const missing = [...distinct].filter(([key]) => !outcomes.get(key));
-    if (missing.length > 0) {
-      const releases = missing.map(([, { release }]) => release);
-      const charts = this.sources.locationsOf(releases);
-      const reply = runTask('helm', { workspace: this.workspace, renders: missing.map(([, { job }], index) => ({ job, chart: charts[index] })) });
-      throwRefusals(reply.outcomes, releases);
-      for (const [hash, json] of reply.specs) if (!this.specs.has(hash)) this.specs.set(hash, fromJsonText(json));
-      for (const [index, [key]] of missing.entries()) {
-        const outcome = fromJsonText<Outcome>(reply.outcomes[index] as string);
-        const entry = `${this.helm}\n${reply.outcomes[index]}`;
-        outcomes.set(key, outcome);
-        if (outcome.failed) this.failures.set(key, entry);
-        else this.cache.set(key, entry);
-      }
+    for (const [index, outcome] of this.rendered(missing.map(([, order]) => order)).entries()) {
+      const [[key], entry] = [missing[index], `${this.helm}\n${toJsonText(outcome)}`];
+      outcomes.set(key, outcome);
+      if (outcome.failed) this.failures.set(key, entry);
+      else this.cache.set(key, entry);
     }
-    return keys.map((key) => outcomes.get(key) as Outcome).map((outcome) => ({ ...outcome, objects: outcome.objects.map((object) => this.completed(object)) }));
+    return keys.map((key) => outcomes.get(key) as Outcome).map((outcome) => ({ ...outcome, objects: outcome.objects.map((object) => this.specs.completed(object)) }));
   }
 
   /** A failure may be passing, so it is remembered only once a render with more API versions has taken its place. */
@@ -61,20 +49,13 @@ export class Outcomes {
     const entry = this.cache.get(key)?.toString();
     if (entry === undefined || (this.helm !== undefined && !entry.startsWith(`${this.helm}\n`))) return undefined;
     const outcome = fromJsonText<Outcome>(entry.slice(entry.indexOf('\n') + 1));
-    return outcome.objects.flatMap((object) => cutSpecOf(object) ?? []).every((hash) => this.loadSpec(hash)) ? outcome : undefined;
+    return outcome.objects.flatMap((object) => cutSpecOf(object) ?? []).every((hash) => this.specs.has(hash)) ? outcome : undefined;
   }
 
-  private loadSpec(hash: string): boolean {
-    const json = this.specs.has(hash) ? undefined : this.cache.get(specKey(hash));
-    if (json) this.specs.set(hash, fromJsonText(json.toString()));
-    return this.specs.has(hash);
-  }
-
-  private completed(object: KubeObject): KubeObject {
-    if (cutSpecOf(object) === undefined) return object;
-    const key = toJsonText(object);
-    const crd = this.crds.get(key) ?? withSpec(object, (hash) => this.specs.get(hash));
-    this.crds.set(key, crd);
-    return crd;
+  private rendered(orders: readonly Order[]): Outcome[] {
+    if (orders.length === 0) return [];
+    const { runJobs } = require('./run-jobs') as typeof import('./run-jobs');
+    const locations = this.sources.locationsOf(orders.map(({ release }) => release));
+    return runJobs(orders.map((order, index) => ({ ...order, location: locations[index] })), this.cache, this.specs);
   }
 }

@@ -1,12 +1,13 @@
 // helm's output as objects.
 import { InputError } from '../errors/finding';
 import { resourcesIn } from '../kube/manifests';
-import { isCrd, type KubeObject } from '../kube/object';
+import { isCrd, isSecret, type KubeObject } from '../kube/object';
 import type { Cache } from '../system/cache';
 import { getPath } from '../system/data';
+import { sha256 } from '../system/hash';
 import { fromJsonText, toJsonText } from '../system/json';
 import { parseChunk, splitDocuments } from '../yaml/read';
-import { SPEC_MARK, cutSpecOf, specCuts, specKey, withSpec } from './chart/crd-specs';
+import { SPEC_MARK, cutSpecOf, specCuts, type Specs } from './chart/crd-specs';
 import { withInstallHooksOnly } from './hooks';
 import { applyEdits } from './template/rewrite';
 
@@ -16,22 +17,30 @@ export interface Rendered {
   readonly source: string;
 }
 
-/** Parses each distinct document once, since the renders of one synth mostly agree. */
+/** The text of the specs that were cut out, by hash. */
+type CutSpecs = ReadonlyMap<string, () => Buffer>;
+
+const MAX_REMEMBERED_LENGTH = 64 * 1024;
+
+/** Parses each distinct document once, since the renders of one chart mostly agree: those of a synth, and those before and after an edit. */
 export class OutputReader {
-  /** The JSON of each CRD spec that an object's mark stands for, by hash. */
-  readonly specs = new Map<string, string>();
+  private readonly earlier: ReadonlyMap<string, KubeObject[]>;
   private readonly documents = new Map<string, KubeObject[]>();
+  private readonly worthKeeping = new Set<string>();
 
-  constructor(private readonly cache: Cache) {}
+  constructor(private readonly specs: Specs, private readonly cache: Cache, private readonly digest: string) {
+    this.earlier = new Map(fromJsonText<[string, KubeObject[]][]>(cache.get(`${digest} documents`)?.toString() ?? '[]'));
+  }
 
-  /** `cutSpecs` has the text of the specs that were cut out of the chart. */
-  read(output: Buffer, cutSpecs: ReadonlyMap<string, Buffer>): Rendered[] {
+  read(output: Buffer, cutSpecs: CutSpecs = new Map()): Rendered[] {
     let source = '';
     return splitDocuments(output.toString('latin1')).flatMap(({ text }) => {
       source = /^---\n# Source: (.*)/.exec(text)?.[1] ?? source;
+      const hash = sha256(text);
       try {
-        const objects = this.documents.get(text) ?? this.parse(text, cutSpecs);
-        this.documents.set(text, objects);
+        const objects = this.documents.get(hash) ?? this.earlier.get(hash) ?? this.parse(text, cutSpecs);
+        this.documents.set(hash, objects);
+        if (text.length < MAX_REMEMBERED_LENGTH && !objects.some((object) => isSecret(object) || cutSpecOf(object))) this.worthKeeping.add(hash);
         return objects.map((object) => ({ object, source }));
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
@@ -43,28 +52,33 @@ export class OutputReader {
   /** The CRDs of a file in a chart's crds/ folder, with their specs. If it is malformed, the render says so. */
   crdsIn(file: Buffer): KubeObject[] {
     try {
-      return this.read(file, new Map()).map(({ object }) => withSpec(object, (hash) => fromJsonText(this.specs.get(hash) as string))).filter(isCrd);
+      return this.read(file).map(({ object }) => this.specs.completed(object)).filter(isCrd);
     } catch {
       return [];
     }
   }
 
-  private parse(text: string, cutSpecs: ReadonlyMap<string, Buffer>): KubeObject[] {
+  /** Keeps this synth's documents for the next. */
+  save(): void {
+    this.cache.set(`${this.digest} documents`, toJsonText([...this.documents].filter(([hash]) => this.worthKeeping.has(hash))));
+  }
+
+  private parse(text: string, cutSpecs: CutSpecs): KubeObject[] {
     const cuts = specCuts(text);
     if (cuts.length === 0) return this.objectsIn(text, cutSpecs);
     try {
-      return this.objectsIn(applyEdits(text, cuts), new Map(cuts.map(({ hash, start, end }) => [hash, Buffer.from(text.slice(start, end), 'latin1')])));
+      return this.objectsIn(applyEdits(text, cuts), new Map(cuts.map(({ hash, start, end }) => [hash, () => Buffer.from(text.slice(start, end), 'latin1')])));
     } catch {
       return this.objectsIn(text, cutSpecs);
     }
   }
 
-  private objectsIn(text: string, cutSpecs: ReadonlyMap<string, Buffer>): KubeObject[] {
+  private objectsIn(text: string, cutSpecs: CutSpecs): KubeObject[] {
     const values = parseDocument(Buffer.from(text, 'latin1'));
-    const hash = cutSpecOf(values[0]);
-    const spec = hash === undefined ? undefined : cutSpecs.get(hash);
-    if (hash && spec && !this.specs.has(hash)) this.specs.set(hash, this.cache.text(specKey(hash), () => toJsonText(getPath(parseDocument(spec), [0, 'spec']))));
-    if (text.split(SPEC_MARK).length > (spec ? 2 : 1)) throw new InputError({ message: `it holds the reserved name ${SPEC_MARK}` });
+    const hash = cutSpecOf(values[0]) ?? '';
+    const textOfSpec = cutSpecs.get(hash);
+    if (textOfSpec && !this.specs.has(hash)) this.specs.add(hash, getPath(parseDocument(textOfSpec()), [0, 'spec']));
+    if (text.split(SPEC_MARK).length > (textOfSpec ? 2 : 1)) throw new InputError({ message: `it holds the reserved name ${SPEC_MARK}` });
     return values.flatMap(withInstallHooksOnly).flatMap((value) => resourcesIn({ value, locate: () => undefined }).map(({ object }) => object));
   }
 }

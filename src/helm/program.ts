@@ -1,9 +1,18 @@
 // Finds and runs the helm program.
-import { spawn } from 'node:child_process';
+import { execFile, spawnSync, type ExecFileOptionsWithBufferEncoding } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { availableParallelism, devNull } from 'node:os';
+import { devNull } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import { RunError } from '../errors/finding';
+import { errorCode } from '../system/files';
+
+export interface HelmCall {
+  readonly args: readonly string[];
+  readonly input?: string;
+  readonly env?: NodeJS.ProcessEnv;
+  /** What it does, to be shown for as long as it takes. */
+  readonly progress?: string;
+}
 
 export interface HelmRun {
   readonly ok: boolean;
@@ -11,67 +20,66 @@ export interface HelmRun {
   readonly stderr: string;
 }
 
-interface RunOptions {
-  readonly input?: string;
-  readonly env?: NodeJS.ProcessEnv;
-  readonly timeoutMs?: number;
-}
-
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
-const TIMEOUT_MS = 10 * 60_000;
+const TIMEOUT_MINUTES = 10;
 
 /** The first helm on PATH, and what tells it from another without running it. */
 export function findHelm(): { file: string; identity: string } | undefined {
   for (const folder of (process.env.PATH ?? '').split(delimiter).filter(Boolean)) {
     const file = resolve(folder, process.platform === 'win32' ? 'helm.exe' : 'helm');
     try {
-      const stats = statSync(file);
-      if (stats.isFile()) return { file, identity: `${stats.size} ${stats.mtimeMs}` };
+      const stats = statSync(file, { throwIfNoEntry: false });
+      if (stats?.isFile()) return { file, identity: `${stats.size} ${stats.mtimeMs}` };
     } catch {
-      // Not in this folder.
+      // This folder cannot be read.
     }
   }
   return undefined;
 }
 
-let free = availableParallelism();
-const waiting: (() => void)[] = [];
-
-/** At most one runs on each core. It is given no way to reach a cluster. */
-export async function runHelm(args: readonly string[], options: RunOptions = {}): Promise<HelmRun> {
-  const helm = findHelm();
-  if (!helm) throw new RunError({ message: 'this chart needs helm, which is not on PATH', fix: 'install Helm 3 or 4: https://helm.sh/docs/intro/install/' });
-  if (free > 0) free--;
-  else await new Promise<void>((start) => waiting.push(start));
-  try {
-    return await run(helm.file, args, options);
-  } finally {
-    if (waiting.length > 0) waiting.shift()?.();
-    else free++;
-  }
+export function runHelmNow(call: HelmCall): HelmRun {
+  const { error, status, signal, stdout, stderr } = spawnSync(helmFile(), call.args, { ...optionsOf(call), input: Buffer.from(call.input ?? '') });
+  // helm may fail before it reads its input.
+  return runOf(errorCode(error) === 'EPIPE' ? status : (errorCode(error) ?? signal ?? status), stdout, stderr);
 }
 
-function run(file: string, args: readonly string[], { input, env, timeoutMs = TIMEOUT_MS }: RunOptions): Promise<HelmRun> {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(HELM_(KUBE|DEBUG|NAMESPACE|DRIVER)|KUBERNETES_)/.test(name));
-  // Go's collector would take a fifth of the time of so short a process.
-  const child = spawn(file, args, { env: { GOGC: '400', ...Object.fromEntries(inherited), KUBECONFIG: devNull, TZ: 'UTC', NO_COLOR: '1', ...env }, timeout: timeoutMs });
-  return new Promise((done, fail) => {
-    const [stdout, stderr]: Buffer[][] = [[], []];
-    let size = 0;
-    child.stdout.on('data', (chunk: Buffer) => ((size += chunk.length) > MAX_OUTPUT_BYTES ? child.kill() : stdout.push(chunk)));
-    child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
-    child.stdin.on('error', () => undefined).end(input);
-    child.on('error', (error) => fail(new RunError({ message: `${file} cannot be run (${error.message})`, fix: 'check its permissions, or install Helm 3 or 4 again' })));
-    child.on('close', (status, signal) => {
-      if (size > MAX_OUTPUT_BYTES) fail(new RunError({ message: `the chart renders more than the limit of ${MAX_OUTPUT_BYTES >> 20} MiB`, fix: 'split it into several releases' }));
-      else if (signal) fail(new RunError({ message: child.killed ? `helm did not finish in ${timeoutMs / 1000} s` : `helm was stopped by ${signal}`, fix: 'run again' }));
-      else done({ ok: status === 0, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() });
-    });
+export async function runHelm(call: HelmCall): Promise<HelmRun> {
+  const ended = await new Promise<Parameters<typeof runOf>>((done) => {
+    const child = execFile(helmFile(), call.args, optionsOf(call), (error, stdout, stderr) => done([error ? (error.code ?? (error.killed ? 'ETIMEDOUT' : error.signal)) : 0, stdout, stderr]));
+    child.stdin?.on('error', () => undefined).end(call.input);
   });
+  return runOf(...ended);
 }
 
 /** What helm said went wrong, without its warnings and advice. */
 export function causeOf({ stderr }: HelmRun): string {
   const cause = stderr.slice(Math.max(0, stderr.search(/^Error: /m))).replace(/^Error: |Use --debug flag.*/g, '');
   return cause.replace(/\s+/g, ' ').trim();
+}
+
+function helmFile(): string {
+  const helm = findHelm();
+  if (!helm) throw new RunError({ message: 'this chart needs helm, which is not on PATH', fix: 'install Helm 3 or 4: https://helm.sh/docs/intro/install/' });
+  return helm.file;
+}
+
+/** helm is given no way to reach a cluster. */
+function optionsOf({ env }: HelmCall): ExecFileOptionsWithBufferEncoding {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(HELM_(KUBE|DEBUG|NAMESPACE|DRIVER)|KUBERNETES_)/.test(name));
+  // Go's collector would take a quarter of the time of so short a process.
+  const collector = { GOGC: '800' };
+  return {
+    env: { ...collector, ...Object.fromEntries(inherited), KUBECONFIG: devNull, TZ: 'UTC', NO_COLOR: '1', ...env },
+    encoding: 'buffer',
+    maxBuffer: MAX_OUTPUT_BYTES,
+    timeout: TIMEOUT_MINUTES * 60_000,
+  };
+}
+
+/** `ending` is an exit status, or else a signal or error code. */
+function runOf(ending: number | string | null | undefined, stdout: Buffer, stderr: Buffer): HelmRun {
+  if (typeof ending === 'number') return { ok: ending === 0, stdout, stderr: stderr.toString() };
+  if (/ENOBUFS|MAXBUFFER/.test(String(ending))) throw new RunError({ message: `the chart renders more than the limit of ${MAX_OUTPUT_BYTES >> 20} MiB`, fix: 'split it into several releases' });
+  if (ending === 'ETIMEDOUT') throw new RunError({ message: `helm did not finish in ${TIMEOUT_MINUTES} minutes`, fix: 'check the network, and the loops in the chart' });
+  throw new RunError({ message: `${helmFile()} could not run to its end (${ending})`, fix: 'run again, and if it stays so, install Helm 3 or 4 anew' });
 }

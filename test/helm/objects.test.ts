@@ -58,11 +58,16 @@ describeWith(['helm'], 'the objects of a release', () => {
   describeWith(['ARGOSMITH_HELM3'], 'under Helm 3 and 4', () => {
     test('are the same where the two programs disagree', () => {
       const files = chartFiles({
-        'values.yaml': 'unset: null\nm: {unset: null, other: null, set: 1}\n',
+        'values.yaml': 'unset: null\nm: {unset: null, other: null, set: 1}\nsub: {byParent: null, m: {byParent: null}}\n',
         'templates/a.yaml': `${template('ConfigMap', 'a', 'values: {{ toJson .Values | quote }}', 'kept: |+', '  text  \n\n')}---\n${template('ConfigMap', 'b', 'kept: |+', '  text\n\n')}`,
         'templates/b.yaml': has('autoscaling/v2beta2'),
       });
-      const render = () => releaseOf(files, { values: { m: { other: null, set: null } } }).toJson();
+      const subchart = chartFiles({
+        'values.yaml': 'unset: null\nbyParent: 1\nbyUser: 1\nm: {byParent: 1, byUser: 1, unset: null}\n',
+        'templates/a.yaml': template('ConfigMap', 'sub', 'values: {{ toJson .Values | quote }}'),
+      }, { folder: 'chart/charts/sub', name: 'sub' });
+      const values = { m: { other: null, set: null }, sub: { byUser: null, unset: null, extra: null, m: { byUser: null, extra: null } }, global: { unset: null } };
+      const render = () => releaseOf({ ...files, ...subchart }, { values }).toJson();
       expect(withPath(pathWithHelm(process.env.ARGOSMITH_HELM3), render)).toEqual(render());
     });
   });

@@ -41,7 +41,7 @@ describeWith(['helm'], 'a local chart', () => {
       releaseOf({ 'demo.tgz': archiveOf(files) }, { chart: { path: 'demo.tgz' } }),
       releaseOf(changed((text) => text.replaceAll('\n', '\r\n'))),
       releaseOf(changed((text, path) => (path.endsWith('.yaml') ? Buffer.from(`\uFEFF${text}`, 'utf16le') : text))),
-      releaseOf({ ...files, 'chart/.helmignore': '# scratch\n*.bak\n/notes/\n', 'chart/files/a.bak': 'x', 'chart/notes/a': 'x', 'chart/templates/.a.swp': '{{' }),
+      releaseOf({ ...files, 'chart/.helmignore': '# scratch\n.helmignore\n*.bak\n/notes/\n', 'chart/files/a.bak': 'x', 'chart/notes/a': 'x', 'chart/templates/.a.swp': '{{' }),
     ];
     expect(releases.map(dataOf)).toEqual(releases.map(() => 'a.txt: |\n  one'));
   });

@@ -100,10 +100,10 @@ describe("renderedBy: 'argocd'", () => {
     return synth(app).find('Application', 'mesh');
   };
 
-  test('gives an Application that deletes nothing when it goes', () => {
-    const { metadata, spec } = applicationOf({ releaseName: 'istiod', values: { a: null }, set: [{ name: 'b.c', value: '1' }], application: { syncPolicy: { automated: null } } });
+  test('gives an Application that deletes nothing', () => {
+    const { metadata, spec } = applicationOf({ releaseName: 'istiod', values: { a: null }, set: [{ name: 'b.c', value: '1' }], application: { syncPolicy: { retry: null } } });
     expect(spec.source).toEqual({ repoURL: 'registry.example.com/charts', chart: 'mesh', targetRevision: '1.2.3', helm: { releaseName: 'istiod', valuesObject: { a: null, b: { c: 1 } } } });
-    expect([metadata.finalizers, spec.syncPolicy.automated, spec.destination.namespace, spec.project]).toEqual([undefined, undefined, 'mesh', 'gitops']);
+    expect([metadata.finalizers, spec.syncPolicy.automated, spec.syncPolicy.retry, spec.destination.namespace, spec.project]).toEqual([undefined, { selfHeal: true }, undefined, 'mesh', 'gitops']);
   });
 
   test.each([

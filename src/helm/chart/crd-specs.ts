@@ -1,8 +1,10 @@
 // Most of a large chart is the schemas of its CRDs, which no value changes. So each such `spec` is cut out and
 // replaced by a mark: helm does not handle it, and we parse it once, for all renders and clusters.
 import type { KubeObject } from '../../kube/object';
+import type { Cache } from '../../system/cache';
 import { getPath } from '../../system/data';
 import { sha256 } from '../../system/hash';
+import { fromJsonText, toJsonText } from '../../system/json';
 import type { Span } from '../template/parse';
 import type { Edit } from '../template/rewrite';
 
@@ -37,12 +39,31 @@ export function cutSpecOf(object: unknown): string | undefined {
   return getPath(object, ['spec', SPEC_MARK]) as string | undefined;
 }
 
-export function withSpec(object: KubeObject, specOf: (hash: string) => unknown): KubeObject {
-  const hash = cutSpecOf(object);
-  return hash === undefined ? object : { ...object, spec: specOf(hash) };
-}
+/** Parsed specs by hash. */
+export class Specs {
+  private readonly parsed = new Map<string, unknown>();
+  private readonly crds = new Map<string, KubeObject>();
 
-/** The cache key of a spec's JSON. */
-export function specKey(hash: string): string {
-  return `spec ${hash}`;
+  constructor(private readonly cache: Cache) {}
+
+  has(hash: string): boolean {
+    const json = this.parsed.has(hash) ? undefined : this.cache.get(`spec ${hash}`);
+    if (json) this.parsed.set(hash, fromJsonText(json.toString()));
+    return this.parsed.has(hash);
+  }
+
+  add(hash: string, spec: unknown): void {
+    this.parsed.set(hash, spec);
+    this.cache.set(`spec ${hash}`, toJsonText(spec));
+  }
+
+  /** An object with its spec again. Every cluster gets the same object for the same CRD, so that later steps can do their work on it once. */
+  completed(object: KubeObject): KubeObject {
+    const hash = cutSpecOf(object);
+    if (hash === undefined) return object;
+    const key = toJsonText(object);
+    const crd = this.crds.get(key) ?? { ...object, spec: this.parsed.get(hash) };
+    this.crds.set(key, crd);
+    return crd;
+  }
 }

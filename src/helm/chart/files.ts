@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { InputError, RunError } from '../../errors/finding';
 import { compareText } from '../../system/data';
 import { decodeText, readInputFile, readTextFile } from '../../system/files';
+import { MAX_CHART_BYTES, tooLarge, unpack } from './archive';
 
 /** By path within the chart, with forward slashes. */
 export type ChartFiles = Map<string, Buffer>;
@@ -13,10 +13,8 @@ export type ChartFiles = Map<string, Buffer>;
 /** A chart's folder or archive on disk, or the bytes of an archive that is not. */
 export type ChartLocation = string | Uint8Array;
 
-/** helm's own limit for an archive. */
-const MAX_CHART_BYTES = 100 * 1024 * 1024;
 const MAX_SUBCHART_DEPTH = 10;
-const NEVER_CHART_FILES = new Set(['.git', '.argosmith', '.helmignore']);
+const NEVER_CHART_FILES = new Set(['.git', '.argosmith']);
 
 /** A hash of the content, never of times or sizes, so that it cannot be stale. An archive's is that of its bytes. */
 export function chartDigest(path: string): string {
@@ -78,32 +76,6 @@ function ignoreRules(file: string): (name: string, isDirectory: boolean) => bool
   return (name, isDirectory) => /^templates\/\.[^/]+$/.test(name) || rules.some((rule) => rule(name, isDirectory));
 }
 
-export function unpack(archive: Uint8Array, label: string): ChartFiles {
-  const { Parser } = require('tar') as typeof import('tar');
-  const files: ChartFiles = new Map();
-  const damaged = (cause: string): InputError => new InputError({ message: `${label} is not a chart archive: ${cause}`, fix: 'give a .tgz that `helm package` made' });
-  let tar: Buffer;
-  try {
-    tar = gunzipSync(archive, { maxOutputLength: MAX_CHART_BYTES });
-  } catch (error) {
-    throw error instanceof RangeError ? tooLarge(label) : damaged('it is not gzip, or is cut short');
-  }
-  let failure: string | undefined;
-  const parser = new Parser({
-    onwarn: () => void (failure = 'it is not a whole tar file'),
-    onReadEntry: (entry) => {
-      const parts = entry.path.split(/[/\\]/).slice(1).filter((part) => part && part !== '.');
-      const chunks: Buffer[] = [];
-      if (parts.includes('..')) failure = 'a path in it leads out of the chart';
-      else if (entry.type === 'File' && parts.length > 0 && !NEVER_CHART_FILES.has(parts[0])) entry.on('end', () => files.set(parts.join('/'), Buffer.concat(chunks)));
-      entry.on('data', (chunk) => chunks.push(chunk));
-    },
-  });
-  parser.end(tar);
-  if (failure || !files.has('Chart.yaml')) throw damaged(failure ?? 'it has no Chart.yaml');
-  return files;
-}
-
 /** A checkout with CRLF line ends would change every checksum annotation. Chart.yaml tells whether this is one. */
 function withPlainText(files: ChartFiles, path: string): ChartFiles {
   const isCrlf = files.get('Chart.yaml')?.includes('\r\n');
@@ -123,8 +95,4 @@ function withSubchartsUnpacked(files: ChartFiles, label: string, depth: number):
     if ((size += inner.reduce((sum, [, { length }]) => sum + length, 0)) > MAX_CHART_BYTES) throw tooLarge(label);
     return inner.map(([path, content]) => [`${name}.d/${path}`, content] as const);
   }));
-}
-
-function tooLarge(label: string): InputError {
-  return new InputError({ message: `the chart ${label} is larger than the limit of ${MAX_CHART_BYTES >> 20} MiB`, fix: 'list what is no part of it in .helmignore' });
 }

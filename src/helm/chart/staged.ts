@@ -1,14 +1,15 @@
-// A chart as helm gets it: a private copy, with our edits.
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+// A chart as helm gets it: a private copy, with our edits. While the cache has what is asked for, the chart itself is not read.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { RunError } from '../../errors/finding';
 import type { Cache } from '../../system/cache';
 import type { Data, FieldPath } from '../../system/data';
 import { writeFailure } from '../../system/files';
-import { scratchFolder } from '../scratch';
 import { INTEGERS_FILE, integersTemplate } from '../template/integers';
 import { applyEdits, type Volatility } from '../template/rewrite';
+import { scratchFolder } from '../work';
+import { pack } from './archive';
 import { loadChart, type ChartFiles, type ChartLocation } from './files';
 import { profileOf, type ChartProfile } from './profile';
 
@@ -19,34 +20,47 @@ export interface Variant {
 }
 
 export class StagedChart {
-  readonly files: ChartFiles;
   readonly profile: ChartProfile;
   /** The text of each spec that is cut out, by its hash. */
-  readonly specs = new Map<string, Buffer>();
-  private readonly folders = new Map<string, string>();
+  readonly specs = new Map<string, () => Buffer>();
+  private readonly archives = new Map<string, string>();
+  private loaded?: ChartFiles;
 
-  constructor(location: ChartLocation, digest: string, cache: Cache) {
-    const loaded = loadChart(location);
-    if (loaded.digest !== digest) throw new RunError({ message: 'the chart changed while it was being read', fix: 'run again' });
-    this.files = loaded.files;
-    const cached = cache.get(`profile ${digest}`);
-    this.profile = cached ? (deserialize(cached) as ChartProfile) : profileOf(this.files);
-    if (!cached) cache.set(`profile ${digest}`, serialize(this.profile));
+  constructor(private readonly location: ChartLocation, private readonly digest: string, private readonly cache: Cache) {
+    this.profile = this.remembered('profile', () => profileOf(this.files));
     for (const [file, { cuts }] of this.profile.templates) {
-      for (const { hash, start, end } of cuts) this.specs.set(hash, (this.files.get(file) as Buffer).subarray(start, end));
+      for (const { hash, start, end } of cuts) this.specs.set(hash, () => (this.files.get(file) as Buffer).subarray(start, end));
     }
   }
 
-  /** The folder of a copy, in which the numbers at `integers` of `values` become integers. */
-  folderOf(variant: Variant, values: Data, integers: readonly FieldPath[]): string {
+  get files(): ChartFiles {
+    if (this.loaded) return this.loaded;
+    const { files, digest } = loadChart(this.location);
+    if (digest !== this.digest) throw new RunError({ message: 'the chart changed while it was being read', fix: 'run again' });
+    return (this.loaded = files);
+  }
+
+  /** For what depends on this chart's files and on `key` alone. */
+  remembered<T>(key: string, make: () => T): T {
+    const cached = this.cache.get(`${this.digest} ${key}`);
+    if (cached) return deserialize(cached) as T;
+    const made = make();
+    this.cache.set(`${this.digest} ${key}`, serialize(made));
+    return made;
+  }
+
+  /** The archive of a copy in which the numbers at `integers` of `values` become integers. */
+  archiveOf(variant: Variant, values: Data, integers: readonly FieldPath[]): string {
     const converters = this.profile.folders.flatMap((folder) => {
       const paths = folder ? integers.filter(([key]) => key === 'global') : integers;
       return paths.length > 0 ? [[folder + INTEGERS_FILE, integersTemplate(values, paths)] as const] : [];
     });
     const key = JSON.stringify([variant, converters]);
-    const folder = this.folders.get(key) ?? write(new Map<string, Buffer | string>([...this.edited(variant), ...this.profile.valuesFiles, ...converters]));
-    this.folders.set(key, folder);
-    return folder;
+    const added = [...this.profile.valuesFiles, ...converters];
+    const make = (): Buffer => pack(new Map([...this.edited(variant), ...added.map(([file, text]) => [file, Buffer.from(text)] as const)]));
+    const file = this.archives.get(key) ?? writeScratchFile(this.remembered(key, make));
+    this.archives.set(key, file);
+    return file;
   }
 
   private edited({ volatility, isWhole }: Variant): [string, Buffer][] {
@@ -58,13 +72,12 @@ export class StagedChart {
   }
 }
 
-function write(files: ReadonlyMap<string, Buffer | string>): string {
-  const folder = scratchFolder();
+function writeScratchFile(archive: Buffer): string {
+  const file = join(scratchFolder(), 'chart.tgz');
   try {
-    for (const parent of new Set([...files.keys()].map(dirname))) mkdirSync(join(folder, parent), { recursive: true });
-    for (const [file, content] of files) writeFileSync(join(folder, file), content);
+    writeFileSync(file, archive);
+    return file;
   } catch (error) {
-    throw writeFailure(folder, error);
+    throw writeFailure(file, error);
   }
-  return folder;
 }

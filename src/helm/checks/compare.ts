@@ -1,12 +1,13 @@
 import type { KubeObject } from '../../kube/object';
 import { isRecord, type FieldPath } from '../../system/data';
 import type { Job } from '../job';
+import type { Work } from '../work';
 
 /** Stands in a field that differs between runs, until a patch gives it a value. */
 export const UNSTABLE = '<argosmith: differs between runs>';
 
 /** Renders the release with other values. Undefined if helm refuses them. */
-export type Probe = (values: Pick<Job, 'values' | 'ownValues'>) => Promise<readonly KubeObject[] | undefined>;
+export type Probe = (values: Pick<Job, 'values' | 'ownValues'>) => Work<readonly KubeObject[] | undefined>;
 
 /** The paths at which two renders differ. A map or list with other keys differs as a whole, and an unstable field of `base` equals anything. */
 export function differences(base: unknown, other: unknown, path: FieldPath = []): FieldPath[] {

@@ -6,6 +6,7 @@ import type { StagedChart } from '../chart/staged';
 import type { Job, ValueProblem } from '../job';
 import { verdictOn, type Reads } from '../template/reads';
 import { childrenOf, isAllowedUnused } from '../values';
+import { together, type Work } from '../work';
 import { isSame, type Probe } from './compare';
 import { likelyKey } from './likely-key';
 import { describeShape } from './shapes';
@@ -17,7 +18,7 @@ interface Suspect {
   readonly isMisshapen?: boolean;
 }
 
-export async function deadValues(job: Job, chart: StagedChart, objects: readonly KubeObject[], probe: Probe): Promise<ValueProblem[]> {
+export function* deadValues(job: Job, chart: StagedChart, objects: readonly KubeObject[], probe: Probe): Work<ValueProblem[]> {
   const { profile } = chart;
   const suspectsBy = (reads: Reads): Suspect[] => childrenOf(job.values, []).flatMap(([value, path]) => suspectsIn(value, path, { ...profile, reads }, job));
   let suspects = suspectsBy(profile.reads);
@@ -25,18 +26,18 @@ export async function deadValues(job: Job, chart: StagedChart, objects: readonly
   if (snippets.length > 0) suspects = suspectsBy(readsWith(chart.files, snippets));
 
   // The common case takes two renders however many keys there are. A group that has an effect is halved.
-  const deadAmong = async (group: readonly Suspect[]): Promise<Suspect[]> => {
+  function* deadAmong(group: readonly Suspect[]): Work<Suspect[]> {
     if (group.length === 0) return [];
     const removable = group.filter(({ isMisshapen }) => !isMisshapen);
     const variants = [edited(job.values, group, changed), edited(job.values, removable, () => undefined)];
-    const renders = await Promise.all(variants.map((values) => probe({ ...job, values })));
+    const renders = yield* together(variants.map((values) => probe({ ...job, values })));
     if (renders.every((other) => isSame(objects, other))) return [...group];
     const halves = group.length === 1 ? [] : [group.slice(0, group.length >> 1), group.slice(group.length >> 1)];
-    return (await Promise.all(halves.map(deadAmong))).flat();
-  };
+    return (yield* together(halves.map(deadAmong))).flat();
+  }
 
   const where = `chart ${profile.name} ${profile.version}`;
-  return (await deadAmong(suspects)).map(({ path, isMisshapen }) => {
+  return (yield* deadAmong(suspects)).map(({ path, isMisshapen }) => {
     if (!isMisshapen) return { path, message: `has no effect in ${where}`, fix: likelyKey(path, job.values, profile) };
     const expected = describeShape(getPath(profile.declared, path));
     return { path, message: `is ${describeShape(getPath(job.values, path))}, but ${where} takes ${expected} there and ignores what is in it`, fix: `use ${expected}` };

@@ -7,6 +7,7 @@ import type { Variant } from '../chart/staged';
 import type { Outcome, ValueProblem } from '../job';
 import type { Rendered } from '../output';
 import type { Attempt, Renderer } from '../renderer';
+import { together, type Work } from '../work';
 import { UNSTABLE, differences } from './compare';
 import { pinsFor } from './pins';
 
@@ -18,23 +19,23 @@ export interface BaseRender extends Pick<Outcome, 'objects' | 'unstable'> {
 /** Where two runs of a function agree one time in two, so many miss that one time in 256. */
 const COARSE_RUNS = 8;
 
-export async function renderRepeatably(renderer: Renderer, profile: ChartProfile): Promise<BaseRender | ValueProblem> {
-  const quick = await renderer.render({ volatility: 'fail' });
+export function* renderRepeatably(renderer: Renderer, profile: ChartProfile): Work<BaseRender | ValueProblem> {
+  const quick = yield* renderer.render({ volatility: 'fail' });
   if (quick.rendered) return { variant: { volatility: 'keep' }, objects: objectsOf(quick.rendered), unstable: {} };
 
   const hasCuts = [...profile.templates.values()].some(({ cuts }) => cuts.length > 0);
   let variant: Variant = { volatility: 'keep' };
-  let first = await renderer.render(variant);
-  if (first.problem && hasCuts) first = await renderer.render((variant = { ...variant, isWhole: true }));
+  let first = yield* renderer.render(variant);
+  if (first.problem && hasCuts) first = yield* renderer.render((variant = { ...variant, isWhole: true }));
   if (first.problem) return first.problem;
 
-  const again = async (): Promise<Attempt> => {
-    const later = await renderer.render({ ...variant, volatility: 'shift' });
-    return later.rendered ? later : renderer.render(variant);
-  };
-  const objects = structuredClone(objectsOf(first.rendered));
+  function* again(): Work<Attempt> {
+    const later = yield* renderer.render({ ...variant, volatility: 'shift' });
+    return later.rendered ? later : yield* renderer.render(variant);
+  }
+  const objects = first.rendered.map(({ object }) => mapLeaves(object, (leaf) => leaf) as KubeObject);
   const unstable: Record<string, string[]> = {};
-  for (const other of await Promise.all(Array.from({ length: profile.hasCoarseChance ? COARSE_RUNS : 1 }, again))) {
+  for (const other of yield* together(Array.from({ length: profile.hasCoarseChance ? COARSE_RUNS : 1 }, again))) {
     if (other.problem) return other.problem;
     for (const path of differences(objects, objectsOf(other.rendered))) {
       const [index, ...field] = path as [number, ...FieldPath];

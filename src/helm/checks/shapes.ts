@@ -4,6 +4,7 @@ import { compareText, getPath, isRecord, mapLeaves, type Data, type FieldPath } 
 import { toJsonText } from '../../system/json';
 import type { Job, ValueProblem } from '../job';
 import { childrenOf, isAllowedUnused } from '../values';
+import { together, type Work } from '../work';
 import { isSame, type Probe } from './compare';
 
 /** From here on Go prints a float with an exponent. */
@@ -38,14 +39,14 @@ export function misprintedValues(job: Job, declared: Data, objects: readonly Kub
 }
 
 /** To a template, any text is true. */
-export async function quotedSwitches(job: Job, declared: Data, objects: readonly KubeObject[], probe: Probe): Promise<ValueProblem[]> {
+export function* quotedSwitches(job: Job, declared: Data, objects: readonly KubeObject[], probe: Probe): Work<ValueProblem[]> {
   const paths: FieldPath[] = [];
   mapLeaves(job.values, (leaf, path) => typeof leaf === 'string' && /^(false|no|off)$/i.test(leaf) && typeof getPath(declared, path) === 'boolean' && paths.push(path));
-  const problems = paths.filter((path) => !isAllowedUnused(job, path)).map(async (path): Promise<ValueProblem[]> => {
-    const sameAs = async (value: boolean): Promise<boolean> =>
-      isSame(objects, await probe({ ...job, values: mapLeaves(job.values, (leaf, at) => (String(at) === String(path) ? value : leaf)) as Data }));
-    const [isOn, isOff] = await Promise.all([sameAs(true), sameAs(false)]);
-    return isOn && !isOff ? [{ path, message: 'is text, which the chart takes for true', fix: 'use false, without quotes' }] : [];
-  });
-  return (await Promise.all(problems)).flat();
+  const problems: ValueProblem[] = [];
+  for (const path of paths.filter((one) => !isAllowedUnused(job, one))) {
+    const renderWith = (value: boolean): ReturnType<Probe> => probe({ ...job, values: mapLeaves(job.values, (leaf, at) => (String(at) === String(path) ? value : leaf)) as Data });
+    const [on, off] = yield* together([renderWith(true), renderWith(false)]);
+    if (isSame(objects, on) && !isSame(objects, off)) problems.push({ path, message: 'is text, which the chart takes for true', fix: 'use false, without quotes' });
+  }
+  return problems;
 }

@@ -2,11 +2,12 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, RunError } from '../../errors/finding';
+import { unpack } from '../chart/archive';
+import { digestOf } from '../chart/files';
 import { chartTree } from '../chart/tree';
-import { digestOf, unpack } from '../chart/files';
-import { causeOf, runHelm, type HelmRun } from '../program';
+import { causeOf, type HelmRun } from '../program';
 import type { RemoteChart } from '../props';
-import { scratchFolder } from '../scratch';
+import { helm, scratchFolder, type Work } from '../work';
 
 export interface Download {
   /** What the chart's `version` resolved to. */
@@ -15,46 +16,38 @@ export interface Download {
   readonly archive: Uint8Array;
 }
 
-const PROGRESS_MS = 5000;
-
-export async function download(chart: RemoteChart): Promise<Download> {
-  const label = `${chart.name} ${chart.version}`;
-  const started = Date.now();
-  process.stderr.write(`downloading ${label} from ${chart.repo}\n`);
-  const ticker = setInterval(() => process.stderr.write(`still downloading ${label} (${Math.round((Date.now() - started) / 1000)} s)\n`), PROGRESS_MS);
-  try {
-    const folder = scratchFolder();
-    const run = await pull(chart, folder);
-    if (!run.ok) throw pullFailure(causeOf(run), chart);
-    const archive = readFileSync(join(folder, readdirSync(folder)[0]));
-    const metadata = unpack(archive, `the download of ${label}`).get('Chart.yaml') as Buffer;
-    const { version } = chartTree(new Map([['Chart.yaml', metadata]]));
-    process.stderr.write(`downloaded ${chart.name} ${version} (${Math.ceil(archive.length / 1024)} KiB)\n`);
-    return { version, archive, digest: digestOf(archive) };
-  } finally {
-    clearInterval(ticker);
-  }
+export function* download(chart: RemoteChart): Work<Download> {
+  const progress = `downloading ${chart.name} ${chart.version}`;
+  process.stderr.write(`${progress} from ${chart.repo}\n`);
+  const folder = scratchFolder();
+  const run = yield* pull(chart, folder, progress);
+  if (!run.ok) throw pullFailure(causeOf(run), chart);
+  const archive = readFileSync(join(folder, readdirSync(folder)[0]));
+  const metadata = unpack(archive, `the download of ${chart.name}`).get('Chart.yaml') as Buffer;
+  const { version } = chartTree(new Map([['Chart.yaml', metadata]]));
+  process.stderr.write(`downloaded ${chart.name} ${version} (${Math.ceil(archive.length / 1024)} KiB)\n`);
+  return { version, archive, digest: digestOf(archive) };
 }
 
-async function pull({ repo, name, version }: RemoteChart, folder: string): Promise<HelmRun> {
+function* pull({ repo, name, version }: RemoteChart, folder: string, progress: string): Work<HelmRun> {
   // With caches of its own, helm neither answers from an old index nor changes the user's.
   const env = { HELM_REPOSITORY_CACHE: scratchFolder(), HELM_CONTENT_CACHE: scratchFolder() };
-  const pullWith = (...args: string[]): Promise<HelmRun> => runHelm(['pull', `--version=${version}`, `--destination=${folder}`, ...args], { env });
+  const pullWith = (...args: string[]): Work<HelmRun> => helm({ args: ['pull', `--version=${version}`, `--destination=${folder}`, ...args], env, progress });
   if (repo.startsWith('oci://')) {
     const reference = `${withoutSlash(repo)}/${name}`;
-    const run = await pullWith(reference);
+    const run = yield* pullWith(reference);
     const isPlainLoopback = /^oci:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(reference) && run.stderr.includes('HTTP response to HTTPS client');
-    return isPlainLoopback ? pullWith('--plain-http', reference) : run;
+    return isPlainLoopback ? yield* pullWith('--plain-http', reference) : run;
   }
 
   // `--repo` ignores the credentials of `helm repo add`; the repository's name there brings them along.
-  const list = await runHelm(['repo', 'list', '--output=json']);
+  const list = yield* helm({ args: ['repo', 'list', '--output=json'] });
   const added = (list.ok ? (JSON.parse(list.stdout.toString() || '[]') as { name: string; url: string }[]) : []).find(({ url }) => withoutSlash(url) === withoutSlash(repo));
-  if (!added) return pullWith(`--repo=${repo}`, name);
-  const update = await runHelm(['repo', 'update', '--', added.name], { env });
+  if (!added) return yield* pullWith(`--repo=${repo}`, name);
+  const update = yield* helm({ args: ['repo', 'update', '--', added.name], env, progress });
   const failure = /Unable to get an update[^\n]*\n\s*(.*)/.exec(update.stdout.toString());
   if (failure || !update.ok) return { ...update, ok: false, stderr: failure?.[1] ?? update.stderr };
-  return pullWith('--', `${added.name}/${name}`);
+  return yield* pullWith('--', `${added.name}/${name}`);
 }
 
 function withoutSlash(url: string): string {

@@ -3,14 +3,13 @@ import { resolve } from 'node:path';
 import { InputError, withContext, type Finding } from '../../errors/finding';
 import { groupBy } from '../../system/data';
 import { withProjectLock } from '../../system/lock';
-import { runTask } from '../../system/tasks';
 import type { Workspace } from '../../system/workspace';
 import { chartDigest, type ChartLocation } from '../chart/files';
 import type { RemoteChart } from '../props';
-import { throwRefusals } from '../refusals';
 import type { ReleaseRequest } from '../request';
+import { runForEach } from '../work';
 import { storeArchive, storedArchive } from './archives';
-import type { Download } from './download';
+import { download, type Download } from './download';
 import { LOCK_FILE, lockPath, pinKey, readPins, writePins, type Pin, type Pins } from './lock-file';
 
 export type RemoteRelease = ReleaseRequest & { readonly chart: RemoteChart };
@@ -96,11 +95,9 @@ export function distinctRemotes(releases: readonly ReleaseRequest[]): RemoteRele
 }
 
 export function downloadCharts(workspace: Workspace, releases: readonly RemoteRelease[]): Download[] {
-  if (releases.length === 0) return [];
-  const { downloads } = runTask('helm', { workspace, downloads: releases.map(({ chart }) => chart) });
-  throwRefusals(downloads, releases);
-  for (const download of downloads as Download[]) storeArchive(workspace, download);
-  return downloads as Download[];
+  const downloads = runForEach(releases.map((release) => ({ release })), ({ release }) => download(release.chart));
+  for (const fetched of downloads) storeArchive(workspace, fetched);
+  return downloads;
 }
 
 export function pinOf(chart: RemoteChart, { version, digest }: Download): Pin {
