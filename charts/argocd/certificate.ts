@@ -5,9 +5,9 @@ import type { GitOpsChart } from '../../src/app/gitops-chart';
 import type { Problem } from '../../src/errors/finding';
 import { checkedPair, selfSignedPair } from '../../src/secrets/certificate';
 import { SecretValue } from '../../src/secrets/secret-value';
+import { addObject } from '../shared/objects';
 import type { Exposure } from './exposure';
 import { selfSignedTls, type Checked } from './props';
-import { addSecret } from './secret';
 
 /** Sees to it that the TLS Secret exists. */
 export function addCertificate(chart: GitOpsChart, { tls: given, namespace }: Checked, { tlsSecret, hosts }: Exposure): void {
@@ -29,5 +29,5 @@ export function addCertificate(chart: GitOpsChart, { tls: given, namespace }: Ch
           { hosts: [...new Set([...hosts, ...tls.altNames])], organization: tls.organization, validityHours: tls.validityHours, rsaBits: tls.rsaBits, usages: tls.usages.toSorted() },
           blame,
         );
-  addSecret(chart, tlsSecret, { 'tls.crt': certificate, 'tls.key': key }, { type: 'kubernetes.io/tls' });
+  addObject(chart, 'Secret', { name: tlsSecret }, { type: 'kubernetes.io/tls', stringData: { 'tls.crt': certificate, 'tls.key': key } });
 }

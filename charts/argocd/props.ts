@@ -6,10 +6,10 @@ import { DNS_NAME, count, dnsLabel, hostname, objectName, repositoryUrl, secretV
 import { byShape, props } from '../../src/props/parse';
 import { KEY_USAGES } from '../../src/secrets/certificate';
 import { isRecord } from '../../src/system/data';
+import { issuerRef, positive } from '../shared/props';
 
 const host = v.pipe(v.string(), v.check((name) => DNS_NAME.test(name.replace(/^\*\./, '')) || isIP(name) > 0, 'use a lower-case host name or an IP address'));
 const entryPoint = v.pipe(v.string(), v.regex(/^[\w-]+$/, "use an entry point's name"));
-const positive = v.pipe(count, v.minValue(1, 'use 1 or more'));
 const fileOrSecret = v.union([text, secretValue], 'use the path of a PEM file, or a SecretValue');
 
 const ingressEntries = {
@@ -103,7 +103,7 @@ const existingTls = props({
 
 const certManagerTls = props({
   /** The cert-manager issuer of a Certificate that is made for Argo CD. `kind` defaults to ClusterIssuer. */
-  issuerRef: props({ name: objectName, kind: v.optional(text, 'ClusterIssuer'), group: v.optional(objectName) }),
+  issuerRef,
   ...secretName,
   ...termination,
 });

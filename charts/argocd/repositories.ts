@@ -1,10 +1,9 @@
 import type { Construct } from 'constructs';
 import { badProps } from '../../src/props/parse';
-import { SecretValue } from '../../src/secrets/secret-value';
 import { getPath, type Data } from '../../src/system/data';
 import { shortHash } from '../../src/system/hash';
+import { addObject } from '../shared/objects';
 import type { Repository } from './props';
-import { addSecret } from './secret';
 
 const GITHUB_APP = ['githubAppID', 'githubAppInstallationID', 'githubAppPrivateKey'] as const;
 
@@ -21,7 +20,7 @@ export function addRepositories(scope: Construct, repositories: readonly Reposit
 
     const data = Object.entries({ ...fields, url, username: fields.username ?? (fields.password && 'git') }).filter(([, value]) => value !== undefined);
     const labels = { 'argocd.argoproj.io/secret-type': urlPrefix ? 'repo-creds' : 'repository' };
-    addSecret(scope, name, Object.fromEntries(data.map(([key, value]) => [key, value instanceof SecretValue ? value : String(value)])), { labels });
+    addObject(scope, 'Secret', { name, labels }, { stringData: Object.fromEntries(data.map(([key, value]) => [key, String(value)])) });
   });
 }
 

@@ -6,7 +6,7 @@ import { generateAgeKey } from '../../src/secrets/age';
 import { SecretValue } from '../../src/secrets/secret-value';
 import type { Data } from '../../src/system/data';
 import { SOPS_IMAGE } from '../../src/versions';
-import { addSecret } from './secret';
+import { addObject } from '../shared/objects';
 
 const PLUGIN = 'sops';
 const KEY_SECRET = 'sops-age';
@@ -66,6 +66,6 @@ export const SOPS_VOLUMES: readonly Data[] = [
 /** The cluster's own age key, in a local Secret. */
 export function addSopsKey(scope: Construct, namespace: string): ArgoCdInstall['sops'] {
   const field = (name: string): SecretValue => SecretValue.derived((context) => context.remember([`${namespace}/${KEY_SECRET}`], {}, generateAgeKey)[name]);
-  addSecret(scope, KEY_SECRET, { [KEY_FILE]: `${field('identity')}\n` });
+  addObject(scope, 'Secret', { name: KEY_SECRET }, { stringData: { [KEY_FILE]: `${field('identity')}\n` } });
   return { plugin: PLUGIN, recipient: field('recipient') };
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { DNS_NAME, dnsLabel, hostname, objectName, stringMap, text } from '../../src/props/common';
+import { DNS_NAME, dnsLabel, hostname, objectName, stringMap } from '../../src/props/common';
 import { byShape, props } from '../../src/props/parse';
-import { autoscaling, listOf, positive } from '../shared/props';
+import { autoscaling, issuerRef, listOf, positive } from '../shared/props';
 import { releaseEntries } from '../shared/upstream';
 import { meshReference } from './mesh';
 
@@ -14,7 +14,7 @@ const existingTls = props({
 
 const certManagerTls = props({
   /** The cert-manager issuer of the gateway's Certificate. `kind` defaults to ClusterIssuer. A wildcard name needs a DNS-01 solver. */
-  issuerRef: props({ name: objectName, kind: v.optional(text, 'ClusterIssuer'), group: v.optional(objectName) }),
+  issuerRef,
   /** @default `hosts` */
   dnsNames: v.optional(listOf(hostPattern)),
   /** @default the gateway's name and '-tls' */

@@ -1,6 +1,6 @@
 // Kinds of props that several charts take.
 import * as v from 'valibot';
-import { count, dnsLabel, stringMap, text } from '../../src/props/common';
+import { count, dnsLabel, objectName, stringMap, text } from '../../src/props/common';
 import { badProps, props } from '../../src/props/parse';
 import { SecretValue } from '../../src/secrets/secret-value';
 
@@ -17,6 +17,8 @@ export const httpUrl = v.pipe(
 );
 
 export const positive = v.pipe(count, v.minValue(1, 'use 1 or more'));
+
+export const issuerRef = props({ name: objectName, kind: v.optional(text, 'ClusterIssuer'), group: v.optional(objectName) });
 
 export const autoscaling = v.pipe(
   props({ minReplicas: positive, maxReplicas: positive }),
