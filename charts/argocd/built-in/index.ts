@@ -7,8 +7,8 @@ import type { Data } from '../../../src/system/data';
 import { addConfig } from './config';
 import { Install } from './install';
 import { addNetworkPolicies, addServices } from './network';
+import { parseValues } from './parse-values';
 import { addRbac } from './rbac';
-import { parseValues } from './values';
 import { addWorkloads } from './workloads';
 
 export interface BuiltInInstallProps {

@@ -1,31 +1,16 @@
 // The values of the argo-cd chart that the built-in install honours, with the chart's defaults. docs/built-in.md lists them.
 import * as v from 'valibot';
-import { InputError, type Problem } from '../../../src/errors/finding';
-import { closest } from '../../../src/errors/suggest';
-import type { UserValues } from '../../../src/helm/values';
 import { count, dnsLabel, freeForm } from '../../../src/props/common';
-import { SecretValue } from '../../../src/secrets/secret-value';
-import { deepMerge, formatPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../../src/system/data';
 import { ARGOCD_CHART_VERSION, ARGOCD_IMAGE_REPOSITORY, ARGOCD_VERSION, REDIS_IMAGE_REPOSITORY, REDIS_VERSION } from '../../../src/versions';
 import { KNOWN_HOSTS } from './known-hosts';
-import { PARAM_KEYS } from './params';
 
-const ADD_CHART = `add \`chart: { version: '${ARGOCD_CHART_VERSION}' }\``;
+export const NEEDS_CHART = `needs \`chart\`: add \`chart: { version: '${ARGOCD_CHART_VERSION}' }\``;
 
-type Group<T extends v.ObjectEntries> = v.GenericSchema<unknown, v.InferOutput<v.StrictObjectSchema<T, undefined>>>;
+type Group<T extends v.ObjectEntries> = v.GenericSchema<unknown, v.InferOutput<v.ObjectSchema<T, undefined>>> & { readonly known: T };
 
-/** Values under one key. A key that is absent or `null` has its default, and an unknown one is refused. */
-function group<T extends v.ObjectEntries>(entries: T): Group<T> {
-  const known = Object.keys(entries);
-  const refuseOthers = v.rawCheck<Data>(({ dataset, addIssue }) => {
-    if (!dataset.typed) return;
-    for (const [key, value] of Object.entries(dataset.value).filter(([name]) => !known.includes(name))) {
-      const match = closest(key, known) ?? known.find((name) => name.toLowerCase() === `extra${key.toLowerCase()}`);
-      const message = match ? `did you mean ${match}? Any other key needs \`chart\`` : `this key needs \`chart\`: ${ADD_CHART}`;
-      addIssue({ message, expected: 'never', path: [{ type: 'object', origin: 'key', input: dataset.value, key, value }] });
-    }
-  });
-  return v.nullish(v.pipe(freeForm, refuseOthers, v.object(entries)), {}) as unknown as Group<T>;
+/** Values under one key. A key that is absent or `null` has its default. */
+function group<T extends v.ObjectEntries>(known: T): Group<T> {
+  return Object.assign(v.nullish(v.pipe(freeForm, v.object(known)), {}), { known }) as unknown as Group<T>;
 }
 
 /** By way of a Map, since valibot's `record` drops keys such as `constructor`. */
@@ -44,7 +29,7 @@ const flag = v.nullish(v.boolean('use true or false'), false);
 const replicas = v.nullish(count, 1);
 const port = v.pipe(count, v.maxValue(65_535, 'use a port up to 65535'));
 const percentage = v.optional(v.nullable(count), 50);
-const off = group({ enabled: v.nullish(v.literal(false, `turning it on needs \`chart\`: ${ADD_CHART}`)) });
+const off = group({ enabled: v.nullish(v.literal(false, `turning it on ${NEEDS_CHART}`)) });
 
 const image = (repository: string, tag: string): Group<Record<'repository' | 'tag' | 'imagePullPolicy', v.GenericSchema<unknown, string>>> => {
   const orDefault = (fallback: string): v.GenericSchema<unknown, string> => v.pipe(v.nullish(text, ''), v.transform((given) => given || fallback));
@@ -120,36 +105,3 @@ export const builtInValues = group({
 
 export type Values = v.InferOutput<typeof builtInValues>;
 export type PodValues = Values['redisSecretInit'] & Partial<Pick<Values['redis'], keyof typeof workload>>;
-
-export function parseValues(user: UserValues, ownValues: Data, subject: string): Values {
-  const given = mapLeaves(deepMerge(user.values, ownValues), (leaf) => (leaf instanceof SecretValue ? String(leaf) : leaf));
-  const result = v.safeParse(builtInValues, given, { message: 'use a whole number' });
-  const problems = result.success ? unreadSettings(result.output) : result.issues.map(explain);
-  if (result.success && problems.length === 0) return result.output;
-  throw new InputError(problems.map(({ path, message, fix }) => ({ subject, place: user.locate(path), message: `${formatPath(['values', ...path])} ${message}`, fix })));
-}
-
-type ValueProblem = Problem & { readonly path: FieldPath };
-
-const NOT_HONOURED = 'has no effect in the built-in install';
-
-/** Says what kind of thing was given and never the thing itself, which may be a credential. */
-function explain({ path, expected, input, message: fix }: v.GenericIssue): ValueProblem {
-  const kind = Array.isArray(input) ? 'this list' : isRecord(input) ? 'this object' : typeof input === 'string' ? 'this text' : String(input);
-  return { path: (path ?? []).map(({ key }) => key as string | number), message: expected === 'never' ? NOT_HONOURED : `cannot be ${kind}`, fix };
-}
-
-function unreadSettings({ configs }: Values): ValueProblem[] {
-  const problem = (path: FieldPath, fix: string, message = NOT_HONOURED): ValueProblem => ({ path: ['configs', ...path], message, fix });
-  // In the chart these are about the ConfigMap itself, not keys of it.
-  const switches = (['cm', 'params', 'rbac'] as const).flatMap((name) => ['create', 'annotations'].filter((key) => key in configs[name]).map((key) => [name, key]));
-  const params = Object.keys(configs.params).filter((key) => !PARAM_KEYS.has(key) && key !== 'create' && key !== 'annotations');
-  return [
-    ...switches.map((path) => problem(path, `this key needs \`chart\`: ${ADD_CHART}`)),
-    ...params.map((key) => {
-      const match = closest(key, PARAM_KEYS);
-      return problem(['params', key], match ? `did you mean ${match}?` : 'remove it, or move it to configs.cm if it is a key of argocd-cm', 'is read by no container');
-    }),
-    ...(configs.cm['dex.config'] ? [problem(['cm', 'dex.config'], `Dex needs \`chart\`: ${ADD_CHART}, or use oidc.config`)] : []),
-  ];
-}
