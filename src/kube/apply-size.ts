@@ -1,6 +1,7 @@
 import { getPath, isRecord, type Data } from '../system/data';
 import { fromJsonText, toJsonText } from '../system/json';
 import type { KubeObject } from './object';
+import { inParts, oncePerObject } from './parts';
 
 /** Client-side apply copies an object into an annotation, and annotations may hold this much in all. */
 export const ANNOTATION_LIMIT = 262_144;
@@ -10,7 +11,6 @@ const OPEN_OBJECT = { type: 'object', 'x-kubernetes-preserve-unknown-fields': tr
 
 interface SchemaNode {
   readonly schema: Data;
-  readonly path: string;
   readonly depth: number;
   /** A rule or list key above it may name its fields, so they must stay. */
   readonly pinned: boolean;
@@ -22,54 +22,70 @@ function jsonSize(value: unknown): number {
   return Buffer.byteLength(text) + 5 * (text.match(/[<>&]/g)?.length ?? 0);
 }
 
+const sizesOf = inParts(jsonSize);
+
 function excessOf(object: KubeObject): number {
-  return jsonSize(object) + jsonSize(object.metadata.annotations ?? {}) - BUDGET;
+  return sizesOf(object).reduce((sum, size) => sum + size, jsonSize(object.metadata.annotations ?? {}) - BUDGET);
 }
 
 export function fitsClientSideApply(object: KubeObject): boolean {
   return excessOf(object) <= 0;
 }
 
+const trimmedSpecs = oncePerObject((_spec: object) => new Map<number, Data>());
+
 /** A copy of a CRD with just enough taken out to fit: descriptions if that is enough, and otherwise the validation of its deepest objects. */
 export function trimCrd(crd: KubeObject): KubeObject {
-  const copy = fromJsonText<KubeObject>(toJsonText(crd));
-  const versions = getPath(copy, ['spec', 'versions']);
-  const nodes: SchemaNode[] = [];
-  for (const version of Array.isArray(versions) ? versions : []) collect(getPath(version, ['schema', 'openAPIV3Schema']), '', 0, false, nodes);
-  nodes.sort((a, b) => b.depth - a.depth);
-
-  let excess = excessOf(copy);
-  const open = (candidates: readonly SchemaNode[]): void => {
-    for (const { schema } of candidates) {
-      if (excess <= 0) return;
-      const saved = jsonSize(schema) - jsonSize(OPEN_OBJECT);
-      if (saved <= 0) continue;
-      for (const key of Object.keys(schema)) if (key !== 'default' && key !== 'nullable') delete schema[key];
-      excess -= saved - (jsonSize(Object.assign(schema, OPEN_OBJECT)) - jsonSize(OPEN_OBJECT));
-    }
-  };
-
-  // An ApplicationSet's generators under matrix and merge each repeat the whole template, which they cannot even use.
-  const repeatedTemplates = nodes.filter(({ path }) => /\.(matrix|merge)\.generators\[\]\.\w+\.template$/.test(path));
-  open(repeatedTemplates);
-  for (const { schema } of nodes) {
-    if (excess <= 0) return copy;
-    if (typeof schema.description !== 'string') continue;
-    excess -= jsonSize(schema.description) + '"description":'.length;
-    delete schema.description;
-  }
-  excess = excessOf(copy);
-  open(nodes.filter(({ schema, pinned, depth }) => !pinned && depth > 0 && schema.properties && !schema['x-kubernetes-embedded-resource']));
-  return copy;
+  if (!isRecord(crd.spec)) return crd;
+  const [known, excess] = [trimmedSpecs(crd.spec), excessOf(crd)];
+  if (!known.has(excess)) known.set(excess, trimmed(crd.spec, excess));
+  return { ...crd, spec: known.get(excess) };
 }
 
-function collect(schema: unknown, path: string, depth: number, pinned: boolean, nodes: SchemaNode[], isListItem = false): void {
+function trimmed(original: Data, bytes: number): Data {
+  const spec = fromJsonText<Data>(toJsonText(original));
+  const roots = (Array.isArray(spec.versions) ? spec.versions : []).map((version) => getPath(version, ['schema', 'openAPIV3Schema']));
+  let excess = bytes;
+  const shrink = (schemas: readonly Data[], edit: (schema: Data) => number): boolean => schemas.some((schema) => (excess -= edit(schema)) <= 0);
+  if (shrink(roots.flatMap(repeatedTemplates), open)) return spec;
+
+  const nodes: SchemaNode[] = [];
+  for (const root of roots) collect(root, 0, false, nodes);
+  nodes.sort((a, b) => b.depth - a.depth);
+  if (shrink(nodes.map(({ schema }) => schema), dropDescription)) return spec;
+  shrink(nodes.filter(({ schema, pinned, depth }) => !pinned && depth > 0 && schema.properties && !schema['x-kubernetes-embedded-resource']).map(({ schema }) => schema), open);
+  return spec;
+}
+
+/** An ApplicationSet's generators under matrix and merge each repeat the whole template, which they cannot even use. */
+function repeatedTemplates(root: unknown): Data[] {
+  const generatorsOf = (schema: unknown): Data => (getPath(schema, ['properties', 'generators', 'items', 'properties']) ?? {}) as Data;
+  const { matrix, merge } = generatorsOf(getPath(root, ['properties', 'spec']));
+  return [matrix, merge].flatMap((outer) => Object.values(generatorsOf(outer)).map((inner) => getPath(inner, ['properties', 'template']))).filter(isRecord);
+}
+
+/** Lets the object take any fields, and gives the bytes saved. */
+function open(schema: Data): number {
+  const opened = { ...OPEN_OBJECT, default: schema.default, nullable: schema.nullable };
+  const saved = jsonSize(schema) - jsonSize(opened);
+  if (saved <= 0) return 0;
+  for (const key of Object.keys(schema)) if (key !== 'default' && key !== 'nullable') delete schema[key];
+  Object.assign(schema, OPEN_OBJECT);
+  return saved;
+}
+
+function dropDescription(schema: Data): number {
+  const { description } = schema;
+  return typeof description === 'string' && delete schema.description ? jsonSize(description) + '"description":'.length : 0;
+}
+
+function collect(schema: unknown, depth: number, pinned: boolean, nodes: SchemaNode[], isListItem = false): void {
   if (!isRecord(schema)) return;
-  nodes.push({ schema, path, depth, pinned: pinned || isListItem });
+  nodes.push({ schema, depth, pinned: pinned || isListItem });
   const pinsChildren = pinned || ['x-kubernetes-validations', 'anyOf', 'oneOf', 'allOf', 'not'].some((key) => key in schema);
-  for (const [name, child] of Object.entries(isRecord(schema.properties) ? schema.properties : {})) {
-    collect(child, `${path}.${name}`, depth + 1, pinsChildren, nodes);
+  for (const child of Object.values(isRecord(schema.properties) ? schema.properties : {})) {
+    collect(child, depth + 1, pinsChildren, nodes);
   }
-  collect(schema.additionalProperties, `${path}.*`, depth + 1, pinsChildren, nodes);
-  collect(schema.items, `${path}[]`, depth + 1, pinsChildren, nodes, 'x-kubernetes-list-type' in schema);
+  collect(schema.additionalProperties, depth + 1, pinsChildren, nodes);
+  collect(schema.items, depth + 1, pinsChildren, nodes, 'x-kubernetes-list-type' in schema);
 }

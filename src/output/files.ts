@@ -1,6 +1,7 @@
 // Planned files to text.
 import type { ArgoCdInstall, OutputFile, PlannedFile } from '../app/model';
-import { isCrd, type KubeObject } from '../kube/object';
+import type { KubeObject } from '../kube/object';
+import { inParts, oncePerObject } from '../kube/parts';
 import { LOCAL_SUFFIX, MOVED_FILE, MOVED_TEXT } from '../layout/paths';
 import { fillSecret, holdsSecrets, noteSites } from '../secrets/fill';
 import { SecretUnavailable } from '../secrets/secret-value';
@@ -25,10 +26,11 @@ export interface TextOptions {
   readonly vault?: Vault;
 }
 
+/** The spec of a CRD hardly ever changes, so its text is kept between runs. */
+const textsIn = oncePerObject((workspace: Workspace) => inParts(toYaml, (spec) => new Cache(workspace, 'yaml').text(toJsonText(spec), () => toYaml(spec))));
+
 export function withText(files: readonly PlannedFile[], { prefix, workspace, sops, vault }: TextOptions): OutputFile[] {
-  const cache = new Cache(workspace, 'yaml');
-  // CRDs are large and hardly ever change.
-  const textOf = (object: KubeObject): string => (isCrd(object) ? cache.text(toJsonText(object), () => toYaml(object)) : toYaml(object));
+  const textOf = (object: KubeObject): string => textsIn(workspace)(object).reduce((text, part) => text + part);
   const documents = (objects: readonly KubeObject[]): string => `---\n${HEADER}${objects.map(textOf).join('---\n')}`;
   const leftOut: { path: string; cause: SecretUnavailable }[] = [];
   if (vault) for (const file of files.filter(holdsSecrets)) noteSites(file.resources[0].object, vault);

@@ -2,6 +2,7 @@
 import type { PlannedFile } from '../app/model';
 import type { Finding } from '../errors/finding';
 import { errorIn, type KubeObject, type Resource } from '../kube/object';
+import { inParts } from '../kube/parts';
 import { formatPath, isRecord, mapLeaves, setKey, type Data, type FieldPath } from '../system/data';
 import { toJsonText } from '../system/json';
 import { SecretValue } from './secret-value';
@@ -33,13 +34,15 @@ export function withEncodedTokens(resource: Resource): Resource {
   return { ...resource, object: { ...resource.object, data: encoded } };
 }
 
+const tracesIn = inParts((part) => hasTokenTrace(toJsonText(part)));
+
 /** Tokens outside the content of a Secret that stays private, and tokens that were mangled inside one. */
 export function misplacedTokens(file: PlannedFile): Finding[] {
   return file.resources.flatMap((resource) => {
     const { object } = resource;
     const exposed = holdsSecrets(file) ? { ...object, data: undefined, stringData: undefined } : object;
     const paths: FieldPath[] = [];
-    if (hasTokenTrace(toJsonText(exposed))) mapLeaves(exposed, (leaf, path) => hasTokenTrace(`${leaf} ${path.at(-1)}`) && paths.push(path));
+    if (tracesIn(exposed).includes(true)) mapLeaves(exposed, (leaf, path) => hasTokenTrace(`${leaf} ${path.at(-1)}`) && paths.push(path));
     const fix = 'put it into a Secret that is not committed in the clear, and refer to that, with secretKeyRef for example';
     const mangled = holdsSecrets(file) ? [...contentOf(object)].filter(([, bytes]) => hasTokenTrace(bytes.replace(TOKENS, ''))) : [];
     return [
