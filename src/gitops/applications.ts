@@ -4,7 +4,7 @@ import type { ClusterSettings } from '../app/settings';
 import { isBuiltIn } from '../kube/kinds';
 import { groupKindOf, groupOf, withMetadata, type KubeObject, type Resource } from '../kube/object';
 import { IGNORE_HEALTH, LAST_WAVE, annotate, inWave, protect } from '../layout/annotations';
-import { BOOTSTRAP, ROOT_INCLUDE, WORKLOADS } from '../layout/paths';
+import { BOOTSTRAP, ENCRYPTED_SUFFIX, ROOT_INCLUDE, WORKLOADS } from '../layout/paths';
 import { compareText, deepMerge, getPath, isRecord, type Data } from '../system/data';
 import { ARGO_API_VERSION, IN_CLUSTER, RESOURCES_FINALIZER, applicationSpec } from './application-spec';
 
@@ -53,8 +53,14 @@ export function rootApplication(model: ClusterModel, repo: Repo): Resource {
   return protect(inWave(annotate(root, IGNORE_HEALTH, 'true'), LAST_WAVE));
 }
 
+/**
+ * A chart's first encrypted file arrives before the root has switched its Application to the plugin.
+ * Read as it is, the file would fail that sync, whose retries would keep to the old source.
+ */
 export function workloadApplication(model: ClusterModel, repo: Repo, unit: Unit, plugin: string | undefined): Resource {
-  const source = { ...sourceAt(repo, WORKLOADS + unit.name), plugin: plugin && { name: plugin } };
+  const hasOwnTool = ['plugin', 'helm', 'kustomize'].some((field) => getPath(unit.application, ['source', field]));
+  const tool = plugin ? { plugin: { name: plugin } } : hasOwnTool ? {} : { directory: { exclude: `*${ENCRYPTED_SUFFIX}` } };
+  const source = { ...sourceAt(repo, WORKLOADS + unit.name), ...tool };
   return childApplication(model, unit.name, unit.locate, applicationSpec(unit.namespace ?? 'default', { project: projectNameOf(model), source }, unit.application));
 }
 

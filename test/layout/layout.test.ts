@@ -102,6 +102,11 @@ describe('Applications', () => {
     expect(retries(laidOut(charts))).toEqual([[10, undefined], [10, undefined], [2, undefined]]);
   });
 
+  test('one without the plugin never reads an encrypted file', () => {
+    const sourceOf = (objects) => laidOut({ web: [objects] }, { argocd: { sops: true } }).find('Application', 'web').spec.source;
+    expect(sourceOf([configMap('a')])).toEqual({ ...sourceOf([secret('a', { key: 'a-secret-value' })]), plugin: undefined, directory: { exclude: '*.enc.yaml' } });
+  });
+
   test("the one for custom resources has the root's sync policy", () => {
     const { find } = laidOut({ base: [[middleware('a')], { bootstrap: true }] }, { rootApplication: { name: 'top', spec: { syncPolicy: { automated: null } } } });
     expect(Object.keys(find('Application', 'top-resources').spec.syncPolicy)).toEqual(['retry']);

@@ -9,7 +9,7 @@ import { getPath, isRecord } from '../../system/data';
 import { readIfPresent } from '../../system/files';
 import { objectsIn, objectsOf } from '../diff/files';
 import { changesAgainst } from '../diff/live';
-import type { ObjectChange } from '../diff/objects';
+import { withMergedData, type ObjectChange } from '../diff/objects';
 import { labelOf, type Target } from '../target';
 
 /** One object, and the text that kubectl gets for it. */
@@ -65,7 +65,7 @@ export function planFor(target: Target, folder: string, replaceSecrets: boolean)
 function itemOf(file: OutputFile, folder: string): Item | undefined {
   const text = String(file.content ?? readIfPresent(join(folder, file.path)) ?? '');
   const [object] = file.content === undefined ? objectsIn(text, file.path) : objectsOf(file);
-  return object && { object, text };
+  return object && { object: withMergedData(object), text };
 }
 
 function overwrites(secret: KubeObject, live: KubeObject): boolean {

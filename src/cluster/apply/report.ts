@@ -6,6 +6,8 @@ import { colorsFor, plural, shellWord } from '../../system/terminal';
 import { formatChanges, summarizeChanges } from '../diff/format';
 import type { Item, Plan } from './plan';
 
+const INITIAL_SECRET = 'argocd-initial-admin-secret';
+
 export function describePlan(plan: Plan, stream: NodeJS.WriteStream): string {
   const { cluster, kubectl, changes } = plan;
   const stage = (items: readonly Item[], title: string): string[] => (items.length > 0 ? [`${title}: ${plural(items.length, 'object')}`] : []);
@@ -28,15 +30,14 @@ export function describeLogin(plan: Plan): string {
   if (!cluster.argocd) return '';
   const { namespace, url, adminPassword } = cluster.argocd;
   const command = ['kubectl', ...kubectl.flags, '-n', namespace].map(shellWord).join(' ');
-  const passwords: Record<string, string> = {
-    kept: 'the one that the cluster had before',
-    supplied: 'the one that you gave as adminPassword',
-    initial: `${command} get secret argocd-initial-admin-secret -o jsonpath={.data.password} | base64 -d`,
-    generated: `argosmith secret show ${shellWord(stateName(cluster.settings.name, adminPassword ?? ''))}`,
+  const password = (): string => {
+    const isKept = plan.kept.some(({ metadata }) => metadata.name === 'argocd-secret' && metadata.namespace === namespace);
+    const isInitial = adminPassword === undefined && kubectl.get([{ apiVersion: 'v1', kind: 'Secret', metadata: { name: INITIAL_SECRET, namespace } }]).size > 0;
+    if (isInitial) return `${command} get secret ${INITIAL_SECRET} -o 'jsonpath={.data.password}' | base64 -d`;
+    if (isKept || adminPassword === undefined) return 'the one that the cluster had before';
+    return adminPassword === 'supplied' ? 'the one that you gave as adminPassword' : `argosmith secret show ${shellWord(stateName(cluster.settings.name, adminPassword))}`;
   };
-  const isKept = plan.kept.some(({ metadata }) => metadata.name === 'argocd-secret' && metadata.namespace === namespace);
-  const source = adminPassword === undefined ? 'initial' : isKept ? 'kept' : adminPassword === 'supplied' ? 'supplied' : 'generated';
-  return `\nURL       ${url ?? forwardedUrl(plan, command)}\nuser      admin\npassword  ${passwords[source]}\n`;
+  return `\nURL       ${url ?? forwardedUrl(plan, command)}\nuser      admin\npassword  ${password()}\n`;
 }
 
 function forwardedUrl({ builtIn, cluster }: Plan, command: string): string {

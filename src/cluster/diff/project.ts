@@ -12,21 +12,20 @@ const HOLDS_QUANTITIES = new Set(['limits', 'requests', 'hard', 'capacity', 'ove
 const UNITS: Readonly<Record<string, number>> = { n: 1e-9, u: 1e-6, m: 1e-3, k: 1e3, M: 1e6, G: 1e9, T: 1e12, P: 1e15, E: 1e18, Ki: 2 ** 10, Mi: 2 ** 20, Gi: 2 ** 30, Ti: 2 ** 40, Pi: 2 ** 50, Ei: 2 ** 60 };
 
 interface Context {
-  /** kubectl merges the named lists of built-in kinds, and replaces those of custom ones. */
-  readonly mergesLists: boolean;
+  readonly isBuiltIn: boolean;
   readonly inQuantity: boolean;
 }
 
 /** The fields of `live` that `wanted` sets or that the last apply set, spelt as in `wanted` where they mean the same. */
 export function appliedPartOf(live: KubeObject, wanted: KubeObject): KubeObject {
-  const part = project(live, withMergedData(wanted), lastAppliedOf(live), { mergesLists: isBuiltIn(live), inQuantity: false }) as KubeObject;
+  const part = project(live, withMergedData(wanted), lastAppliedOf(live), { isBuiltIn: isBuiltIn(live), inQuantity: false }) as KubeObject;
   // The API server ignores a status that is applied, and a controller fills in aggregated rules.
   return { ...part, status: wanted.status, ...(wanted.aggregationRule ? { rules: wanted.rules } : {}) };
 }
 
 function lastAppliedOf(live: KubeObject): unknown {
   try {
-    return withMergedData(JSON.parse(live.metadata.annotations?.[LAST_APPLIED] ?? '') as KubeObject);
+    return JSON.parse(live.metadata.annotations?.[LAST_APPLIED] ?? '');
   } catch {
     return undefined;
   }
@@ -39,8 +38,8 @@ function project(live: unknown, wanted: unknown, applied: unknown, context: Cont
   if (isRecord(live)) return projectRecord(live, wanted, applied, context);
   if (Array.isArray(live)) return Array.isArray(wanted) ? projectList(live, wanted, Array.isArray(applied) ? applied : [], context) : live;
   const isSame = typeof wanted === 'bigint' ? Number(wanted) === live : context.inQuantity && isSameQuantity(live, wanted);
-  // An empty string or a zero also asks for the default.
-  return isSame || (context.mergesLists && (wanted === '' || wanted === 0) && applied === wanted && typeof live === 'string') ? wanted : live;
+  // In a built-in kind, an empty string asks for the default too.
+  return isSame || (context.isBuiltIn && wanted === '' && applied === '') ? wanted : live;
 }
 
 function projectRecord(live: Data, wanted: unknown, applied: unknown, context: Context): Data | undefined {
@@ -59,7 +58,8 @@ function projectList(live: unknown[], wanted: unknown[], applied: unknown[], con
   if (!liveItems || !wantedItems) return live.map((item, index) => (index < wanted.length ? project(item, wanted[index], applied[index], context) : item));
   return [...liveItems].flatMap(([name, item]) => {
     if (wantedItems.has(name)) return [project(item, wantedItems.get(name), appliedItems?.get(name), context)];
-    return context.mergesLists && !appliedItems?.has(name) ? [] : [item];
+    // kubectl merges the named lists of built-in kinds, and replaces those of custom ones.
+    return context.isBuiltIn && !appliedItems?.has(name) ? [] : [item];
   });
 }
 

@@ -132,13 +132,13 @@ export function lifeCycle(install) {
     push();
     world.apply();
     await synced();
-    await loggedIn((await world.until(() => decoded(get('secret', 'argocd-initial-admin-secret', 'argocd')), 60)).password);
+    await loggedIn(ADMIN_PASSWORD);
 
-    argoProps.push(WITH_PASSWORD);
+    argoProps.push('adminPassword: SecretValue.generated()');
     push();
     expect(cli('apply', '--yes', '--replace-secrets').status).toBe(0);
     await synced();
-    await loggedIn(ADMIN_PASSWORD);
+    await loggedIn(cli('secret', 'show', 'argocd/admin-password').stdout.trim());
     expect([signingKey(), uids('secrets,deployments,applications')]).toEqual([key, expect.arrayContaining(before)]);
   });
 
