@@ -99,8 +99,8 @@ function chartOf({ resource: { values }, warn }: Context, version: string): Char
   }
   const given = isUrl(chart) ? `charts/${posix.basename(chart.replace(/[?#].*/, ''))}` : posix.join(repository, chart);
   const path = pathWithin(resolve(), resolve(given)) || given;
-  if (!existsSync(path) || path.startsWith('.terraform/')) {
-    warn(`its chart is a file, a download or in a repository that only helm's own settings name`, `put the chart at ${path.startsWith('.terraform/') ? 'a path that is committed' : path}, or give \`chart\` in main.ts as { repo, name, version }`);
-  }
+  const orRemote = 'or give `chart` in main.ts as { repo, name, version }';
+  if (!existsSync(path)) warn('its chart is not in this folder, and Terraform holds no URL of a repository for it', `put the chart at ${path}, ${orRemote}`);
+  else if (/^(\.terraform|\.\.|)\//.test(path)) warn('its chart is at a path that a clone of this project may lack', `copy ${path} into the project, ${orRemote}`);
   return { path };
 }

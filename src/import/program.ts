@@ -12,7 +12,6 @@ import { Names, camelCase } from './names';
 const APP = new Code('app');
 /** The objects of a namespace go into a YAML file once they would take more lines than this. */
 const MAX_INLINE_LINES = 150;
-const APPLICATION_HEALTH = 'resource.customizations.health.argoproj.io_Application';
 
 export interface Program {
   readonly text: string;
@@ -134,13 +133,11 @@ class Writer {
 
 function argoCdProps({ namespace, chart, values: given, adminPasswordHash }: Release): Data {
   const values = adminPasswordHash ? without(given, ['configs', 'secret', 'argocdServerAdminPassword']) : given;
-  const hasHealthCheck = getPath(values, ['configs', 'cm', APPLICATION_HEALTH]) !== undefined;
-  const why = "Keeps argocd-cm as it runs. Without this line, Applications wait for their dependencies, and Argo CD's pods restart once.";
   return {
     namespace: namespace === 'argocd' ? undefined : namespace,
     chart: 'repo' in chart && chart.repo === ARGOCD_CHART.repo && chart.name === ARGOCD_CHART.name ? { version: chart.version } : chart,
     adminPasswordHash,
-    settings: hasHealthCheck ? undefined : new Commented(why, { [APPLICATION_HEALTH]: '' }),
+    syncDefaults: new Commented('Keeps the settings as they run. Remove it to have Applications wait for their dependencies; the pods restart once.', false),
     values,
   };
 }
