@@ -1,6 +1,6 @@
-// What only the parser's event stream can tell: lines of fields, and the cost and order of aliases.
+// What only the parser's event stream can tell: the cost and order of aliases, and how a key was written.
 import { EVENT_ID, SCALAR_STYLE, YAMLException, getScalarValue, type Event, type ScalarEvent } from 'js-yaml';
-import type { FieldPath } from '../system/data';
+import { startOf } from './lines';
 import { READ_SCHEMA } from './scalars';
 
 export const MAX_DEPTH = 200;
@@ -101,39 +101,4 @@ function isUnfaithfulKey(event: ScalarEvent, key: string): boolean {
   if (!isPlain(event)) return false;
   const { value, tag } = READ_SCHEMA.resolveImplicitScalarTag(key);
   return value === null || (tag.tagName.endsWith('float') && (String(value) !== key || key.length > 6));
-}
-
-/** Where a field starts in the source, or its nearest parent if it is absent. */
-export function positionOf(events: readonly Event[], source: string, path: FieldPath): number {
-  let index = 1;
-  let position = startOf(events[index]);
-  for (const step of path) {
-    const isMapping = events[index].type === EVENT_ID.MAPPING;
-    if (!isMapping && events[index].type !== EVENT_ID.SEQUENCE) break;
-    let child = index + 1;
-    for (let count = 0; events[child].type !== EVENT_ID.POP; count++) {
-      const event = events[child];
-      if (isMapping ? event.type === EVENT_ID.SCALAR && getScalarValue(source, event) === step : count === step) break;
-      child = skipNode(events, isMapping ? child + 1 : child);
-    }
-    if (events[child].type === EVENT_ID.POP) break;
-    position = Math.max(position, startOf(events[child]));
-    index = isMapping ? child + 1 : child;
-  }
-  return Math.max(position, 0);
-}
-
-function startOf(event: Event): number {
-  return 'start' in event ? event.start : 'valueStart' in event ? event.valueStart : 'anchorStart' in event ? event.anchorStart : 0;
-}
-
-function skipNode(events: readonly Event[], start: number): number {
-  let index = start;
-  let open = 0;
-  do {
-    const { type } = events[index++];
-    if (type === EVENT_ID.MAPPING || type === EVENT_ID.SEQUENCE) open++;
-    else if (type === EVENT_ID.POP) open--;
-  } while (open > 0);
-  return index;
 }

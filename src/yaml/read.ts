@@ -1,8 +1,9 @@
 import { YAMLException, constructFromEvents, parseEvents, type Event } from 'js-yaml';
 import { InputError, type Place } from '../errors/finding';
 import type { FieldPath } from '../system/data';
-import { MAX_ALIAS_BYTES, MAX_DEPTH, inspectEvents, positionOf, type AliasBudget } from './events';
+import { MAX_ALIAS_BYTES, MAX_DEPTH, inspectEvents, type AliasBudget } from './events';
 import { explain } from './explain';
+import { lineFinder } from './lines';
 import { READ_SCHEMA } from './scalars';
 
 export interface YamlDocument {
@@ -43,19 +44,17 @@ export function splitDocuments(text: string): YamlChunk[] {
   return text.split(/(?<=\n)(?=\uFEFF?---(?:\s|$))/).map((part) => {
     // Files joined with `cat` keep their byte order marks.
     const chunk = { text: part.replace(/^\uFEFF?(---[^\n]*\n)?\uFEFF?/, '$1'), firstLine };
-    firstLine += countLines(part, part.length);
+    firstLine += countLines(part);
     return chunk;
   });
 }
 
 export function parseChunk(chunk: YamlChunk, file: string, options: ReadOptions = {}, budget: AliasBudget = { left: MAX_ALIAS_BYTES }): YamlDocument[] {
-  let parsed: ReturnType<typeof parse> | undefined;
-  const locate = (path: FieldPath = []): Place => {
-    const { events, source } = (parsed ??= parse(chunk.text));
-    return { file, line: chunk.firstLine + countLines(source, positionOf(events, source, path)) };
-  };
+  // Lines are needed only to report, so the text is parsed again then, and no events are kept.
+  let lineOf: ReturnType<typeof lineFinder> | undefined;
+  const locate = (path: FieldPath = []): Place => ({ file, line: chunk.firstLine + (lineOf ??= lineFinder(...parse(chunk.text)))(path) });
   try {
-    const { events, source } = parse(chunk.text);
+    const [events, source] = parse(chunk.text);
     inspectEvents(events, source, budget);
     const values = constructFromEvents(events, { source, schema: READ_SCHEMA, json: options.duplicateKeys, maxTotalMergeKeys: -1 });
     return values.filter((value) => value !== null).map((value) => ({ value, locate }));
@@ -70,13 +69,13 @@ export function parseChunk(chunk: YamlChunk, file: string, options: ReadOptions 
  * kubectl takes lines inside brackets or quotes at any indentation, and charts rely on that; js-yaml does not.
  * Leading spaces mean nothing there, so such a line is indented and the text read again.
  */
-function parse(text: string): { events: Event[]; source: string } {
+function parse(text: string): [events: Event[], source: string] {
   let source = text;
   let firstFailure: YAMLException | undefined;
   const attempts = Math.min(MAX_REINDENTS, 2e7 / text.length);
   for (let attempt = 0; ; attempt++) {
     try {
-      return { events: parseEvents(source, { maxDepth: MAX_DEPTH }), source };
+      return [parseEvents(source, { maxDepth: MAX_DEPTH }), source];
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
       firstFailure ??= error;
@@ -87,8 +86,8 @@ function parse(text: string): { events: Event[]; source: string } {
   }
 }
 
-function countLines(text: string, end: number): number {
+function countLines(text: string): number {
   let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
   return count;
 }
