@@ -51,5 +51,5 @@ export const valuesEntries = {
   /** Keys that may have no effect, spelled as in the error, such as `server.ingress.hosts`. Each covers the keys below it. */
   allowUnusedValues: v.optional(v.array(text)),
 };
-export const valuesProps = props(valuesEntries);
+const valuesProps = props(valuesEntries);
 export type ValuesProps = v.InferOutput<typeof valuesProps>;

@@ -46,7 +46,7 @@ export function applyEdits(source: string, edits: readonly Edit[]): string {
   return result + source.slice(at);
 }
 
-export function functionOf({ term }: Operand): string {
+function functionOf({ term }: Operand): string {
   return term.kind === 'function' ? term.name : '';
 }
 
