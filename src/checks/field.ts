@@ -93,8 +93,11 @@ export class Field {
   each<T>(steps: readonly string[], depth: number, visit: (field: Field, extra: T) => void, extra: T): void {
     const step = depth < steps.length ? steps[depth] : undefined;
     if (step === undefined) visit(this, extra);
-    else if (step === '[]' || step === '*') {
-      for (const part of step === '*' ? this.values : this.items) if (part.isSet) part.each(steps, depth + 1, visit, extra);
+    else if (step === '*') {
+      for (const part of this.values) if (part.isSet) part.each(steps, depth + 1, visit, extra);
+    } else if (step === '[]') {
+      // Go keeps a null item, as a zero value.
+      if (Array.isArray(this.value)) this.value.forEach((item, index) => this.child(index, item ?? '').each(steps, depth + 1, visit, extra));
     } else {
       const value = (this.value as Data | undefined)?.[step];
       if (value !== undefined && value !== null) this.child(step, value).each(steps, depth + 1, visit, extra);

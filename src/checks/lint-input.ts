@@ -62,6 +62,7 @@ function collecting<T>(findings: Finding[], work: () => T[]): T[] {
 function readFile(file: string, bytes: Buffer, isNamed: boolean, findings: Finding[]): InputFile {
   const text = decodeText(bytes, file);
   const budget = { left: MAX_ALIAS_BYTES };
+  if (!isNamed && !/\b(?:apiVersion|kind)\b/.test(text)) return { file, text, resources: [] };
   if (!isNamed && /[/\\]templates[/\\]/.test(file) && text.includes('{{')) {
     findings.push({ severity: 'note', rule: 'yaml', place: { file }, message: 'skipped, as it looks like a Helm template', fix: 'pipe `helm template` into `argosmith lint -`' });
     return { file, text, resources: [] };

@@ -5,7 +5,8 @@ import { resourceName } from './container';
 import { atMostAll, countOrPercent, dnsLabel, isQualifiedName, parseQuantity, pathSegment, positive, quantityNotNegative, quantityPositive } from './formats';
 
 const METRIC_SOURCES = { Resource: 'resource', ContainerResource: 'containerResource', Pods: 'pods', Object: 'object', External: 'external' };
-const QUOTA_NAMES = /^(?:(?:requests\.|limits\.)?(?:cpu|memory|ephemeral-storage)|(?:requests\.)?(?:storage|hugepages-.+)|pods|resourcequotas|services(?:\.nodeports|\.loadbalancers)?|replicationcontrollers|secrets|configmaps|persistentvolumeclaims)$/;
+const QUOTA_AMOUNTS = /^(?:(?:requests\.|limits\.)?(?:cpu|memory|ephemeral-storage)|(?:requests\.)?(?:storage|hugepages-.+))$/;
+const QUOTA_COUNTS = /^(?:pods|resourcequotas|services(?:\.nodeports|\.loadbalancers)?|replicationcontrollers|secrets|configmaps|persistentvolumeclaims)$/;
 
 function needsTarget(...names: string[]): Constraint {
   return at('target', refuse((target) => names.every((name) => !target.get(name).isSet), '', `has no ${names.join(' or ')}`, 'set the value to aim for'));
@@ -53,8 +54,8 @@ export const invalidPolicy: ApiRule = {
     HPAScalingPolicy: [at('type', among('Pods', 'Percent')), at('value', positive), at('periodSeconds', range(1, 1800))],
     PodDisruptionBudgetSpec: [atMostOne('minAvailable maxUnavailable'), at('minAvailable maxUnavailable', countOrPercent, atMostAll), at('unhealthyPodEvictionPolicy', filled)],
     ResourceQuotaSpec: [
-      at('hard', keys(format((name) => QUOTA_NAMES.test(name) || (name.includes('/') && isQualifiedName(name)), 'use a name such as requests.cpu, limits.memory, pods or count/deployments.apps'))),
-      at('hard.*', quantityNotNegative),
+      at('hard', keys(format((name) => QUOTA_AMOUNTS.test(name) || QUOTA_COUNTS.test(name) || (name.includes('/') && isQualifiedName(name)), 'use a name such as requests.cpu, limits.memory, pods or count/deployments.apps'))),
+      at('hard.*', quantityNotNegative, refuse(({ key, value }) => QUOTA_COUNTS.test(String(key)) && parseQuantity(value) % 1 > 0, '', 'is not a whole number', 'use one')),
     ],
     LimitRangeSpec: [unique('limits[].type')],
     LimitRangeItem: [

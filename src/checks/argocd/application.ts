@@ -1,11 +1,12 @@
 import { closest } from '../../errors/suggest';
-import { SYNC_OPTIONS, SYNC_WAVE } from '../../layout/annotations';
-import { all, among, at, atMostOne, exactlyOne, has, needs, pattern, when } from '../api/constraints';
+import { COMPARE_OPTIONS, SYNC_OPTIONS, SYNC_WAVE } from '../../layout/annotations';
+import { all, among, at, atMostOne, exactlyOne, format, has, needs, pattern, when } from '../api/constraints';
 import type { Field } from '../field';
 import type { Inventory } from '../inventory';
-import { commandLineOf, podsOf } from '../references/pods';
+import { podsOf } from '../references/pods';
 import type { Report, Rule } from '../rule';
-import { APPLICATION, secretTypeOf, sourcesOf } from './applications';
+import { APPLICATION, programOf, secretTypeOf, sourcesOf } from './applications';
+import { normalizeGitUrl } from './matching';
 
 const SWITCHES = [
   'ApplyOutOfSyncOnly', 'ClientSideApplyMigration', 'CreateNamespace', 'Delete', 'FailOnSharedResource', 'Force', 'Prune', 'PruneLast',
@@ -16,7 +17,8 @@ const OPTIONS = [
   'Prune=confirm', 'Delete=confirm', ...['foreground', 'background', 'orphan'].map((policy) => `PrunePropagationPolicy=${policy}`),
 ];
 
-const source = all(needs('repoURL'), atMostOne('directory helm kustomize plugin'), when(has('chart'), needs('targetRevision', "give the chart's version")));
+const parsableUrl = format((url) => normalizeGitUrl(url) !== '', 'put a slash after the host, as in ssh://git@host/path, or write git@host:path');
+const source = all(needs('repoURL'), at('repoURL', parsableUrl), atMostOne('directory helm kustomize plugin'), when(has('chart'), needs('targetRevision', "give the chart's version")));
 const spec = at(
   'spec',
   when((field) => !field.get('sourceHydrator').isSet, exactlyOne('source sources')),
@@ -24,7 +26,7 @@ const spec = at(
   at('source', source, when((field) => field.get('chart').isBlank, needs('path', 'give path, with . for the root of the repository, or chart'))),
   at('sources[]', source, when((field) => field.get('chart').isBlank && field.get('ref').isBlank, needs('path', 'give path, chart or ref'))),
 );
-const wave = pattern(/^[-+]?\d+$/, 'use a whole number, as Argo CD takes anything else for wave 0');
+const wave = pattern(/^[-+]?\d+$/, 'use a whole number, as Argo CD ignores anything else');
 const secretType = among('repository', 'repo-creds', 'repository-write', 'repo-write-creds', 'cluster', 'scm-creds');
 
 /** What Argo CD refuses in an Application although the API server takes it, and the annotations and options that it would ignore. */
@@ -52,12 +54,12 @@ export const argocdApplication: Rule = {
 /** An option that resembles no known one may be newer than this list. */
 function checkOption(field: Field, option: string, report: Report): void {
   if (option === '' || OPTIONS.includes(option)) return;
+  if (/^(?:ServerSideDiff|IncludeMutationWebhook)=/.test(option)) return report(field, `holds ${option}, which is not a sync option`, `move it to the Application's annotation ${COMPARE_OPTIONS}`, 'warning');
   const likely = closest(option, OPTIONS);
   report(field, `holds the sync option ${option}, which Argo CD ignores`, likely ? `did you mean ${likely}?` : 'remove it', likely ? 'error' : 'warning');
 }
 
 function lacksPluginSidecar(inventory: Inventory): boolean {
-  const runsRepoServer = (container: Field): boolean => commandLineOf(container).some(({ text }) => /(?:^|\/)argocd-repo-server$/.test(text));
-  const pods = inventory.shared(podsOf).filter((pod) => pod.select('spec.containers[]').some(runsRepoServer));
+  const pods = inventory.shared(podsOf).filter((pod) => pod.select('spec.containers[]').some((container) => programOf(container) === 'argocd-repo-server'));
   return pods.length > 0 && pods.every((pod) => pod.get('spec.containers').items.length === 1 && pod.select('spec.initContainers[].restartPolicy').length === 0);
 }

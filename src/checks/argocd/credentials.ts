@@ -39,7 +39,7 @@ export const argocdCredentials: Rule = {
       }
     }
     for (const { url, near } of misses) {
-      const cause = `is ${show(url)}, and Argo CD will not use the credentials for ${JSON.stringify(near.url)} in ${describe(near.secret.resource.object)}`;
+      const cause = `is ${show(url)}, and Argo CD will not use the credentials in ${describe(near.secret.resource.object)}, which are for almost that URL`;
       // Credentials that serve another source are not a slip, and this repository may be public.
       report(url, cause, fixFor(url.text, near, home), used.has(near) ? 'warning' : 'error');
     }
@@ -67,7 +67,7 @@ function prefixesOf(text: string): string[] {
 
 function fixFor(url: string, near: Credential, home: string | undefined): string {
   if (home && near.secret.resource.object.metadata.namespace !== home) return `move the Secret to the namespace ${home}`;
-  if (near.project && normalizeGitUrl(url) === normalizeGitUrl(near.url)) return `they are for the project ${near.project} only; change one of the two projects`;
+  if (near.project && normalizeGitUrl(url) === normalizeGitUrl(near.url)) return "they are for another project only; change the Secret's project or the Application's";
   if (!near.isPrefix && placeOf(url) !== placeOf(near.url)) return 'give them the full URL, or make them credentials for a prefix (secret-type repo-creds)';
   return 'spell both URLs alike: scheme, user, port and a trailing slash all count';
 }

@@ -2,6 +2,7 @@ import { closest } from '../../errors/suggest';
 import type { Field } from '../field';
 import { commandLineOf, podsOf } from '../references/pods';
 import type { Report, Rule } from '../rule';
+import { programOf } from './applications';
 
 /** What scripts/argocd-flags.mjs writes. Versions are numbers, such as 211 for 2.11. */
 interface FlagTable {
@@ -11,17 +12,15 @@ interface FlagTable {
   readonly programs: Readonly<Record<string, Readonly<Record<string, readonly [number, number]>>>>;
 }
 
-const PROGRAM = /(?:^|\/)(argocd-(?:server|repo-server|application-controller|applicationset-controller))$/;
-
 /** Argo CD's programs exit at once on a flag that they do not know. */
 export const argocdFlags: Rule = {
   name: 'argocd-flags',
   check(inventory, report) {
     for (const container of inventory.shared(podsOf).flatMap((pod) => pod.select('spec.containers[]'))) {
-      const words = commandLineOf(container);
-      const program = PROGRAM.exec(words[0]?.text ?? '')?.[1];
+      const program = programOf(container);
+      if (!program) continue;
       const [, major, minor] = /:v?(\d+)\.(\d+)/.exec(container.get('image').text) ?? [];
-      if (program) for (const word of words) checkFlag(word, program, Number(major) * 100 + Number(minor), report);
+      for (const word of commandLineOf(container)) checkFlag(word, program, Number(major) * 100 + Number(minor), report);
     }
   },
 };

@@ -10,13 +10,14 @@ export interface Destination {
 const GROUPING = new Map([['{', '(?:'], [',', '|'], ['}', ')']]);
 const globs = new Map<string, RegExp | undefined>();
 
-/** A trailing slash stays, and so makes another repository. */
+/** A trailing slash stays, and so makes another repository. A URL that Go cannot parse becomes empty. */
 export function normalizeGitUrl(url: string): string {
   const lower = url.trim().toLowerCase();
   const isScp = /^[^/:]*@[^@]+$/.test(lower);
-  const normal = (isScp ? lower.replace(':', '/') : lower).replace(/\.git$/, '').replace(/^ssh:\/\//, '');
+  const full = (isScp ? `ssh://${lower.replace(':', '/')}` : lower).replace(/\.git$/, '');
+  if (/^[a-z][-+.a-z\d]*:\/\/(?:[^/?#]*@)?(?!\[)[^/?#@]*:\d*[^\d/?#@:][^/?#@:]*(?:[/?#]|$)/.test(full)) return '';
   // Go's URL writer escapes these, which leaves a pattern with braces unable to match.
-  return normal.replace(/[{}\\ ]/g, encodeURIComponent);
+  return full.replace(/^ssh:\/\//, '').replace(/[{}\\ ]/g, encodeURIComponent);
 }
 
 /** Whether text matches a glob. With `separator`, only `**` crosses it. A malformed glob matches nothing. */

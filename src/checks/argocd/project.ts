@@ -51,7 +51,7 @@ function checkSpec(inventory: Inventory, spec: Field, rules: ProjectRules, proje
   const namespace = destination.get('namespace').text;
   if (destination.values.some(isTemplated) || (!cluster.server && !cluster.name)) return;
   if (!rules.permitsDestination(cluster, namespace)) {
-    return report(destination, `is the namespace "${namespace}" of ${cluster.server || cluster.name}, which the project ${project} does not allow`, "add it to the project's destinations");
+    return report(destination, `is the namespace "${namespace}" of ${destination.get('server').text || cluster.name}, which the project ${project} does not allow`, "add it to the project's destinations");
   }
 
   const exists = isSystemNamespace(namespace) || inventory.find('Namespace', '', namespace).length > 0 || inventory.isDeclared('Namespace', '', namespace);

@@ -7,7 +7,7 @@ import { nameOf, type Inventory } from '../inventory';
 import type { Report } from '../rule';
 import { RunTime, isAlwaysThere } from './run-time';
 
-/** Keeps the cost of a suggestion from growing with the input. */
+/** Keeps the cost of a suggestion, or of comparing with each variant of an object, from growing with the input. */
 export const MAX_CANDIDATES = 100;
 
 export interface Reference {
@@ -28,7 +28,7 @@ export function resolve(inventory: Inventory, report: Report, reference: Referen
   const { from, groupKind, name = from.text, namespace = inventory.namespaceOf(from), isWeak } = reference;
   if (name === '') return [];
   const found = inventory.find(groupKind, namespace, name);
-  if (found.length > 0) return found;
+  if (found.length > 0) return found.length > MAX_CANDIDATES ? [] : found;
   const [kind] = groupKind.split('.');
   if (isAlwaysThere(kind, name) || inventory.isDeclared(kind, namespace, name) || inventory.shared(RunTime.of).provides(kind, namespace, name)) return found;
 

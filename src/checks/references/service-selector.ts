@@ -19,15 +19,24 @@ interface PodIndex {
   readonly byLabel: Map<string, Map<string, Map<unknown, Field[]>>>;
 }
 
+interface Selection {
+  /** One of the selected pods. */
+  readonly pod: Field;
+  /** The names of the ports of them all. */
+  readonly ports: readonly string[];
+}
+
 /** A Service selects some pods, and they have the ports that it names. */
 export const serviceSelector: Rule = {
   name: 'service-selector',
   check(inventory, report) {
+    const selections = new Map<string, Selection | undefined>();
     for (const spec of inventory.all('Service').map((service) => service.get('spec'))) {
       const wanted = spec.select('selector.*').filter(({ key }) => !ADDED_LABEL.test(String(key)));
       if (wanted.length === 0 || spec.get('type').text === 'ExternalName' || spec.resource.sealed) continue;
-      const selects = selectorOf(inventory, wanted);
-      if (selects(() => true)) checkPortNames(spec, selects, report);
+      const key = `${inventory.namespaceOf(spec)} ${wanted.map((label) => `${label.key}=${label.value}`).join()}`;
+      const selection = remember(selections, key, () => select(inventory, wanted));
+      if (selection) checkPortNames(spec, selection, report);
       else reportNoPods(inventory, spec, wanted, report);
     }
   },
@@ -43,23 +52,19 @@ function indexPods(inventory: Inventory): PodIndex {
   return { byNamespace: groupBy(pods, (pod) => inventory.namespaceOf(pod)), byLabel };
 }
 
-type Selector = (condition: (pod: Field) => boolean) => Field | undefined;
-
-/** Finds a selected pod that meets a condition. It looks only at the pods that have the rarest of the labels. */
-function selectorOf(inventory: Inventory, wanted: readonly Field[]): Selector {
+/** Looks only at the pods that have the rarest of the labels. */
+function select(inventory: Inventory, wanted: readonly Field[]): Selection | undefined {
   const byKey = inventory.shared(indexPods).byLabel.get(inventory.namespaceOf(wanted[0]));
   const lists = wanted.map(({ key, value }) => byKey?.get(String(key))?.get(value) ?? []);
   const rarest = lists.reduce((best, list) => (list.length < best.length ? list : best));
-  return (condition) => rarest.find((pod) => wanted.every((label) => hasLabel(pod.get('metadata.labels'), label)) && condition(pod));
+  const pods = rarest.filter((pod) => wanted.every((label) => hasLabel(pod.get('metadata.labels'), label)));
+  return pods.length > 0 ? { pod: pods[0], ports: [...new Set(pods.flatMap(containersOf).flatMap((container) => container.texts('ports[].name')))] } : undefined;
 }
 
-function checkPortNames(spec: Field, selects: Selector, report: Report): void {
-  const portsOf = (pod: Field): string[] => containersOf(pod).flatMap((container) => container.texts('ports[].name'));
-  const targets = spec.select('ports[].targetPort').filter(({ text }) => /[a-z]/.test(text));
-  const dead = targets.filter(({ text }) => !selects((pod) => portsOf(pod).includes(text)));
+function checkPortNames(spec: Field, { pod, ports }: Selection, report: Report): void {
+  const dead = spec.select('ports[].targetPort').filter(({ text }) => /[a-z]/.test(text) && !ports.includes(text));
   for (const target of dead) {
-    const pod = selects(() => true) as Field;
-    const fix = portsOf(pod).length > 0 ? `use a number, or one of ${portsOf(pod).join(', ')}` : 'use a number, or name the port in the container';
+    const fix = ports.length > 0 ? `use a number, or one of ${ports.slice(0, 30).join(', ')}` : 'use a number, or name the port in the container';
     // Charts often list a port whose feature is off, and a mesh adds ports of its own. Then the rest of the Service still works.
     const isUseless = dead.length === spec.get('ports').items.length;
     report(target, `is ${show(target)}, but no container of ${describe(pod.resource.object)} has a port of that name`, fix, isUseless ? 'error' : 'warning');
