@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { configMap, decoded, secret } from '../../support/app';
 import { tempFolder } from '../../support/files';
-import { chartSource, claim, deployment, job, middleware, widgetCrd } from '../../support/objects';
+import { chartSource, claim, deployment, job, middleware, widget, widgetCrd } from '../../support/objects';
 import { run } from '../../support/programs';
 import { objectsIn } from '../../support/project';
 import { startTraefik, traefikObjects } from '../../support/traefik';
@@ -149,6 +149,13 @@ export function lifeCycle(install) {
     await synced();
     const hook = operationOf('root').syncResult.resources.find(({ name }) => name.startsWith('finish-'));
     expect([hook.hookPhase, get('pvc', 'spare').status.phase, get('pvc', 'backups').status.phase]).toEqual(['Succeeded', 'Pending', 'Pending']);
+  });
+
+  test("a workload waits for a bootstrap chart's custom resource", async () => {
+    world.push([source(), chartSource('base', [widget('base')], { bootstrap: true }), chartSource('needy', [configMap('needy')], { needs: ['base'] })].join('\n'));
+    await synced('root-prerequisites', 'needy');
+    const [base, needy] = [get('widget', 'base').metadata, get('application', 'needy', 'argocd').metadata];
+    expect([base.annotations[TRACKING].split(':')[0], base.creationTimestamp <= needy.creationTimestamp]).toEqual(['root-prerequisites', true]);
   });
 
   test('a root that waits for a child that never gets healthy still takes the commit that removes it', async () => {
