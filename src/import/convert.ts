@@ -42,6 +42,8 @@ export function isCovered({ isManaged, type }: TerraformResource): boolean {
 /** Terraform's resources, sorted into what the project takes over and what stays. */
 export class Conversion {
   readonly releases: Release[] = [];
+  /** The one among them that becomes ArgoCd. */
+  argocd?: Release;
   readonly manifests: Manifest[] = [];
   /** Objects that stay with Terraform, or that it only reads. */
   readonly existing: ObjectSelector[] = [];
@@ -73,7 +75,7 @@ export class Conversion {
     }
     if (objectOf) return;
     const attributes = type === 'helm_release' ? { set_sensitive: values.set_sensitive, repository_password: values.repository_password } : values;
-    const learn = (leaf: unknown, path: FieldPath): unknown => leaf instanceof Marked && this.stash.learnSecrets(leaf.isCertain ? leaf.value : { [String(path.at(-1))]: leaf.value });
+    const learn = (leaf: unknown, path: FieldPath): unknown => leaf instanceof Marked && this.stash.learnSecrets(leaf.mark.isCertain ? leaf.value : { [String(path.at(-1))]: leaf.value });
     mapLeaves(withMarks(attributes, sensitive), learn);
   }
 
@@ -103,7 +105,9 @@ export class Conversion {
       this.addManifest(object(context.resource), context);
     } else {
       this.claim(`release ${textOf(values.namespace) || 'default'}/${textOf(values.name)}`, address);
-      this.releases.push(releaseOf(context));
+      const release = releaseOf(context, !this.argocd);
+      this.releases.push(release);
+      if (release.isArgoCd) this.argocd = release;
     }
   }
 

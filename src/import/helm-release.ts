@@ -4,12 +4,12 @@ import { posix, resolve } from 'node:path';
 import type { ChartSource } from '../helm/props';
 import { assign, parseSet, type Assignment } from '../helm/set';
 import { pathWithin, withoutCredentials } from '../init/git';
-import { Code } from '../init/source';
-import { deepMerge, getPath, isRecord, type Data } from '../system/data';
+import type { Code } from '../init/source';
+import { deepMerge, getPath, type Data } from '../system/data';
 import { toJsonText } from '../system/json';
 import { ARGOCD_CHART } from '../versions';
 import { parseYaml } from '../yaml/read';
-import { Marked, markAll, textOf, withMarks } from './marks';
+import { Marked, explainMarks, markAll, textOf, withMarks } from './marks';
 import { Unconvertible, type Context, type Release } from './model';
 import { hintOf } from './recognize';
 import { scrub } from './scrub';
@@ -19,7 +19,8 @@ import { block, listOf } from './terraform-json';
 const CLOAK = '(sensitive value)';
 const BCRYPT = /^\$2[aby]\$\d\d\$[./A-Za-z\d]{53}$/;
 
-export function releaseOf(context: Context): Release {
+/** A project has one ArgoCd, so `mayBeArgoCd` is false once there is one. */
+export function releaseOf(context: Context, mayBeArgoCd: boolean): Release {
   const { resource, warn } = context;
   const { values: given } = resource;
   if (given.set_wo_revision) throw new Unconvertible('set_wo is write-only, so Terraform does not hold all of its values');
@@ -32,8 +33,8 @@ export function releaseOf(context: Context): Release {
   const version = textOf(resolved) || textOf(given.version);
   const chart = chartOf(context, version);
   const isArgoCdChart = (textOf(installed) || posix.basename(textOf(given.chart))) === ARGOCD_CHART.name;
-  const isArgoCd = isArgoCdChart && !/^v?[0-6]\./.test(version);
-  if (isArgoCdChart && !isArgoCd) warn('ArgoCd takes chart 7.0 or later, so this is a plain HelmRelease', 'upgrade the chart with Terraform, and import again');
+  const isArgoCd = isArgoCdChart && mayBeArgoCd && !/^v?[0-6]\./.test(version);
+  if (isArgoCdChart && !isArgoCd) warn('this is a plain HelmRelease, since a project has one ArgoCd, of chart 7.0 or later', 'to make it that one, upgrade it or import it on its own');
 
   const { values, integers } = mergedValues(context);
   const adminPasswordHash = isArgoCd ? takePasswordHash(values, namespace, context) : undefined;
@@ -64,25 +65,26 @@ function assignments({ resource: { address, values, sensitive } }: Context): Ass
     listOf(withMarks(values[attribute], getPath(sensitive, [attribute]))).map(block).flatMap((entry) => {
       const [name, type] = [textOf(entry.name), textOf(entry.type)];
       const value = attribute === 'set_list' ? `{${listOf(entry.value).map(textOf).filter(Boolean).join(',')}}` : textOf(entry.value);
-      const mark = [entry.value].flat().find((item) => item instanceof Marked);
-      const isCertain = attribute === 'set_sensitive' || Boolean(mark?.isCertain);
+      const marked = [entry.value].flat().find((item) => item instanceof Marked);
+      const isCertain = attribute === 'set_sensitive' || Boolean(marked?.mark.isCertain);
       // The provider's `literal` is not helm's: it reads the value as YAML, under the name as one top-level key.
       const made = type === 'literal' ? [{ path: [name], value: parseYaml(value, address)[0]?.value ?? null }] : parseSet({ name, value, type: type === 'string' ? type : 'auto' });
       if (isCertain && made.length > 1) throw new Unconvertible('a comma splits one of its sensitive values into further keys');
-      return made.map((assignment) => (isCertain || mark ? { ...assignment, value: markAll(assignment.value, isCertain) } : assignment));
+      return made.map((assignment) => (isCertain || marked ? { ...assignment, value: markAll(assignment.value, isCertain) } : assignment));
     }),
   );
 }
 
 /** As a prop, the hash leaves the password's time in the cluster alone. Among the values, it would have the chart write the present. */
 function takePasswordHash(values: Data, namespace: string, { stash }: Context): Code | undefined {
-  const { configs } = values;
-  const secret = getPath(configs, ['secret']);
-  if (!isRecord(configs) || !isRecord(secret) || !BCRYPT.test(textOf(secret.argocdServerAdminPassword))) return undefined;
-  const hash = stash.keep(textOf(secret.argocdServerAdminPassword), `${namespace}/imported-admin-password-hash`);
-  // Left in place until the values are scrubbed, since it may be what Terraform's mark on them is about.
-  Object.assign(secret, { argocdServerAdminPassword: hash, argocdServerAdminPasswordMtime: undefined });
-  return hash;
+  const secret = block(getPath(values, ['configs', 'secret']));
+  const hash = secret.argocdServerAdminPassword;
+  if (!BCRYPT.test(textOf(hash))) return undefined;
+  explainMarks(hash);
+  for (const key of ['argocdServerAdminPassword', 'argocdServerAdminPasswordMtime']) delete secret[key];
+  if (Object.keys(secret).length === 0) delete block(values.configs).secret;
+  if (Object.keys(block(values.configs)).length === 0) delete values.configs;
+  return stash.keep(textOf(hash), `${namespace}/imported-admin-password-hash`);
 }
 
 function chartOf({ resource: { values }, warn }: Context, version: string): ChartSource {

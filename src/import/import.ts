@@ -44,7 +44,7 @@ export function importTerraform(file: string, flags: ImportFlags): void {
     const stash = new Stash((name, value) => !entries.has(name) || entries.get(name)?.fields.value === value);
     const conversion = new Conversion(terraform, stash);
     // Without Argo CD, nothing would follow the repository.
-    const wanted = flags.repo ?? (conversion.releases.some(({ isArgoCd }) => isArgoCd) ? scaffold.repository?.remote : undefined);
+    const wanted = flags.repo ?? (conversion.argocd ? scaffold.repository?.remote : undefined);
     const repo = wanted === NONE ? undefined : wanted;
     const program = programOf(conversion, scaffold.appProps(repo, recipients), (path, text) => !scaffold.has(path) || scaffold.read(path) === text);
 

@@ -1,8 +1,15 @@
 import { getPath, isRecord, mapLeaves } from '../system/data';
 
-/** A value that Terraform marks as sensitive. It is not `isCertain` if the mark is on something larger, of which any part may be the secret. */
+/** Terraform's word that something is sensitive. */
+export interface Mark {
+  /** False if it is on a whole document or object, of which any part may be the secret. */
+  readonly isCertain: boolean;
+  /** A secret has been found under it. */
+  isExplained?: boolean;
+}
+
 export class Marked {
-  constructor(readonly value: string | number | bigint, readonly isCertain: boolean) {}
+  constructor(readonly value: string | number | bigint, readonly mark: Mark) {}
 }
 
 /** A copy of `value` whose leaves are Marked where `mask`, which has the same shape, is `true` at or above them. */
@@ -15,7 +22,13 @@ export function withMarks(value: unknown, mask: unknown): unknown {
 
 export function markAll(value: unknown, isCertain: boolean): unknown {
   const isMarkable = (leaf: unknown): leaf is Marked['value'] => typeof leaf === 'string' || (isCertain && (typeof leaf === 'number' || typeof leaf === 'bigint'));
-  return mapLeaves(value, (leaf) => (isMarkable(leaf) ? new Marked(leaf, isCertain) : leaf));
+  const mark = { isCertain };
+  return mapLeaves(value, (leaf) => (isMarkable(leaf) ? new Marked(leaf, mark) : leaf));
+}
+
+/** Notes that these values are secrets, and so what their marks are about. */
+export function explainMarks(secrets: unknown): void {
+  mapLeaves(secrets, (leaf) => leaf instanceof Marked && (leaf.mark.isExplained = true));
 }
 
 export function unmarked(value: unknown): unknown {

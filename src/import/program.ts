@@ -2,7 +2,7 @@
 import type { GitOpsAppProps } from '../app/settings';
 import { Code, Commented, call, comment } from '../init/source';
 import { isNamespace, type KubeObject } from '../kube/object';
-import { compareText, deepMerge, getPath, groupBy, isRecord, type Data, type FieldPath } from '../system/data';
+import { compareText, deepMerge, getPath, groupBy, type Data, type FieldPath } from '../system/data';
 import { ARGOCD_CHART } from '../versions';
 import { toYaml } from '../yaml/write';
 import type { Conversion } from './convert';
@@ -33,21 +33,21 @@ class Writer {
   private readonly used = new Set(['GitOpsApp']);
 
   constructor(private readonly conversion: Conversion, private readonly appProps: GitOpsAppProps, private readonly isFree: (path: string, text: string) => boolean) {
-    this.argocd = conversion.releases.find(({ isArgoCd }) => isArgoCd);
+    this.argocd = conversion.argocd;
     this.ids = new Names(this.namesOf('Application'));
   }
 
   write(): Program {
     const { releases, manifests } = this.conversion;
     const app = call('const app = new GitOpsApp', this.allAppProps());
-    const dependencies = new Map(releases.map((release) => [release, this.dependenciesOf(release)]));
-    const ordered = new Set([...dependencies].flatMap(([release, others]) => (others.length > 0 ? [release, ...others] : [])));
+    const dependencies = this.dependencies();
+    const ordered = new Set([...dependencies].flat(2));
     const variables = new Map([...ordered].map((release) => [release, this.variableFor(release.name)]));
     const groups = groupBy(manifests.filter(({ object }) => !isNamespace(object)), ({ object }) => object.metadata.namespace ?? '');
     const body = [
       app,
       ...releases.map((release) => this.release(release, variables.get(release))),
-      [...dependencies].filter(([, others]) => others.length > 0).map(([release, others]) => `${variables.get(release)}.addDependency(${others.map((other) => variables.get(other)).join(', ')});`).join('\n'),
+      [...dependencies].map(([release, others]) => `${variables.get(release)}.addDependency(${others.map((other) => variables.get(other)).join(', ')});`).join('\n'),
       ...[...groups].sort(([a], [b]) => compareText(a, b)).flatMap(([namespace, members]) => this.group(namespace, members)),
       'app.synth();',
     ].filter(Boolean).join('\n\n');
@@ -80,12 +80,13 @@ class Writer {
     };
   }
 
-  /** Argo CD comes before every workload anyway. */
-  private dependenciesOf({ resource }: Release): Release[] {
-    const addresses = new Set(resource.dependsOn);
-    const withoutKeys = (address: string): string => address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '');
-    addresses.delete(withoutKeys(resource.address));
-    return addresses.size === 0 ? [] : this.conversion.releases.filter((other) => other !== this.argocd && addresses.has(withoutKeys(other.resource.address)));
+  /** Argo CD comes before every workload anyway. Terraform names a dependency without its instance keys. */
+  private dependencies(): Map<Release, Release[]> {
+    const { releases } = this.conversion;
+    const blockOf = ({ resource }: Release): string => resource.address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '');
+    const byBlock = groupBy(releases.filter((release) => release !== this.argocd), blockOf);
+    const of = (release: Release): Release[] => release.resource.dependsOn.flatMap((address) => (address === blockOf(release) ? [] : (byBlock.get(address) ?? [])));
+    return new Map(releases.map((release) => [release, of(release)] as const).filter(([, others]) => others.length > 0));
   }
 
   private variableFor(name: string): string {
@@ -101,7 +102,7 @@ class Writer {
     const { resource, name, namespace, chart, values, integers } = release;
     const id = this.ids.claim(name);
     const set = integers.map(({ path, value }) => ({ name: setNameOf(path), value: Number.isSafeInteger(Number(value)) ? Number(value) : String(value) }));
-    const props = { releaseName: id === name ? undefined : name, namespace, chart, ...(release === this.argocd ? argoCdProps(release) : { values: unlessEmpty(values) }), set: unlessEmpty(set) };
+    const props = { releaseName: id === name ? undefined : name, namespace, chart, ...(release === this.argocd && argoCdProps(release)), values: unlessEmpty(values), set: unlessEmpty(set) };
     return `${comment(resource.address)}\n${this.create(release === this.argocd ? 'ArgoCd' : 'HelmRelease', variable, APP, id, props)}`;
   }
 
@@ -131,21 +132,13 @@ class Writer {
   }
 }
 
-function argoCdProps({ namespace, chart, values: given, adminPasswordHash }: Release): Data {
-  const values = adminPasswordHash ? without(given, ['configs', 'secret', 'argocdServerAdminPassword']) : given;
+function argoCdProps({ namespace, chart, adminPasswordHash }: Release): Data {
   return {
     namespace: namespace === 'argocd' ? undefined : namespace,
     chart: 'repo' in chart && chart.repo === ARGOCD_CHART.repo && chart.name === ARGOCD_CHART.name ? { version: chart.version } : chart,
     adminPasswordHash,
     syncDefaults: new Commented('Keeps the settings as they run. Remove it to have Applications wait for their dependencies; the pods restart once.', false),
-    values,
   };
-}
-
-/** Drops a key, and each map that this leaves empty. */
-function without(data: Data, [key, ...rest]: readonly string[]): Data | undefined {
-  const inner = data[key];
-  return unlessEmpty({ ...data, [key]: rest.length > 0 && isRecord(inner) ? without(inner, rest) : undefined });
 }
 
 function unlessEmpty<T extends object>(value: T): T | undefined {

@@ -1,8 +1,7 @@
 // Takes the secrets out of values and manifests, and leaves expressions that read them from the state.
 import { isUtf8 } from 'node:buffer';
-import { Code } from '../init/source';
 import { formatPath, getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../system/data';
-import { Marked, textOf, unmarked } from './marks';
+import { Marked, explainMarks, textOf, unmarked } from './marks';
 import { Unconvertible, type Context } from './model';
 import { hasHarmlessShape, hintOf, holdsCredential, holdsPrivateKey, isPublicKeyMaterial, isReference, looksRandom, type Hint } from './recognize';
 import type { Stash } from './stash';
@@ -20,19 +19,19 @@ export interface Scrubbed {
 export function scrub(given: Data, prefix: string, { stash, warn }: Context): Scrubbed {
   const root = withSecretsStored(given, stash, false) as Data;
   const recognized = new Set<string>();
-  let [hasVagueMark, isMarkExplained] = [false, false];
   mapLeaves(root, (leaf, path) => {
-    const isSecret = isSecretAt(root, path, stash);
-    if (isSecret) recognized.add(formatPath(path));
-    hasVagueMark ||= isVague(leaf);
-    isMarkExplained ||= leaf instanceof Code || (isSecret && isVague(leaf));
+    if (!isSecretAt(root, path, stash)) return;
+    recognized.add(formatPath(path));
+    explainMarks(leaf);
   });
 
   const found: FieldPath[] = [];
+  let hasVagueMark = false;
   const data = mapLeaves(root, (leaf, path) => {
+    hasVagueMark ||= isVague(leaf);
     // Terraform says that there is a secret in here. If none was recognized, it may be any text at all.
-    const isSecret = recognized.has(formatPath(path)) || (isVague(leaf) && !isMarkExplained && !isPlainlyHarmless(textOf(leaf), hintAt(root, path)));
-    if (!isSecret) return unmarked(leaf);
+    const isUnexplained = isVague(leaf) && !leaf.mark.isExplained && !isPlainlyHarmless(textOf(leaf), hintAt(root, path));
+    if (!isUnexplained && !recognized.has(formatPath(path))) return unmarked(leaf);
     found.push(path);
     return stash.keep(String(unmarked(leaf)), `${prefix}/${path.join('.')}`);
   }) as Data;
@@ -42,8 +41,8 @@ export function scrub(given: Data, prefix: string, { stash, warn }: Context): Sc
   return { data, found };
 }
 
-function isVague(leaf: unknown): boolean {
-  return leaf instanceof Marked && !leaf.isCertain;
+function isVague(leaf: unknown): leaf is Marked {
+  return leaf instanceof Marked && !leaf.mark.isCertain;
 }
 
 function isExempt(text: string): boolean {
@@ -60,10 +59,10 @@ function isSecretAt(root: Data, path: FieldPath, stash: Stash): boolean {
   // An object's name is in the name of its file, and a SealedSecret is made to be committed.
   const isExposed = /^(apiVersion|kind|metadata\.name(space)?)$/.test(path.join('.')) || path.includes('encryptedData');
   if (!['string', 'number', 'bigint'].includes(typeof value) || value === '' || isExposed) return false;
-  if (leaf instanceof Marked && leaf.isCertain) return true;
+  if (leaf instanceof Marked && leaf.mark.isCertain) return true;
   const hint = hintAt(root, path);
   if (typeof value !== 'string') return hint === 'secret' && String(value).length > 3;
-  if (holdsCredential(value) || stash.isKnownIn(value)) return true;
+  if (holdsCredential(value) || stash.isKnownIn(value) || (isVague(leaf) && stash.isKnown(value))) return true;
   // A certificate goes where its key goes. On its own it is public, and may well be bound for a ConfigMap.
   if (isPublicKeyMaterial(value)) return Object.values(getPath(root, path.slice(0, -1)) as Data).some((sibling) => holdsPrivateKey(textOf(sibling)));
   const isSuspect = hint === 'maybe' || (isVague(leaf) && hint !== 'harmless');
@@ -88,6 +87,7 @@ function withSecretsStored(value: unknown, stash: Stash, isNested: boolean): unk
   if (textOf(value.kind) !== 'Secret' || textOf(value.apiVersion) !== 'v1' || !isRecord(value.metadata)) {
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withSecretsStored(item, stash, true)]));
   }
+  explainMarks([value.data, value.stringData]);
   const { namespace, name, labels } = value.metadata;
   const isArgoCds = getPath(labels, ['argocd.argoproj.io/secret-type']) !== undefined;
   const stored = Object.entries(contentOf(value, isNested)).map(([key, text]) => {

@@ -14,7 +14,7 @@ export class Stash {
   readonly entries = new Map<string, string>();
   private readonly names = new Names();
   private readonly sharedNames = new Map<string, string>();
-  private readonly known: string[] = [];
+  private readonly known = new Set<string>();
   private readonly publicWords = new Set<string>();
   private findKnown?: Finder;
 
@@ -23,16 +23,20 @@ export class Stash {
 
   /** Call it before anything is asked. A host or user name among the secrets is none. */
   learnSecrets(value: unknown): void {
-    mapLeaves(value, (leaf, path) => typeof leaf === 'string' && hintOf(String(path.at(-1) ?? '')) !== 'harmless' && !isPublicKeyMaterial(leaf) && this.known.push(leaf));
+    mapLeaves(value, (leaf, path) => typeof leaf === 'string' && hintOf(String(path.at(-1) ?? '')) !== 'harmless' && !isPublicKeyMaterial(leaf) && this.known.add(leaf));
   }
 
   learnPublic(value: unknown): void {
     mapLeaves(value, (leaf) => typeof leaf === 'string' && [leaf, ...leaf.split(/[^\w.-]+/)].forEach((word) => this.publicWords.add(word)));
   }
 
+  isKnown(text: string): boolean {
+    return this.known.has(text);
+  }
+
   /** By the same test that keeps synth from committing a secret. */
   isKnownIn(text: string): boolean {
-    this.findKnown ??= leakKnownSecret.finder(this.known);
+    this.findKnown ??= leakKnownSecret.finder([...this.known]);
     return this.findKnown(text) >= 0;
   }
 

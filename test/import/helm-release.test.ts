@@ -63,6 +63,13 @@ test("the argo-cd chart becomes ArgoCd, and its password's time stays in the clu
   expect(made[1]).toEqual({ name: 'ArgoCd', id: 'cd', props: { chart: { version: '7.3.3' }, adminPasswordHash: `stored:${HASH}`, syncDefaults: false, values: { global: { domain: 'cd' } } } });
 });
 
+test('a second Argo CD is a plain release that keeps its password', () => {
+  const given = { chart: 'argo-cd', version: '10.1.1', set_sensitive: [entry('configs.secret.argocdServerAdminPassword', HASH)] };
+  const { all } = convert(state(release('one', given), release('two', given)));
+  expect(all('ArgoCd')).toHaveLength(1);
+  expect(all('HelmRelease')[0].values).toEqual({ configs: { secret: { argocdServerAdminPassword: `stored:${HASH}` } } });
+});
+
 test('releases keep their names and their order, whatever else has those names', () => {
   const { made, text } = convert(state(
     resource('module.db["a.b"].helm_release.this[0]', { name: 'web', namespace: 'other', chart: 'test' }, {}, { type: 'helm_release' }),

@@ -58,6 +58,13 @@ test('under a mark on a whole document, what looks random is secret; if nothing 
   expect(withValues(plain, true).warnings).toContain('without saying which part');
 });
 
+test('each marked document has a secret of its own, and a plain word that is a secret elsewhere is one here', () => {
+  const twice = release('web', { values: ['password: first', 'word: second'] }, { values: [true, true] });
+  expect(convert(state(twice)).all('HelmRelease')[0].values).toEqual({ password: 'stored:first', word: 'stored:second' });
+  const elsewhere = resource('kubernetes_secret.s', { metadata: metadata('s'), data: { pin: 'second' } });
+  expect(valuesOf({ password: 'first', word: 'second', other: 'third' }, true, elsewhere)).toEqual({ password: 'stored:first', word: 'stored:second', other: 'third' });
+});
+
 test('a marked field of an object is stored, with the next step', () => {
   const { all, warnings } = convert(state(manifest('map', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'map' }, data: { a: 'one', b: 'two' } }, { data: { a: true } })));
   expect(all('ApiObject')[0].data).toEqual({ a: 'stored:one', b: 'two' });
