@@ -11,7 +11,7 @@ test('a cdk8s-plus chart gets a folder, an Application and its namespace', () =>
   new kplus.Deployment(new Chart(app, 'web', { namespace: 'shop' }), 'web', { metadata: { name: 'web' }, containers: [{ image: 'nginx:1' }] });
   const { tree, find } = synth(app);
   expect(Object.keys(tree)).toEqual(expect.arrayContaining(['00-namespace_shop.yaml', 'apps/application_argocd_web.yaml', 'workloads/web/deployment_shop_web.yaml']));
-  expect(find('Application', 'web').spec.source).toEqual({ repoURL: REPO_PROPS.repo.url, targetRevision: 'main', path: 'dist/workloads/web' });
+  expect(find('Application', 'web').spec.source).toEqual({ repoURL: REPO_PROPS.repo.url, targetRevision: 'main', path: 'dist/workloads/web', directory: { exclude: '*.enc.yaml' } });
 });
 
 test('adding a chart changes no other file', () => {

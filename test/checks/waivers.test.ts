@@ -35,5 +35,5 @@ test("one of the app's waivers needs to match in only one cluster", () => {
 
 test('the manual has an entry for each rule, and for no other', () => {
   const manual = readFileSync(join(REPO, 'docs/checks.md'), 'utf8');
-  expect(Array.from(manual.matchAll(/^\| `([a-z][-a-z]+)` \|/gm), ([, name]) => name).sort()).toEqual([...RULE_NAMES, 'waiver', 'yaml'].sort());
+  expect(Array.from(manual.matchAll(/^\| `([a-z][-a-z]+)` \|(?! `--)/gm), ([, name]) => name).sort()).toEqual([...RULE_NAMES, 'waiver', 'yaml'].sort());
 });

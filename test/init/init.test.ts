@@ -35,7 +35,7 @@ test('the defaults give a project that synthesizes, and of which git takes no se
   expect(project.git('ls-files').split('\n')).toEqual(expect.arrayContaining(['argosmith.secrets.age', '.github/workflows/argosmith.yml', 'cdk8s.yaml', 'main.ts']));
   expect(password).toHaveLength(32);
   for (const secret of [password, 's3cr3t-token', 'AGE-SECRET-KEY', 'PRIVATE KEY']) expect(staged + output).not.toContain(secret);
-  expect(project.objects().find(({ kind }) => kind === 'Application').spec.source).toMatchObject({ repoURL: 'https://git.example.com/me/lab.git', path: 'dist' });
+  expect(project.objects().find(({ kind, metadata }) => kind === 'Application' && metadata.name === 'root').spec.source).toMatchObject({ repoURL: 'https://git.example.com/me/lab.git', path: 'dist' });
   expect(statSync(keyFile(project)).mode & 0o777).toBe(0o600);
 });
 
