@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('../lib/index.js').runCli(process.argv.slice(2));
+require('../lib/start.js').start(process.argv.slice(2));

@@ -9,8 +9,13 @@ import { build } from 'esbuild';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const UNSET_BUILD_ID = 'unset-build-id';
+// Node loads a second resolver for the `imports` of package.json, which the bundles can do without.
+const relativeImports = {
+  name: 'relative-imports',
+  setup: ({ onResolve }) => onResolve({ filter: /^#/ }, ({ path }) => ({ path: path.replace('#tasks', './tasks.js').replace('#data', '../imports/data'), external: true })),
+};
 const { outputFiles } = await build({
-  entryPoints: { index: 'src/index.ts', tasks: 'src/system/task-process.ts' },
+  entryPoints: { index: 'src/index.ts', start: 'src/cli/start.ts', tasks: 'src/system/task-process.ts' },
   outdir: 'lib',
   write: false,
   bundle: true,
@@ -18,7 +23,8 @@ const { outputFiles } = await build({
   target: 'node20',
   mainFields: ['module', 'main'],
   // Peers must be the user's own copies; the others are large and loaded on demand.
-  external: ['cdk8s', 'constructs', 'cdk8s-plus-28', 'esbuild', 'node-forge', 'bcryptjs', 'ipaddr.js', '#tasks', '#data/*'],
+  external: ['cdk8s', 'constructs', 'cdk8s-plus-28', 'esbuild', 'node-forge', 'bcryptjs', 'ipaddr.js'],
+  plugins: [relativeImports],
   define: { BUILD_ID: JSON.stringify(UNSET_BUILD_ID) },
   logLevel: 'warning',
 });

@@ -1,5 +1,6 @@
-import { dirname, isAbsolute, join, sep } from 'node:path';
+import { isAbsolute, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { PACKAGE_DIR } from '../system/package';
 import type { Place } from './finding';
 
 type SourceMapper = (file: string, line: number, column: number) => number;
@@ -23,12 +24,11 @@ export function captureCallSite(): () => Place | undefined {
 
 /** The innermost frame of a stack that is in the user's own code. */
 export function userFrame(stack: string | undefined): Place | undefined {
-  const packageDir = dirname(dirname(require.resolve('#tasks')));
   for (const text of stack?.split('\n') ?? []) {
     const [, location, line, column] = FRAME.exec(text) ?? [];
     const file = location?.startsWith('file:') ? fileURLToPath(location) : location;
     if (!file || !isAbsolute(file) || file.includes(`${sep}node_modules${sep}`)) continue;
-    if (OWN_FOLDERS.some((folder) => file.startsWith(join(packageDir, folder, sep)))) continue;
+    if (OWN_FOLDERS.some((folder) => file.startsWith(join(PACKAGE_DIR, folder, sep)))) continue;
     return { file, line: toSourceLine(file, Number(line), Number(column)) };
   }
   return undefined;

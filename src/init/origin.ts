@@ -3,9 +3,8 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { files, version } from '../../package.json';
 import { getPath } from '../system/data';
+import { PACKAGE_DIR } from '../system/package';
 import { withoutCredentials } from './git';
-
-const packageDir = dirname(dirname(require.resolve('#tasks')));
 
 export const VENDORED_ARCHIVE = `vendor/argosmith-${version}.tgz`;
 
@@ -14,9 +13,9 @@ const URL_SOURCE = /^(?:git(?:\+\w+)?|https?|ssh|github|gitlab|bitbucket):|^[\w-
 
 /** The URL that this copy was installed from, by npm or npx, if it was one. */
 export function installedFromUrl(): string | undefined {
-  const [owner] = packageDir.split(/[\\/]node_modules[\\/]/);
+  const [owner] = PACKAGE_DIR.split(/[\\/]node_modules[\\/]/);
   const file = join(owner, 'package.json');
-  const manifest: unknown = owner !== packageDir && existsSync(file) ? JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, '')) : undefined;
+  const manifest: unknown = owner !== PACKAGE_DIR && existsSync(file) ? JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, '')) : undefined;
   const source = argosmithSourceIn(manifest);
   return source && URL_SOURCE.test(source) ? withoutCredentials(source) : undefined;
 }
@@ -29,7 +28,7 @@ export function argosmithSourceIn(manifest: unknown): string | undefined {
 export function vendorArchive(dir: string): void {
   const { create } = require('tar') as typeof import('tar');
   const file = join(dir, VENDORED_ARCHIVE);
-  const paths = ['package.json', 'README.md', 'LICENSE', ...files].filter((path) => existsSync(join(packageDir, path)));
+  const paths = ['package.json', 'README.md', 'LICENSE', ...files].filter((path) => existsSync(join(PACKAGE_DIR, path)));
   mkdirSync(dirname(file), { recursive: true });
-  create({ file, cwd: packageDir, prefix: 'package', gzip: true, portable: true, noMtime: true, sync: true }, paths);
+  create({ file, cwd: PACKAGE_DIR, prefix: 'package', gzip: true, portable: true, noMtime: true, sync: true }, paths);
 }

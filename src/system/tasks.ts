@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { deserialize, serialize } from 'node:v8';
 import { InputError, RunError, type Finding } from '../errors/finding';
+import { TASKS_BUNDLE } from './package';
 import type { TASKS } from './task-process';
 
 type Tasks = typeof TASKS;
@@ -12,7 +13,7 @@ export type TaskReply = { readonly result: unknown } | { readonly findings: read
  * Input and result travel through pipes, never through arguments or files. Progress may go to stderr.
  */
 export function runTask<K extends keyof Tasks>(name: K, input: Parameters<Tasks[K]>[0]): Awaited<ReturnType<Tasks[K]>> {
-  const child = spawnSync(process.execPath, [require.resolve('#tasks'), name], {
+  const child = spawnSync(process.execPath, [TASKS_BUNDLE, name], {
     input: serialize(input),
     stdio: ['pipe', 'pipe', 'inherit'],
     env: process.env,

@@ -8,6 +8,7 @@ import { mapLinesWith } from '../../errors/call-site';
 import { RunError } from '../../errors/finding';
 import { Cache } from '../../system/cache';
 import { readTextFile } from '../../system/files';
+import { BUNDLE } from '../../system/package';
 import type { Workspace } from '../../system/workspace';
 
 /** The hooks that every CommonJS transpiler uses. */
@@ -44,7 +45,7 @@ export function registerTypeScript(workspace: Workspace): void {
   const resolveFilename = loader._resolveFilename;
   loader._resolveFilename = function (this: Loader, request, parent, ...rest): string {
     // The command and main.ts share one copy of the library.
-    if (request === 'argosmith') return resolve(require.resolve('#tasks'), '../index.js');
+    if (request === 'argosmith') return BUNDLE;
     // TypeScript lets './x.js' stand for './x.ts'.
     const source = parent?.filename && /^\.\.?\/.*\.[cm]?js$/.test(request) ? resolve(dirname(parent.filename), request.replace(/js$/, 'ts')) : undefined;
     const isSource = source && EXTENSIONS.includes(extname(parent?.filename ?? '')) && existsSync(source);
