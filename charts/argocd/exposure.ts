@@ -1,6 +1,6 @@
 // The one place that decides how Argo CD is reached. Values, certificate and ingress all follow from it.
-import { isIP } from 'node:net';
 import { badProps } from '../../src/props/parse';
+import { isAddress } from '../../src/system/address';
 import { getPath, type Data } from '../../src/system/data';
 import type { Checked } from './props';
 
@@ -23,7 +23,7 @@ export function exposureOf(props: Checked, values: Data, subject: string): Expos
   const { hostname, ingress, tls, subPath = '' } = props;
   const needsHost = ingress ? 'ingress' : tls ? 'tls' : undefined;
   if (hostname === undefined && needsHost) badProps(subject, `${needsHost} needs a hostname`, "set hostname, such as 'argocd.example.com'");
-  if (ingress && isIP(hostname ?? '')) badProps(subject, 'an ingress cannot route by IP address', 'use a host name, and put the address into tls.altNames');
+  if (ingress && isAddress(hostname ?? '')) badProps(subject, 'an ingress cannot route by IP address', 'use a host name, and put the address into tls.altNames');
 
   const termination = terminationOf(props, values, subject);
   const gateway = ingress?.controller === 'gateway' ? ingress : undefined;

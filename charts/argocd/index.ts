@@ -12,6 +12,7 @@ import { exposureOf, type Exposure } from './exposure';
 import { addAnnotatedIngress } from './ingress/annotated';
 import { addGatewayRoutes } from './ingress/gateway';
 import { addTraefik } from './ingress/traefik';
+import { serverNameOf } from './names';
 import { argoCdProps, type ArgoCdProps, type Checked } from './props';
 import { requireRedisPassword } from './redis';
 import { addRepositories } from './repositories';
@@ -63,11 +64,4 @@ export class ArgoCd extends GitOpsChart {
     else if (ingress.controller === 'gateway') addGatewayRoutes(this, ingress, route);
     else addAnnotatedIngress(this, ingress, route);
   }
-}
-
-function serverNameOf(releaseName: string, values: Data): string {
-  const cut = (name: string): string => name.slice(0, 63).replace(/-$/, '');
-  const name = String(values.nameOverride ?? 'argocd') || 'argo-cd';
-  const fullName = cut(String(values.fullnameOverride || (releaseName.includes(name) ? releaseName : `${releaseName}-${name}`)));
-  return cut(`${fullName}-${getPath(values, ['server', 'name']) ?? 'server'}`);
 }

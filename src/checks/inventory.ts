@@ -3,7 +3,7 @@ import { Kinds } from '../kube/kinds';
 import { groupKindOf, isCrd, type KubeObject, type ObjectSelector, type Resource } from '../kube/object';
 import { groupBy } from '../system/data';
 import { Field } from './field';
-import { remember } from './remember';
+import { remember } from '../system/remember';
 
 export interface CheckInput {
   readonly resources: readonly Resource[];

@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import type { Finding } from '../errors/finding';
 import { readCrds } from '../kube/manifests';
 import type { ObjectSelector } from '../kube/object';
 import { LOCAL_SUFFIX } from '../layout/paths';
 import { groupBy } from '../system/data';
+import { ignoredByGit } from '../system/git-ignore';
 import { KUBERNETES_VERSION } from '../versions';
 import { credentialsIn } from './leaks/known-secret';
 import { scanForLeaks } from './leaks/scan';
@@ -34,11 +34,6 @@ function leaksIn(files: readonly InputFile[]): Finding[] {
   const texts = files.filter((file) => !isLocal(file)).map((file) => ({ ...file, mayHoldSecrets: file.file === STDIN }));
   scanForLeaks(texts, LEAK_RULES, credentialsIn(files.filter(isLocal).flatMap(({ resources }) => resources)), reporter);
   const suspects = new Set(reporter.findings.flatMap(({ place }) => (place && place.file !== STDIN ? place.file : [])));
-  const ignored = new Set([...groupBy(suspects, dirname)].flatMap(([folder, names]) => ignoredByGit(folder, names)));
+  const ignored = new Set([...groupBy(suspects, dirname)].flatMap(([folder, names]) => ignoredByGit(folder, names) ?? []));
   return reporter.findings.filter(({ place }) => !ignored.has(place?.file ?? ''));
-}
-
-function ignoredByGit(folder: string, files: readonly string[]): string[] {
-  const { stdout } = spawnSync('git', ['-c', 'core.fsmonitor=false', 'check-ignore', '-z', '--stdin'], { cwd: folder, input: files.join('\0'), encoding: 'utf8' });
-  return (stdout ?? '').split('\0').filter(Boolean);
 }

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { isIP } from 'node:net';
 import { createInterface } from 'node:readline';
 import * as v from 'valibot';
 import { ArgosmithError, InputError, RunError } from '../errors/finding';
 import { remoteChart } from '../helm/props';
 import { hostname, objectName, repositoryUrl } from '../props/common';
 import { parseProps } from '../props/parse';
+import { isAddress } from '../system/address';
 import { ARGOCD_CHART_VERSION } from '../versions';
 
 export const NONE = 'none';
@@ -40,7 +40,7 @@ function questions(remote: string | undefined): Question[] {
   const chartFix = `use ${BUILT_IN}, a version of the chart from 7.0 on such as ${ARGOCD_CHART_VERSION} (not Argo CD's own version), or the path of a local chart`;
   return [
     // Names under localhost resolve to this machine, which suits a first trial on kind or k3d.
-    { name: 'hostname', prompt: 'Host name of Argo CD', fallback: 'argocd.localhost', schema: v.pipe(hostname, v.check((name) => !isIP(name), 'use a name, since an ingress cannot route by address')) },
+    { name: 'hostname', prompt: 'Host name of Argo CD', fallback: 'argocd.localhost', schema: v.pipe(hostname, v.check((name) => !isAddress(name), 'use a name, since an ingress cannot route by address')) },
     { name: 'repo', prompt: `Git URL that Argo CD follows, or ${NONE}`, fallback: remote ?? NONE, schema: v.lazy((url) => (url === NONE ? v.string() : repositoryUrl)) },
     { name: 'ingress', prompt: `Ingress controller (${CONTROLLERS.join(', ')})`, fallback: 'traefik', schema: v.picklist(CONTROLLERS, `use one of ${CONTROLLERS.join(', ')}`) },
     { name: 'gatewayClass', prompt: 'GatewayClass', schema: objectName },

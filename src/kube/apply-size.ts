@@ -1,7 +1,8 @@
 import { getPath, isRecord, type Data } from '../system/data';
 import { fromJsonText, toJsonText } from '../system/json';
+import { oncePerObject, remember } from '../system/remember';
 import type { KubeObject } from './object';
-import { inParts, oncePerObject } from './parts';
+import { inParts, jsonOfSpec } from './parts';
 
 /** Client-side apply copies an object into an annotation, and annotations may hold this much in all. */
 export const ANNOTATION_LIMIT = 262_144;
@@ -17,12 +18,15 @@ interface SchemaNode {
 }
 
 /** Bytes as Go writes JSON, which spends six on each of < > &. */
-function jsonSize(value: unknown): number {
-  const text = toJsonText(value);
+function textSize(text: string): number {
   return Buffer.byteLength(text) + 5 * (text.match(/[<>&]/g)?.length ?? 0);
 }
 
-const sizesOf = inParts(jsonSize);
+function jsonSize(value: unknown): number {
+  return textSize(toJsonText(value));
+}
+
+const sizesOf = inParts(jsonSize, (spec) => textSize(jsonOfSpec(spec)) + ',"spec":'.length);
 
 function excessOf(object: KubeObject): number {
   return sizesOf(object).reduce((sum, size) => sum + size, jsonSize(object.metadata.annotations ?? {}) - BUDGET);
@@ -36,14 +40,13 @@ const trimmedSpecs = oncePerObject((_spec: object) => new Map<number, Data>());
 
 /** A copy of a CRD with just enough taken out to fit: descriptions if that is enough, and otherwise the validation of its deepest objects. */
 export function trimCrd(crd: KubeObject): KubeObject {
-  if (!isRecord(crd.spec)) return crd;
-  const [known, excess] = [trimmedSpecs(crd.spec), excessOf(crd)];
-  if (!known.has(excess)) known.set(excess, trimmed(crd.spec, excess));
-  return { ...crd, spec: known.get(excess) };
+  const { spec } = crd;
+  const excess = excessOf(crd);
+  return isRecord(spec) ? { ...crd, spec: remember(trimmedSpecs(spec), excess, () => trimmed(spec, excess)) } : crd;
 }
 
 function trimmed(original: Data, bytes: number): Data {
-  const spec = fromJsonText<Data>(toJsonText(original));
+  const spec = fromJsonText<Data>(jsonOfSpec(original));
   const roots = (Array.isArray(spec.versions) ? spec.versions : []).map((version) => getPath(version, ['schema', 'openAPIV3Schema']));
   let excess = bytes;
   const shrink = (schemas: readonly Data[], edit: (schema: Data) => number): boolean => schemas.some((schema) => (excess -= edit(schema)) <= 0);

@@ -1,17 +1,23 @@
-import { isRecord } from '../system/data';
+// A CRD's spec is most of a cluster's bytes. It never changes and clusters share it, so work on it is done once.
+import { isRecord, type Data } from '../system/data';
+import { fromJsonText, toJsonText } from '../system/json';
+import { oncePerObject, remember } from '../system/remember';
 import { isCrd, type KubeObject } from './object';
 
-/** `compute`, run once for each object that it is given. Those objects must never change. */
-export function oncePerObject<K extends object, T>(compute: (key: K) => T): (key: K) => T {
-  const results = new WeakMap<K, T>();
-  return (key) => (results.has(key) ? results : results.set(key, compute(key))).get(key) as T;
+const specTexts = new WeakMap<object, string>();
+
+export function specFromJson(text: string): Data {
+  const spec = fromJsonText<Data>(text);
+  specTexts.set(spec, text);
+  return spec;
 }
 
-/**
- * Work on an object that can be done in parts. A CRD's spec is a part of its own, given to `onSpec` as `{ spec }`:
- * it is most of a cluster's bytes, and clusters share it, so it is worked on once.
- */
-export function inParts<T>(work: (part: object) => T, onSpec = work): (object: KubeObject) => T[] {
-  const ofSpec = oncePerObject((spec: object) => onSpec({ spec }));
+export function jsonOfSpec(spec: object): string {
+  return remember(specTexts, spec, () => toJsonText(spec));
+}
+
+/** Work on an object that can be done in parts. A CRD is two: all but its spec, and then the spec. */
+export function inParts<T>(work: (part: object) => T, onSpec: (spec: Data) => T): (object: KubeObject) => T[] {
+  const ofSpec = oncePerObject(onSpec);
   return (object) => (isCrd(object) && isRecord(object.spec) ? [work({ ...object, spec: undefined }), ofSpec(object.spec)] : [work(object)]);
 }

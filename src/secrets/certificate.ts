@@ -1,7 +1,7 @@
 import { X509Certificate, createPrivateKey, generateKeyPairSync, randomBytes, type KeyObject } from 'node:crypto';
-import { isIP } from 'node:net';
 import type { pki } from 'node-forge';
 import { InputError, type Problem } from '../errors/finding';
+import { isAddress } from '../system/address';
 import { SecretValue, type Fields, type SecretContext } from './secret-value';
 
 export const KEY_USAGES = ['digital_signature', 'key_encipherment', 'server_auth', 'client_auth'] as const;
@@ -56,7 +56,7 @@ export function checkedPair(pair: KeyPair, hosts: readonly string[], blame: Blam
 
     // An imported certificate is in use already; refusing it would block the move that leads to replacing it.
     const complain = pair.certificate.origin?.kind === 'stored' ? (message: string, fix: string) => context.warn({ ...blame(), message, fix }) : refuse;
-    const uncovered = hosts.find((host) => !(isIP(host) ? leaf.checkIP(host) : leaf.checkHost(host, { subject: 'never', partialWildcards: false })));
+    const uncovered = hosts.find((host) => !(isAddress(host) ? leaf.checkIP(host) : leaf.checkHost(host, { subject: 'never', partialWildcards: false })));
     if (uncovered) complain(`tls.certificate does not cover ${uncovered}: its alternative names are ${leaf.subjectAltName ?? 'none'}`, 'get one for this host, or leave out `tls` for a self-signed one');
     const expiry = expiryOf(leaf);
     if (Date.parse(leaf.validTo) < Date.now()) complain(`${expiry}`, 'renew it');
@@ -108,7 +108,7 @@ function issue({ hosts, organization, validityHours, rsaBits, usages }: SelfSign
     { name: 'basicConstraints', critical: true, cA: false },
     ...(digitalSignature || keyEncipherment ? [{ name: 'keyUsage', critical: true, digitalSignature, keyEncipherment }] : []),
     { name: 'extKeyUsage', serverAuth, clientAuth },
-    { name: 'subjectAltName', altNames: hosts.map((host) => (isIP(host) ? { type: 7, ip: host } : { type: 2, value: host })) },
+    { name: 'subjectAltName', altNames: hosts.map((host) => (isAddress(host) ? { type: 7, ip: host } : { type: 2, value: host })) },
     { name: 'subjectKeyIdentifier' },
   ]);
   certificate.sign(privateKey, forge.md.sha256.create());

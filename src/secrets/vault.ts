@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import type { RenderOptions } from '../app/model';
 import { InputError, type Finding } from '../errors/finding';
+import { ignoredByGit } from '../system/git-ignore';
 import { sha256 } from '../system/hash';
 import { toJsonText } from '../system/json';
 import { SecretUnavailable, type Fields, type SecretContext, type SecretValue } from './secret-value';
@@ -114,8 +114,7 @@ export class Vault implements SecretContext {
   }
 
   private checkIgnored(file: string): void {
-    // Exit 1 means inside a repository and not ignored.
-    if (spawnSync('git', ['check-ignore', '--quiet', '--', file], { cwd: this.rootDir }).status !== 1) return;
+    if (ignoredByGit(this.rootDir, [file])?.length !== 0) return;
     this.warn({ place: { file }, message: 'this file holds a secret, and git does not ignore it', fix: 'add it to .gitignore, or move it out of the repository' });
   }
 }

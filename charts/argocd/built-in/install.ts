@@ -1,5 +1,6 @@
 import type { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
+import { componentNameOf } from '../names';
 import type { Values } from './values';
 
 export type Component = 'server' | 'repo-server' | 'application-controller' | 'applicationset-controller' | 'redis' | 'redis-secret-init';
@@ -16,10 +17,7 @@ export class Install {
   ) {}
 
   nameOf(component: Component): string {
-    const { releaseName, values } = this;
-    const prefix = values.fullnameOverride || cut(releaseName.includes('argocd') ? releaseName : `${releaseName}-argocd`, 63);
-    // A StatefulSet's pods get a label made of its name and a hash.
-    return cut(`${prefix}-${component}`, component === 'application-controller' ? 52 : 63);
+    return componentNameOf(this.releaseName, this.values, component);
   }
 
   /** In the chart, three of the accounts have one name whatever the release is called. */
@@ -61,8 +59,4 @@ export function unlessEmpty<T extends object>(value: T): T | undefined {
 
 export function withoutNulls(settings: Record<string, string | null>): Record<string, string> {
   return Object.fromEntries(Object.entries(settings).filter((entry): entry is [string, string] => entry[1] !== null));
-}
-
-function cut(name: string, length: number): string {
-  return name.slice(0, length).replace(/-$/, '');
 }

@@ -3,7 +3,7 @@ import { isSystemNamespace } from '../../layout/namespaces';
 import { show, type Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import { resolve } from '../references/resolve';
-import { remember } from '../remember';
+import { remember } from '../../system/remember';
 import type { Report, Rule } from '../rule';
 import { applicationSpecs, filesByOwner, isTemplated, settingsIn, sourcesOf } from './applications';
 import { matchesGlob } from './matching';

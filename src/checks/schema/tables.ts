@@ -5,7 +5,7 @@ import { groupKindOf, groupOf, type KubeObject } from '../../kube/object';
 import { groupBy } from '../../system/data';
 import { Field } from '../field';
 import type { Inventory } from '../inventory';
-import { remember } from '../remember';
+import { remember } from '../../system/remember';
 
 /** In a table, the index of a schema. A CRD holds the schema itself. */
 export type Part = Schema | number;

@@ -1,5 +1,4 @@
 // A chart's .tgz, read and written in memory.
-import { gunzipSync, gzipSync } from 'node:zlib';
 import { InputError } from '../../errors/finding';
 import { errorCode } from '../../system/files';
 import type { ChartFiles } from './files';
@@ -10,6 +9,7 @@ const BLOCK = 512;
 
 export function unpack(archive: Uint8Array, label: string): ChartFiles {
   const { Parser } = require('tar') as typeof import('tar');
+  const { gunzipSync } = require('node:zlib') as typeof import('node:zlib');
   const files: ChartFiles = new Map();
   const damaged = (cause: string): InputError => new InputError({ message: `${label} is not a chart archive: ${cause}`, fix: 'give a .tgz that `helm package` made' });
   let tar: Buffer;
@@ -37,6 +37,7 @@ export function unpack(archive: Uint8Array, label: string): ChartFiles {
 /** Without compression, since helm reads it at once. */
 export function pack(files: ChartFiles): Buffer {
   const { Header, Pax } = require('tar') as typeof import('tar');
+  const { gzipSync } = require('node:zlib') as typeof import('node:zlib');
   const blocks = [...files].flatMap(([name, content]) => {
     const path = `chart/${name}`;
     const header = Buffer.alloc(BLOCK);

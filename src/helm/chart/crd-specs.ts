@@ -1,10 +1,11 @@
 // Most of a large chart is the schemas of its CRDs, which no value changes. So each such `spec` is cut out and
 // replaced by a mark: helm does not handle it, and we parse it once, for all renders and clusters.
 import type { KubeObject } from '../../kube/object';
+import { specFromJson } from '../../kube/parts';
 import type { Cache } from '../../system/cache';
 import { getPath } from '../../system/data';
 import { sha256 } from '../../system/hash';
-import { fromJsonText, toJsonText } from '../../system/json';
+import { toJsonText } from '../../system/json';
 import type { Span } from '../template/parse';
 import type { Edit } from '../template/rewrite';
 
@@ -48,7 +49,7 @@ export class Specs {
 
   has(hash: string): boolean {
     const json = this.parsed.has(hash) ? undefined : this.cache.get(`spec ${hash}`);
-    if (json) this.parsed.set(hash, fromJsonText(json.toString()));
+    if (json) this.parsed.set(hash, specFromJson(json.toString()));
     return this.parsed.has(hash);
   }
 
