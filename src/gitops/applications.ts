@@ -64,11 +64,19 @@ export function workloadApplication(model: ClusterModel, repo: Repo, unit: Unit,
   return childApplication(model, unit.name, unit.locate, applicationSpec(unit.namespace ?? 'default', { project: projectNameOf(model), source }, unit.application));
 }
 
-/** Follows third-party custom resources in bootstrap/ on behalf of the root, and by the root's sync policy. */
-export function bootstrapApplication(model: ClusterModel, repo: Repo, name: string, directory: Data): Resource {
+/**
+ * Follows third-party custom resources in bootstrap/ on behalf of the root, and by the root's sync policy.
+ * That of the prerequisites deletes nothing, since an object that leaves it may be on its way to the other.
+ */
+export function bootstrapApplication(model: ClusterModel, repo: Repo, isPrerequisite: boolean, directory: Data): Resource {
   const source = { ...sourceAt(repo, BOOTSTRAP.slice(0, -1)), directory };
   const { syncPolicy, ignoreDifferences } = model.settings.rootApplication?.spec ?? {};
-  return childApplication(model, name, model.locate, applicationSpec(argoNamespaceOf(model), { project: projectNameOf(model), source }, { syncPolicy, ignoreDifferences }));
+  const name = delegateNameOf(model, isPrerequisite);
+  const spec = applicationSpec(argoNamespaceOf(model), { project: projectNameOf(model), source }, { syncPolicy, ignoreDifferences });
+  if (!isPrerequisite) return childApplication(model, name, model.locate, spec);
+  const automated = getPath(spec, ['syncPolicy', 'automated']);
+  if (isRecord(automated)) delete automated.prune;
+  return { object: argoObject(model, 'Application', name, spec), locate: model.locate };
 }
 
 function sourceAt(repo: Repo, folder: string): Data {

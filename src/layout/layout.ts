@@ -77,13 +77,15 @@ function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Conte
  * want of its CRD, a sync with several waves first waits for the rest of that wave to be healthy, which may be never.
  */
 function delegates(files: readonly PlannedFile[], repo: Repo, { model, placer, retrying }: Context): PlannedFile[] {
-  const [early, late] = [true, false].map((isPrerequisite) => delegateNameOf(model, isPrerequisite));
-  const namesOf = (name: string): string[] => files.filter(({ path, owner }) => owner === name && path.startsWith(BOOTSTRAP)).map(({ path }) => path.slice(BOOTSTRAP.length)).sort();
-  const application = (name: string, directory: Data, wave: number): PlannedFile[] =>
-    namesOf(name).length > 0 ? [placer.inFolder(inWave(retrying(bootstrapApplication(model, repo, name, directory)), wave), APPS, rootNameOf(model))] : [];
+  const [early, late] = [true, false].map((isPrerequisite) => {
+    const name = delegateNameOf(model, isPrerequisite);
+    return files.filter(({ path, owner }) => owner === name && path.startsWith(BOOTSTRAP)).map(({ path }) => path.slice(BOOTSTRAP.length)).sort();
+  });
+  const application = (isPrerequisite: boolean, directory: Data): PlannedFile =>
+    placer.inFolder(inWave(retrying(bootstrapApplication(model, repo, isPrerequisite, directory)), isPrerequisite ? 0 : LAST_WAVE), APPS, rootNameOf(model));
   return [
-    ...application(early, { include: anyOf(namesOf(early)) }, 0),
-    ...application(late, { include: '*.yaml', exclude: anyOf([...ARGO_KIND_FILES, ...namesOf(early)]) }, LAST_WAVE),
+    ...(early.length > 0 ? [application(true, { include: anyOf(early) })] : []),
+    ...(late.length > 0 ? [application(false, { include: '*.yaml', exclude: anyOf([...ARGO_KIND_FILES, ...early]) })] : []),
   ];
 }
 

@@ -8,7 +8,7 @@ import { errorIn, groupKindOf, isCrd, isSecret, withMetadata, type KubeObject, t
 import type { Data } from '../system/data';
 import { shortHash } from '../system/hash';
 import { toJsonText } from '../system/json';
-import { HELM_HOOK, SYNC_OPTIONS, protectData, withOptions } from './annotations';
+import { HELM_HOOK, SYNC_OPTIONS, protect, protectData, withOptions } from './annotations';
 import { BOOTSTRAP, ENCRYPTED_SUFFIX, LOCAL_SUFFIX, stemOf, topLevelStem } from './paths';
 
 export class Placer {
@@ -25,8 +25,10 @@ export class Placer {
     if (this.isConfidential(given.object)) return this.local(given);
     const resource = this.root ? followed(withRerunnableName(given)) : withRerunnableName(given);
     const stem = isBuiltIn(resource.object) ? topLevelStem(resource.object) : BOOTSTRAP + stemOf(resource.object);
-    const owner = this.root && isThirdParty(resource.object) ? delegateNameOf(this.model, isPrerequisite) : this.root;
-    return { path: `${stem}.yaml`, form: 'plain', resources: [this.fitted(resource)], owner };
+    const isDelegated = this.root !== undefined && isThirdParty(resource.object);
+    const owner = isDelegated ? delegateNameOf(this.model, isPrerequisite) : this.root;
+    // The other delegate follows a new prerequisite too until the root has told it not to, and would then prune it.
+    return { path: `${stem}.yaml`, form: 'plain', resources: [this.fitted(isDelegated && isPrerequisite ? protect(resource) : resource)], owner };
   }
 
   /** For an Application. */

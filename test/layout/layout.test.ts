@@ -44,6 +44,13 @@ describe('who follows what', () => {
     expect([wave('Application', 'root-prerequisites'), wave('Application', 'root-resources')]).toEqual([0, 9999]);
   });
 
+  test('neither delegate can delete an object that is on its way to the other', () => {
+    const { files } = laidOut({ early: [[middleware('early')], { bootstrap: true }], web: [[configMap('settings')], { needs: ['early'] }] });
+    const [prerequisite, delegate] = ['early', 'root-prerequisites'].map((name) => files.flatMap(({ resources }) => resources).find(({ object }) => object.metadata.name === name).object);
+    expect(prerequisite.metadata.annotations['argocd.argoproj.io/sync-options']).toContain('Prune=false,Delete=false');
+    expect([delegate.metadata.finalizers, delegate.spec.syncPolicy.automated]).toEqual([undefined, { selfHeal: true }]);
+  });
+
   test("a root that still follows the top level finds only the file that stops it, and no cluster's objects", () => {
     const single = laidOut({}).files;
     const app = testApp(REPO_PROPS);

@@ -69,7 +69,7 @@ export function lifeCycle(install) {
     charts.routes = [[middleware('compress')], { bootstrap: true }];
     push();
     await synced();
-    expect(operationOf('root-resources')).toMatchObject({ startedAt, phase: 'Succeeded', syncResult: { revision: world.project.git('rev-parse', 'HEAD').trim() } });
+    expect(world.applications()['root-resources'].status.history[0]).toMatchObject({ deployStartedAt: startedAt, revision: world.project.git('rev-parse', 'HEAD').trim() });
     expect(get('middleware', 'compress').metadata.annotations[TRACKING]).toMatch(/^root-resources:/);
   });
 
@@ -151,11 +151,22 @@ export function lifeCycle(install) {
     expect([hook.hookPhase, get('pvc', 'spare').status.phase, get('pvc', 'backups').status.phase]).toEqual(['Succeeded', 'Pending', 'Pending']);
   });
 
-  test("a workload waits for a bootstrap chart's custom resource", async () => {
-    world.push([source(), chartSource('base', [widget('base')], { bootstrap: true }), chartSource('needy', [configMap('needy')], { needs: ['base'] })].join('\n'));
+  test("a workload waits for a bootstrap chart's custom resource, which outlives that dependency's coming and going", async () => {
+    const pushWith = (widgets, needs) => world.push([source(), chartSource('base', widgets.map((name) => widget(name)), { bootstrap: true }), chartSource('needy', [configMap('needy')], { needs })].join('\n'));
+    const owners = () => world.server.get('widgets', '-n', 'demo').items.map(({ metadata }) => metadata.annotations[TRACKING].split(':')[0]);
+    world.push([source(), chartSource('base', [widget('old')], { bootstrap: true })].join('\n'));
+    await synced();
+    const [old] = uids('widgets');
+
+    pushWith(['new', 'old'], ['base']);
     await synced('root-prerequisites', 'needy');
-    const [base, needy] = [get('widget', 'base').metadata, get('application', 'needy', 'argocd').metadata];
-    expect([base.annotations[TRACKING].split(':')[0], base.creationTimestamp <= needy.creationTimestamp]).toEqual(['root-prerequisites', true]);
+    expect(get('widget', 'new').metadata.creationTimestamp <= get('application', 'needy', 'argocd').metadata.creationTimestamp).toBe(true);
+    const both = uids('widgets');
+    expect([owners(), both[1]]).toEqual([['root-prerequisites', 'root-prerequisites'], old]);
+
+    pushWith(['new', 'old'], []);
+    await synced('needy');
+    expect([owners(), uids('widgets')]).toEqual([['root-resources', 'root-resources'], both]);
   });
 
   test('a root that waits for a child that never gets healthy still takes the commit that removes it', async () => {
