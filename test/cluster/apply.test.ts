@@ -1,8 +1,10 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { API_SERVER_PROGRAMS, startApiServer } from '../support/api-server';
 import { configMap, decoded, REPO_PROPS, secret } from '../support/app';
+import { tempFolder } from '../support/files';
 import { chartSource, deployment, widget, widgetCrd } from '../support/objects';
-import { describeWith } from '../support/programs';
+import { describeWith, findProgram } from '../support/programs';
 import { createProject, mainTs } from '../support/project';
 
 describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
@@ -31,6 +33,19 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
     expect([server.get('widget', 'one', '-n', 'first').spec, server.get('jobs', '-A').items]).toEqual([{ size: 1 }, []]);
     expect(server.mustKubectl(['apply', '-f', project.path('dist')])).toContain('configmap/settings unchanged');
     expect(project.apply(['--yes']).stdout).toMatch(/^no differences/);
+  });
+
+  test('tries again where Argo CD made or deleted a hook between two requests of kubectl', () => {
+    const project = synthesized(chartSource('web', [configMap('settings')], { namespace: 'race' }));
+    // The race cannot be timed, so a wrapper gives kubectl's words for it, once each.
+    const folder = tempFolder({
+      'race.1': 'Error from server (AlreadyExists): error when creating "STDIN": jobs.batch "init" already exists\n',
+      'race.2': 'Error from server (NotFound): error when applying patch:\n{}\nto:\nResource: "jobs"\nName: "init"\nfor: "STDIN": error when patching "STDIN": jobs.batch "init" not found\n',
+      kubectl: `#!/bin/sh\ncase "$*" in *' apply '*) for file in "\${0%/*}"/race.*; do [ -e "$file" ] && cat "$file" >&2 && rm "$file" && exit 1; done;; esac\nexec ${findProgram('kubectl')} "$@"`,
+    });
+    chmodSync(join(folder, 'kubectl'), 0o755);
+    const { status, stdout } = project.cli(['apply', '--yes'], { env: { PATH: `${folder}:${process.env.PATH}` } });
+    expect([status, stdout.match(/already exists|not found/g), hasNamespace('race')]).toEqual([0, ['already exists', 'not found'], true]);
   });
 
   test('refuses a dist/ that is out of date', () => {

@@ -12,6 +12,8 @@ import type { Item, Plan } from './plan';
 const POLL_MS = 1000;
 /** Refusals that pass once a pod or a CRD that was just applied is up. */
 const NOT_YET = /failed calling webhook|no matches for kind|ensure CRDs are installed first|currently unable to handle the request|could not find the requested resource|serviceaccount .* not found/;
+/** Something else made, changed or deleted the object between two requests of kubectl. Argo CD does so with hooks in every sync. */
+const RACED = /^Error from server \((AlreadyExists|Conflict)\)|^Error from server \(NotFound\).* error when patching /;
 
 export class Stages {
   private readonly deadline: number;
@@ -44,7 +46,7 @@ export class Stages {
       const { ok, stderr } = this.kubectl.run(['apply', '--filename=-'], items.map(({ text }) => `${text}\n`).join(''));
       if (ok) return undefined;
       const errors = errorsIn(stderr, objectsOf(items));
-      const lasting = errors.filter((error) => !NOT_YET.test(error));
+      const lasting = errors.filter((error) => !NOT_YET.test(error) && !RACED.test(error));
       if (lasting.length === 0 && errors.length > 0) return errors[0];
       const fix = 'correct the cause and run argosmith apply again; it keeps what was applied';
       throw new RunError((lasting.length > 0 ? lasting : ['it stopped without a word']).map((error) => ({ message: `kubectl apply failed: ${error}`, fix })));

@@ -32,6 +32,7 @@ export function lifeCycle(install) {
   const uids = (kinds) => world.server.get(kinds, '-A').items.map(({ kind, metadata }) => `${kind} ${metadata.name} ${metadata.uid} ${metadata.deletionTimestamp}`);
   const operationOf = (name) => world.applications()[name].status.operationState;
   const cli = (...args) => world.project.cli(args);
+  const succeeds = ({ status, output }) => expect(status === 0 || output).toBe(true);
 
   const argocd = (home, args, isTrusted = true) => {
     const ca = tempFolder({ 'ca.pem': isTrusted ? decoded(get('secret', 'argocd-tls', 'argocd'))['tls.crt'] : '' });
@@ -136,7 +137,7 @@ export function lifeCycle(install) {
 
     argoProps.push('adminPassword: SecretValue.generated()');
     push();
-    expect(cli('apply', '--yes', '--replace-secrets').status).toBe(0);
+    succeeds(cli('apply', '--yes', '--replace-secrets'));
     await synced();
     await loggedIn(cli('secret', 'show', 'argocd/admin-password').stdout.trim());
     expect([signingKey(), uids('secrets,deployments,applications')]).toEqual([key, expect.arrayContaining(before)]);
@@ -209,7 +210,7 @@ export function lifeCycle(install) {
     charts.later = [[configMap('later'), secret('sealed', { password: 'only the cluster reads this: "ü"\n' })]];
     push();
     expect(world.project.dist()['workloads/later/secret_demo_sealed.enc.yaml']).toMatch(/password: ENC\[/);
-    expect(cli('apply', '--yes').status).toBe(0);
+    succeeds(cli('apply', '--yes'));
     await world.until(() => world.refresh() && expect(decoded(get('secret', 'sealed'))).toEqual({ password: 'only the cluster reads this: "ü"\n' }));
     await synced();
     expect(decoded(get('secret', 'token'))).toEqual({ token: 'a-local-secret-value' });
@@ -236,7 +237,7 @@ export function lifeCycle(install) {
     const before = uids(kinds);
     const moved = `const prod = new Cluster(app, 'prod');\n${source('prod')}\nconst staging = new Cluster(app, 'staging');\nnew ArgoCd(staging, 'argocd');
       ${chartSource('theirs', [configMap('theirs')], { scope: 'staging', namespace: 'theirs' })}`;
-    world.push(moved, () => expect(cli('secret', 'adopt', '--cluster', 'prod').status).toBe(0));
+    world.push(moved, () => succeeds(cli('secret', 'adopt', '--cluster', 'prod')));
     await world.until(() => world.refresh() && expect(world.applications().root.status.conditions[0].message).toContain('Each cluster now has a folder of its own'));
     // A sync that was retrying, or that someone starts by hand, has no guard against an empty source.
     world.server.mustKubectl(['patch', 'application', 'root', '-n', 'argocd', '--type=merge', '-p', '{"operation":{"sync":{"prune":true}}}']);
