@@ -1,12 +1,12 @@
 import { getPath, isRecord, type Data } from '../system/data';
 import { fromJsonText, toJsonText } from '../system/json';
 import { oncePerObject, remember } from '../system/remember';
-import type { KubeObject } from './object';
-import { inParts, jsonOfSpec } from './parts';
+import { isCrd, type KubeObject } from './object';
+import { inParts, jsonOf } from './parts';
 
 /** Client-side apply copies an object into an annotation, and annotations may hold this much in all. */
 export const ANNOTATION_LIMIT = 262_144;
-/** Room for the annotation's key and for what Argo CD adds to an object. */
+/** Room for the annotation's key, the joint between the parts of a CRD, and for what Argo CD adds to an object. */
 const BUDGET = ANNOTATION_LIMIT - 2048;
 const OPEN_OBJECT = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
@@ -26,14 +26,15 @@ function jsonSize(value: unknown): number {
   return textSize(toJsonText(value));
 }
 
-const sizesOf = inParts(jsonSize, (spec) => textSize(jsonOfSpec(spec)) + ',"spec":'.length);
+const sizesOf = inParts((part) => textSize(jsonOf(part)));
 
 function excessOf(object: KubeObject): number {
   return sizesOf(object).reduce((sum, size) => sum + size, jsonSize(object.metadata.annotations ?? {}) - BUDGET);
 }
 
 export function fitsClientSideApply(object: KubeObject): boolean {
-  return excessOf(object) <= 0;
+  // A character takes six bytes at most, and those of the annotations count twice.
+  return (!isCrd(object) && 12 * jsonOf(object).length < BUDGET) || excessOf(object) <= 0;
 }
 
 const trimmedSpecs = oncePerObject((_spec: object) => new Map<number, Data>());
@@ -46,7 +47,7 @@ export function trimCrd(crd: KubeObject): KubeObject {
 }
 
 function trimmed(original: Data, bytes: number): Data {
-  const spec = fromJsonText<Data>(jsonOfSpec(original));
+  const spec = fromJsonText<Data>(jsonOf(original));
   const roots = (Array.isArray(spec.versions) ? spec.versions : []).map((version) => getPath(version, ['schema', 'openAPIV3Schema']));
   let excess = bytes;
   const shrink = (schemas: readonly Data[], edit: (schema: Data) => number): boolean => schemas.some((schema) => (excess -= edit(schema)) <= 0);

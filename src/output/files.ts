@@ -1,7 +1,7 @@
 // Planned files to text.
 import type { ArgoCdInstall, OutputFile, PlannedFile } from '../app/model';
 import type { KubeObject } from '../kube/object';
-import { inParts, jsonOfSpec } from '../kube/parts';
+import { inParts, jsonOf } from '../kube/parts';
 import { LOCAL_SUFFIX, MOVED_FILE, MOVED_TEXT } from '../layout/paths';
 import { fillSecret, holdsSecrets, noteSites } from '../secrets/fill';
 import { SecretUnavailable } from '../secrets/secret-value';
@@ -27,7 +27,7 @@ export interface TextOptions {
 }
 
 /** The spec of a CRD hardly ever changes, so its text is kept between runs. */
-const textsIn = oncePerObject((workspace: Workspace) => inParts(toYaml, (spec) => new Cache(workspace, 'yaml').text(jsonOfSpec(spec), () => toYaml({ spec }))));
+const textsIn = oncePerObject((workspace: Workspace) => inParts(toYaml, (spec) => new Cache(workspace, 'yaml').text(jsonOf(spec), () => toYaml({ spec }))));
 
 export function withText(files: readonly PlannedFile[], { prefix, workspace, sops, vault }: TextOptions): OutputFile[] {
   const textOf = (object: KubeObject): string => textsIn(workspace)(object).reduce((text, part) => text + part);

@@ -1,12 +1,16 @@
 // js-yaml decides how each scalar is written. The block layout around them is written here, which is several times faster than its general one.
 import { dump } from 'js-yaml';
 import { compareText, type Data } from '../system/data';
+import { remember } from '../system/remember';
 import { WRITE_SCHEMA } from './scalars';
 
 /** Keys that a reader looks for first. All others follow in alphabetical order, whoever made the object. */
 const LEADING = new Map(['apiVersion', 'kind', 'metadata', 'name', 'namespace'].map((key, index) => [key, index - 5]));
 /** Most strings are such words, which need no quotes unless they are read as another type. */
-const WORD = /^[A-Za-z][\w./-]{0,200}$/;
+const WORD = /^[A-Za-z/](?:[\w./:=,@-]{0,200}[\w./-])?$/;
+/** Other scalars repeat often, and js-yaml takes long to start on each. */
+const MAX_REMEMBERED = 10_000;
+const scalars = new Map<unknown, string>();
 
 /** One document that kubectl and helm read back as `value`: no folding, no anchors, quotes only where needed. */
 export function toYaml(value: unknown): string {
@@ -51,17 +55,23 @@ function isPlainWord(text: string): boolean {
 
 /** With its colon. */
 function keyOf(key: string, indent: string): string {
-  return isPlainWord(key) ? `${key}:` : dumped({ [key]: 0 }, indent).slice(0, -' 0\n'.length);
+  return isPlainWord(key) ? `${key}:` : indented(dumped({ [key]: 0 }), indent).slice(0, -' 0\n'.length);
 }
 
 /** With its line end. */
 function scalarOf(value: unknown, indent: string): string {
   const isPlain = typeof value === 'string' ? isPlainWord(value) : typeof value === 'boolean' || Number.isSafeInteger(value);
-  return isPlain ? `${value}\n` : dumped([value], indent).slice('- '.length);
+  if (isPlain) return `${value}\n`;
+  if (scalars.size > MAX_REMEMBERED) scalars.clear();
+  return indented(remember(scalars, value, () => dumped([value]).slice('- '.length)), indent);
 }
 
-function dumped(holder: object, indent: string): string {
-  const text = dump(holder, { schema: WRITE_SCHEMA, lineWidth: -1, quoteStyle: 'double' });
+function dumped(holder: object): string {
   // An end marker follows text that ends in blank lines. The next line, or the end of the file, does as well.
-  return text.replace(/\n\.\.\.\n$/, '\n').replace(/\n(?=[^\n])/g, `\n${indent}`);
+  return dump(holder, { schema: WRITE_SCHEMA, lineWidth: -1, quoteStyle: 'double' }).replace(/\n\.\.\.\n$/, '\n');
+}
+
+/** All lines but the first. */
+function indented(text: string, indent: string): string {
+  return text.replace(/\n(?=[^\n])/g, `\n${indent}`);
 }

@@ -18,6 +18,8 @@ export const argocdFolderSize = {
     const setting = parseQuantity(settingsIn(named(PARAMETERS).map(Field.of), PARAMETERS)[0]?.entry(SETTING).value);
     const limit = Number.isNaN(setting) ? DEFAULT_LIMIT : setting;
     for (const [owner, owned] of groupBy(files, (file) => file.owner)) {
+      // A character takes three bytes at most, and counting them all takes time.
+      if (3 * owned.reduce((sum, { content }) => sum + (content?.length ?? 0), 0) <= limit) continue;
       const size = owned.reduce((sum, { content }) => sum + Buffer.byteLength(content ?? ''), 0);
       const application = limit > 0 && size > limit && named(owner).find(({ object }) => groupKindOf(object) === APPLICATION);
       if (!application || Field.of(application).get('spec.source.plugin').isSet) continue;
