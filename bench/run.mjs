@@ -6,6 +6,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { generateX25519Identity, identityToRecipient } from 'age-encryption';
 import { RUNS, atLeast, atMost, execute, median, record, sideBySide, write } from './measure.mjs';
 import { argoMain, chartsMain, clustersMain, helmfile, stockMain, terraformState, valuesFor } from './workloads.mjs';
 
@@ -46,17 +47,20 @@ function helmfileOf(count) {
 }
 
 const CASES = {
-  synth() {
+  async synth() {
+    process.env.SOPS_AGE_KEY = await generateX25519Identity();
+    const recipient = await identityToRecipient(process.env.SOPS_AGE_KEY);
     const times = sideBySide({
       'argosmith, edit beside the values': ours('edit', (edit) => argoMain(chart, { edit })),
       'argosmith, edit to the values': ours('values', (round) => argoMain(chart, { replicas: round + 1 })),
       'argosmith, empty cache': ours('cold', () => argoMain(chart), { emptyCache: true }),
       'argosmith, built-in install, after an edit': ours('built-in', (edit) => argoMain(chart, { edit }).replace(/chart: \{.*?\}, /, '')),
+      'argosmith, encrypted state, after an edit': ours('encrypted', (edit) => argoMain(chart, { edit }).replace('GitOpsApp({', `$& ageRecipients: ['${recipient}'],`)),
       helmfile: helmfileOf(1),
       'helm template': { command: ['helm', 'template', 'argocd', chart, '-f', 'values.json'], cwd: project('helm', { 'values.json': JSON.stringify(valuesFor('argocd.example.com')) }) },
       'stock cdk8s': stock('stock', stockMain(chart)),
     });
-    const [edit, values, cold, , peer, , cdk8s] = Object.values(times).map(({ ms }) => ms);
+    const [edit, values, cold, , , peer, , cdk8s] = Object.values(times).map(({ ms }) => ms);
     atLeast('edit, times faster than helmfile', peer / edit, 2);
     atLeast('edit, times faster than stock cdk8s', cdk8s / edit, 20);
     atLeast('values edit, times faster than helmfile', peer / values, 1);
@@ -146,6 +150,8 @@ try {
   const { devDependencies } = JSON.parse(readFileSync(join(repo, 'package.json'), 'utf8'));
   const peers = ['cdk8s', 'cdk8s-cli', 'constructs', 'typescript', '@types/node'].map((name) => `${name}@${devDependencies[name]}`);
   execute(['npm', 'install', '--silent', `./${archive}`, 'ts-node', ...peers], write(work, { 'package.json': '{}' }));
+  // With it, every Node process first parses all the certificates, whatever it goes on to do.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES)) {
     console.log(`\n${name}`);
     await CASES[name]();

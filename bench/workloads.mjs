@@ -55,7 +55,7 @@ let last: Chart | undefined;
 for (let i = 0; i < ${count}; i++) {
   const chart = new Chart(app, 'team-' + i);
   objectsOf(i).forEach((object, index) => new ApiObject(chart, 'o' + index, object));
-  if (${chained} && last) chart.addDependency(last);
+  ${chained ? 'if (last) chart.addDependency(last);' : ''}
   last = chart;
 }
 last?.apiObjects[0].metadata.addLabel('edit', '${edit}');
