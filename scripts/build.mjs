@@ -23,17 +23,19 @@ const { outputFiles } = await build({
   target: 'node20',
   mainFields: ['module', 'main'],
   // Peers must be the user's own copies; the others are large and loaded on demand.
-  external: ['cdk8s', 'constructs', 'cdk8s-plus-28', 'esbuild', 'node-forge', 'bcryptjs', 'ipaddr.js'],
+  external: ['cdk8s', 'constructs', 'esbuild', 'node-forge', 'bcryptjs', 'ipaddr.js'],
   plugins: [relativeImports],
   define: { BUILD_ID: JSON.stringify(UNSET_BUILD_ID) },
   logLevel: 'warning',
 });
 
+// esbuild escapes strings, and leaves comments and regular expressions as they are.
+const asAscii = (code) => code.replace(/[\x80-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 const buildId = outputFiles.reduce((hash, file) => hash.update(file.contents), createHash('sha256')).digest('hex');
 mkdirSync('lib', { recursive: true });
 for (const file of outputFiles) {
   const draft = `${file.path}.${process.pid}`;
-  writeFileSync(draft, file.text.replaceAll(UNSET_BUILD_ID, buildId));
+  writeFileSync(draft, asAscii(file.text).replaceAll(UNSET_BUILD_ID, buildId));
   renameSync(draft, file.path);
 }
 

@@ -41,7 +41,7 @@ describeWith(['ARGOSMITH_PACKAGING', 'npm', ...API_SERVER_PROGRAMS], 'the packag
 
   test('holds only what users need', () => {
     const paths = packed.files.map(({ path }) => path);
-    expect(paths).toEqual(expect.arrayContaining(['bin/argosmith.js', 'lib/index.js', 'lib/tasks.js', 'lib/types/src/index.d.ts', 'LICENSE']));
+    expect(paths).toEqual(expect.arrayContaining(['bin/argosmith.js', 'lib/start.js', 'lib/index.js', 'lib/tasks.js', 'lib/types/src/index.d.ts', 'LICENSE']));
     expect(paths.filter((path) => !/^(bin\/|lib\/|imports\/data\/|docs\/|\w+\.md$|LICENSE$|package\.json$)/.test(path))).toEqual([]);
   });
 

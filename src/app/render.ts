@@ -33,7 +33,7 @@ export function prepare(app: GitOpsApp, cluster?: string): Checked {
   const clusters = collected.clusters.map((model) => {
     for (const unit of model.units) unit.resources = unit.resources.map((resource) => (isSecret(resource.object) ? withEncodedTokens(resource) : resource));
     const layout = layOut(model);
-    findings.push(layout.findings, layout.files.flatMap(misplacedTokens), checkCluster(model, layout.files, app.workspace));
+    findings.push(layout.findings, layout.files.flatMap(misplacedTokens), checkCluster(model, layout.files));
     return { model, files: layout.files };
   });
   if (cluster === undefined) findings.push(idleCleartextSecrets(app, collected.clusters), strandedCharts(collected.clusters), checkWaivers(clusters));
@@ -47,6 +47,7 @@ export function finish(app: GitOpsApp, checked: Checked, options: RenderOptions)
   const secrets = new SecretState(workspace, app.props.ageRecipients);
   const hasLooseCharts = app.node.children.some((child) => !(child instanceof Cluster));
   const findings = [checked.findings];
+  const revealed: string[][] = [];
   const usedSecrets = new Set<string>();
   const unrotated = new Set(options.rotate);
   const clusters = checked.clusters.map(({ model, files: planned }): ClusterRendering => {
@@ -54,11 +55,13 @@ export function finish(app: GitOpsApp, checked: Checked, options: RenderOptions)
     const prefix = scope === undefined ? '' : `${scope}/`;
     const vault = options.secrets === 'skip' ? undefined : new Vault(secrets, { ...options, rootDir: workspace.rootDir, scope, hasLooseCharts });
     const files = withText(planned, { prefix, workspace, vault, sops: model.argocd?.sops });
-    findings.push(vault?.findings ?? [], checkFiles(files, [...(vault?.known ?? [])], model));
+    findings.push(vault?.findings ?? []);
+    revealed.push([...(vault?.known ?? [])]);
     for (const name of vault?.used ?? []) usedSecrets.add(name);
     for (const name of vault?.made ?? []) unrotated.delete(name);
     return { ...model, prefix, files };
   });
+  findings.push(checkFiles(clusters, revealed.flat()));
   const fix = 'rotate only what main.ts generates now, with its inputs at hand; `argosmith secret set --force` replaces a stored value';
   findings.push([...unrotated].map((name) => ({ severity: 'error', message: `this run does not make ${name}, so nothing was rotated`, fix })));
   throwOnErrors(findings.flat());

@@ -7,7 +7,7 @@ import { groupBy } from '../system/data';
 import { ignoredByGit } from '../system/git-ignore';
 import { KUBERNETES_VERSION } from '../versions';
 import { credentialsIn } from './leaks/known-secret';
-import { scanForLeaks } from './leaks/scan';
+import { leakScanner } from './leaks/scan';
 import { STDIN, type InputFile, type LintInput } from './lint-input';
 import { Reporter } from './reporter';
 import { LEAK_RULES } from './rules';
@@ -32,7 +32,7 @@ function leaksIn(files: readonly InputFile[]): Finding[] {
   const reporter = new Reporter([]);
   const isLocal = ({ file }: InputFile): boolean => file.endsWith(LOCAL_SUFFIX);
   const texts = files.filter((file) => !isLocal(file)).map((file) => ({ ...file, mayHoldSecrets: file.file === STDIN }));
-  scanForLeaks(texts, LEAK_RULES, credentialsIn(files.filter(isLocal).flatMap(({ resources }) => resources)), reporter);
+  leakScanner(LEAK_RULES, credentialsIn(files.filter(isLocal).flatMap(({ resources }) => resources)))(texts, reporter);
   const suspects = new Set(reporter.findings.flatMap(({ place }) => (place && place.file !== STDIN ? place.file : [])));
   const ignored = new Set([...groupBy(suspects, dirname)].flatMap(([folder, names]) => ignoredByGit(folder, names) ?? []));
   return reporter.findings.filter(({ place }) => !ignored.has(place?.file ?? ''));

@@ -1,35 +1,38 @@
-import type { ClusterModel, OutputFile, PlannedFile } from '../app/model';
+import type { ClusterModel, ClusterRendering, OutputFile, PlannedFile } from '../app/model';
 import type { Finding } from '../errors/finding';
 import { isSecret } from '../kube/object';
 import { holdsSecrets } from '../secrets/fill';
-import type { Workspace } from '../system/workspace';
 import { argocdFolderSize } from './argocd/folder-size';
 import { Inventory, type CheckInput } from './inventory';
 import { credentialsIn } from './leaks/known-secret';
-import { scanForLeaks, type CommittedText } from './leaks/scan';
+import { leakScanner, type CommittedText } from './leaks/scan';
 import { Reporter, type Waiver } from './reporter';
 import { API_RULES, LEAK_RULES, RULES } from './rules';
 import { checkSchemas } from './schema/schema';
 import { WAIVER_RULE, checkWaiverAnnotations } from './waivers';
 
 /** The checks on the objects of one cluster, as they will be written. Secrets are still tokens. */
-export function checkCluster(model: ClusterModel, files: readonly PlannedFile[], _workspace: Workspace): Finding[] {
+export function checkCluster(model: ClusterModel, files: readonly PlannedFile[]): Finding[] {
   const { kubernetesVersion, existing, waive } = model.settings;
   const resources = files.flatMap((file) => file.resources);
   return checkObjects({ resources, knownCrds: model.knownCrds, kubernetesVersion, existing, namespace: 'default', app: { model, files } }, waive);
 }
 
-/** The checks on the text of one cluster's files. `knownSecrets` are the passwords and tokens that this synth revealed. */
-export function checkFiles(files: readonly OutputFile[], knownSecrets: readonly string[], model: ClusterModel): Finding[] {
-  const reporter = new Reporter(model.settings.waive);
-  argocdFolderSize.check(files, reporter.for(argocdFolderSize.name));
-  const hidden = files.filter(holdsSecrets).flatMap(({ resources }) => resources);
-  // A Secret in a plain file is there by the user's explicit choice, so only the content of other Secrets counts as a leak in it.
-  const texts = files.flatMap(({ path, form, content, resources }): CommittedText[] =>
-    form === 'local' || content === undefined ? [] : [{ file: path, text: String(content), resources, mayHoldSecrets: resources.some(({ object }) => isSecret(object)) }],
-  );
-  scanForLeaks(texts, LEAK_RULES, [...knownSecrets, ...credentialsIn(hidden)], reporter);
-  return reporter.findings;
+/** The checks on the text of the files. `revealed` are the passwords and tokens that this synth used; one cluster's must not stand in another's files either. */
+export function checkFiles(clusters: readonly ClusterRendering[], revealed: readonly string[]): Finding[] {
+  const hidden = clusters.flatMap(({ files }) => files.filter(holdsSecrets)).flatMap(({ resources }) => resources);
+  const scanForLeaks = leakScanner(LEAK_RULES, [...revealed, ...credentialsIn(hidden)]);
+  return clusters.flatMap(({ files, settings }) => {
+    const reporter = new Reporter(settings.waive);
+    argocdFolderSize.check(files, reporter.for(argocdFolderSize.name));
+    scanForLeaks(files.flatMap(committedTextOf), reporter);
+    return reporter.findings;
+  });
+}
+
+/** A Secret in a plain file is there by the user's explicit choice, so only the content of other Secrets counts as a leak in it. */
+function committedTextOf({ path, form, content, resources }: OutputFile): CommittedText[] {
+  return form === 'local' || content === undefined ? [] : [{ file: path, text: String(content), resources, mayHoldSecrets: resources.some(({ object }) => isSecret(object)) }];
 }
 
 export function checkObjects(input: CheckInput, waivers: readonly Waiver[] = []): Finding[] {

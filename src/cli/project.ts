@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import type { GitOpsApp } from '../app/gitops-app';
 import { hosting } from '../app/host';
 import { RunError } from '../errors/finding';
+import { prepareState } from '../secrets/state';
 import { workspaceAt } from '../system/workspace';
 import { registerTypeScript } from './loader/typescript';
 
@@ -42,6 +43,7 @@ export async function runApp<T>(options: ProjectOptions & { readonly readOnly?: 
   const { readOnly = false } = options;
   process.chdir(dirname(entry));
   registerTypeScript(workspaceAt('.', readOnly));
+  if (!readOnly) await prepareState(process.cwd());
 
   const outcome = new Promise<T>((done, fail) => {
     hosting.current = { readOnly, synth: (app) => done(action(app)) };

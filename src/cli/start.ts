@@ -13,7 +13,8 @@ export function start(args: readonly string[]): void {
   const cache = new Cache(workspaceAt(PACKAGE_DIR), 'bytecode');
   const key = `${process.version} ${process.arch}`;
   const cachedData = cache.get(key);
-  const script = new Script(Module.wrap(readFileSync(BUNDLE, 'utf8')), { filename: BUNDLE, cachedData });
+  // The build keeps the bundle to ASCII, which needs no decoding.
+  const script = new Script(Module.wrap(readFileSync(BUNDLE, 'latin1')), { filename: BUNDLE, cachedData });
   // Only now does V8 hold the bytecode of the functions that a synth needs.
   if (args[0] === 'synth' && (!cachedData || script.cachedDataRejected)) process.once('exit', (status) => status === 0 && cache.set(key, script.createCachedData()));
 

@@ -9,7 +9,7 @@ import { encryptSecret } from '../secrets/sops';
 import type { Vault } from '../secrets/vault';
 import { Cache } from '../system/cache';
 import { groupBy } from '../system/data';
-import { oncePerObject } from '../system/remember';
+import { oncePerObject, remember } from '../system/remember';
 import type { Workspace } from '../system/workspace';
 import { toYaml } from '../yaml/write';
 
@@ -27,11 +27,16 @@ export interface TextOptions {
 }
 
 /** The spec of a CRD hardly ever changes, so its text is kept between runs. */
-const textsIn = oncePerObject((workspace: Workspace) => inParts(toYaml, (spec) => new Cache(workspace, 'yaml').text(jsonOf(spec), () => toYaml({ spec }))));
+const partsIn = oncePerObject((workspace: Workspace) => inParts(toYaml, (spec) => new Cache(workspace, 'yaml').text(jsonOf(spec), () => toYaml({ spec }))));
+/** By spec, and then by the text before it. Clusters get the very same string, so that it is put together and searched once. */
+const crdFiles = oncePerObject((_spec: object) => new Map<string, string>());
 
 export function withText(files: readonly PlannedFile[], { prefix, workspace, sops, vault }: TextOptions): OutputFile[] {
-  const textOf = (object: KubeObject): string => textsIn(workspace)(object).reduce((text, part) => text + part);
-  const documents = (objects: readonly KubeObject[]): string => `---\n${HEADER}${objects.map(textOf).join('---\n')}`;
+  const documents = (objects: readonly KubeObject[]): string => {
+    const parts = objects.map(partsIn(workspace));
+    const join = (): string => `---\n${HEADER}${parts.map((texts) => texts.join('')).join('---\n')}`;
+    return parts.length === 1 && parts[0].length > 1 ? remember(crdFiles(objects[0].spec as object), parts[0][0], join) : join();
+  };
   const leftOut: { path: string; cause: SecretUnavailable }[] = [];
   if (vault) for (const file of files.filter(holdsSecrets)) noteSites(file.resources[0].object, vault);
 

@@ -1,3 +1,4 @@
+import { text as textOf } from 'node:stream/consumers';
 import { Decrypter, Encrypter, armor, generateX25519Identity, identityToRecipient } from 'age-encryption';
 import { InputError } from '../errors/finding';
 
@@ -33,7 +34,8 @@ async function decrypt(text: string, identities: readonly string[]): Promise<str
   const decrypter = new Decrypter();
   for (const identity of checked(identities)) decrypter.addIdentity(identity);
   try {
-    return [await decrypter.decrypt(armor.decode(text), 'text')];
+    // Asked for text, the library would load Node's whole HTTP client in order to read its own stream.
+    return [await textOf(await decrypter.decrypt(new Blob([armor.decode(text)]).stream()))];
   } catch (error) {
     if (/no identity matched/.test((error as Error).message)) return [];
     throw error;

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { decodeText, readIfPresent } from '../system/files';
 import { runTask } from '../system/tasks';
 
+const decrypted = new Map<string, string[]>();
+
 /** Where SOPS looks for a person's age keys. */
 export function ageKeyFile(): string {
   const { SOPS_AGE_KEY_FILE, XDG_CONFIG_HOME, APPDATA } = process.env;
@@ -32,5 +34,12 @@ export function encryptWithAge(text: string, recipients: readonly string[]): str
 
 /** Undefined if none of the identities opens it. */
 export function decryptWithAge(text: string, identities: readonly string[]): string | undefined {
-  return identities.length > 0 ? runTask('age', { action: 'decrypt', text, identities })[0] : undefined;
+  if (identities.length === 0) return undefined;
+  return (decrypted.get(`${identities} ${text}`) ?? runTask('age', { action: 'decrypt', text, identities }))[0];
+}
+
+/** For a caller that can wait: spares a later `decryptWithAge` of the same input its second process. */
+export async function decryptAhead(text: string, identities: readonly string[]): Promise<void> {
+  const key = `${identities} ${text}`;
+  if (identities.length > 0 && !decrypted.has(key)) decrypted.set(key, await (await import('./age-task')).ageTask({ action: 'decrypt', text, identities }));
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { InputError, RunError } from '../errors/finding';
 import { decodeText, ensurePrivateFolder, readIfPresent, writeFileAtomically } from '../system/files';
 import type { Workspace } from '../system/workspace';
-import { ageIdentities, ageKeyFile, decryptWithAge, encryptWithAge, recipientsOf } from './age';
+import { ageIdentities, ageKeyFile, decryptAhead, decryptWithAge, encryptWithAge, recipientsOf } from './age';
 import { SecretUnavailable } from './secret-value';
 import { damagedState, formatState, parseState, type Entry } from './state-format';
 
@@ -75,7 +75,7 @@ export class SecretState {
     if (this.recipients.length === 0) {
       throw new InputError({ place: { file }, message: 'the secret state is encrypted, but the app has no ageRecipients', fix: 'put ageRecipients back, or delete the file to start with new secrets' });
     }
-    const armored = decodeText(bytes, file).replaceAll('\r\n', '\n');
+    const armored = armorOf(bytes, file);
     if (!/^-----BEGIN AGE ENCRYPTED FILE-----\n[\w+/=\n]+\n-----END AGE ENCRYPTED FILE-----\s*$/.test(armored)) throw damagedState(file);
     let text: string | undefined;
     try {
@@ -101,6 +101,21 @@ export class SecretState {
     }
     return isEncrypted && !recipientsOf(ageIdentities()).some((own) => this.recipients.includes(own)) ? withoutKey() : new Map();
   }
+}
+
+/** Makes opening the encrypted state of a project quick. Whatever is wrong with it is reported when it is opened. */
+export async function prepareState(rootDir: string): Promise<void> {
+  const file = join(rootDir, ENCRYPTED_STATE);
+  try {
+    const bytes = readIfPresent(file);
+    if (bytes) await decryptAhead(armorOf(bytes, file), ageIdentities());
+  } catch {
+    // The run may not even need the state.
+  }
+}
+
+function armorOf(bytes: Uint8Array, file: string): string {
+  return decodeText(bytes, file).replaceAll('\r\n', '\n');
 }
 
 function withoutKey(): SecretUnavailable {

@@ -1,10 +1,10 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { hashSync } from 'bcryptjs';
 import fc from 'fast-check';
-import { SecretValue } from 'argosmith';
+import { Cluster, SecretValue } from 'argosmith';
 import { leakKnownSecret } from '../../src/checks/leaks/known-secret';
-import { configMap, secret } from '../support/app';
-import { expectFindings, inApp, lines, lint } from './support';
+import { REPO_PROPS, chartOf, configMap, secret, testApp } from '../support/app';
+import { expectFindings, findingsOf, inApp, lines, lint } from './support';
 
 // Made here, so that the repository holds nothing that a scanner would take for a credential.
 const KEY = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'pkcs8', format: 'pem' });
@@ -73,6 +73,13 @@ describe('a known secret', () => {
 
   test("may be a plain value of one of the app's Secrets", () => {
     expectFindings(inApp([secret('db', { password: 'hunter2', user: 'shop2' }), configMap('a', { DB_PASSWORD: 'hunter2', DB_USER: 'shop2' })]), /leak-known-secret: data\.DB_PASSWORD/);
+  });
+
+  test("is found in another cluster's files", () => {
+    const app = testApp(REPO_PROPS);
+    chartOf(new Cluster(app, 'prod'), 'shop', [secret('db', { password: 'hunter2' })]);
+    chartOf(new Cluster(app, 'staging'), 'shop', [configMap('a', { DB_PASSWORD: 'hunter2' })]);
+    expectFindings(findingsOf(app), /leak-known-secret: data\.DB_PASSWORD/);
   });
 
   test('is found among any number of others', () => {

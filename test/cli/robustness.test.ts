@@ -98,16 +98,16 @@ describeWith(['helm'], 'the cache', () => {
     const state = { prop: 1, values: 1, valuesFile: 1, template: 1, crd: 1, chartFile: 1, yaml: 1, imported: 1, secret: 1, kubernetes: 1, build: 1, damage: 1 };
     const [warm, cold] = [createProject(), createProject()];
     // A build that writes CRDs differently, as a later version might.
-    const original = { bin: readFileSync(CLI, 'utf8'), index: readFileSync(`${REPO}/lib/index.js`, 'utf8'), tasks: readFileSync(`${REPO}/lib/tasks.js`, 'utf8') };
+    const bundles = ['start', 'index', 'tasks'].map((name) => [`own/lib/${name}.js`, readFileSync(`${REPO}/lib/${name}.js`, 'utf8')]);
     const rebuilt = (code) => code.replace(/sha256\("[0-9a-f]{64}"/g, `$& + "${state.build}"`).replace('.sort(compareKeys)', state.build % 2 ? '$&' : '$&.reverse()');
-    const buildOf = () => ({ 'own/package.json': readFileSync(`${REPO}/package.json`), 'own/bin/argosmith.js': original.bin, 'own/lib/index.js': rebuilt(original.index), 'own/lib/tasks.js': rebuilt(original.tasks) });
-    expect(rebuilt(original.index)).toMatch(/[0-9a-f]{64}" \+ "1"/);
+    const buildOf = () => ({ 'own/package.json': readFileSync(`${REPO}/package.json`), 'own/bin/argosmith.js': readFileSync(CLI), ...Object.fromEntries(bundles.map(([path, code]) => [path, rebuilt(code)])) });
+    expect(rebuilt(bundles[1][1])).toMatch(/^(?=.*[0-9a-f]{64}" \+ "1")(?=.*\.sort\(compareKeys\))/s);
 
     const keys = Object.keys(state);
     const edits = fc.sample(fc.shuffledSubarray(keys, { minLength: keys.length }), { seed: 1, numRuns: 2 }).flat();
     for (const [index, edit] of ['prop', ...edits].entries()) {
       state[edit] = (state[edit] % 3) + 1;
-      const entries = edit === 'damage' ? readdirSync(warm.path('.argosmith/cache'), { recursive: true }).map((path) => warm.path('.argosmith/cache', path)) : [];
+      const entries = edit === 'damage' ? ['.argosmith/cache', 'own/.argosmith/cache'].flatMap((folder) => readdirSync(warm.path(folder), { recursive: true }).map((path) => warm.path(folder, path))) : [];
       for (const file of entries.filter((path) => statSync(path).isFile())) writeFileSync(file, readFileSync(file, 'latin1').replace(/Namespaced|argocd|$/, 'damaged'), 'latin1');
       rmSync(cold.path('.argosmith'), { recursive: true, force: true });
       for (const project of [warm, cold]) {

@@ -7,7 +7,8 @@ export type Component = 'server' | 'repo-server' | 'application-controller' | 'a
 
 /** What the parts of one install share: its values, and the names and labels that the chart would give. */
 export class Install {
-  readonly k8s = (require('cdk8s-plus-28') as typeof import('cdk8s-plus-28')).k8s;
+  /** Only this part of cdk8s-plus is needed, and only here. */
+  readonly k8s = require('cdk8s-plus-28/lib/imports/k8s') as typeof k8s;
 
   constructor(
     readonly scope: Construct,

@@ -2,8 +2,12 @@ import { isCrd, isSecret, type Resource } from '../../kube/object';
 import { HEADER } from '../../output/files';
 import { getPath } from '../../system/data';
 import { toJsonText } from '../../system/json';
+import { remember } from '../../system/remember';
 import { Field } from '../field';
 import type { Reporter } from '../reporter';
+
+/** Text this long is a CRD as a rule, which many clusters have. */
+const SHARED_LENGTH = 50_000;
 
 /** A file that git would pick up. */
 export interface CommittedText {
@@ -38,11 +42,18 @@ export function base64Traces(text: string): string[] {
   return [0, 1, 2].map((shift) => Buffer.from('x'.repeat(shift) + text).toString('base64').slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + size) * 4) / 3)));
 }
 
+export function leakScanner(rules: readonly LeakRule[], knownSecrets: readonly string[]): (texts: readonly CommittedText[], reporter: Reporter) => void {
+  const searches = rules.map((rule) => {
+    const [find, found] = [rule.finder(knownSecrets), new Map<string, number>()];
+    return { ...rule, find: (text: string) => (text.length < SHARED_LENGTH ? find(text) : remember(found, text, () => find(text))) };
+  });
+  return (texts, reporter) => scan(texts, searches, reporter);
+}
+
 /** Searches each file's text, and only after a hit looks for the fields that hold it. */
-export function scanForLeaks(texts: readonly CommittedText[], rules: readonly LeakRule[], knownSecrets: readonly string[], reporter: Reporter): void {
+function scan(texts: readonly CommittedText[], searches: readonly (LeakRule & { readonly find: Finder })[], reporter: Reporter): void {
   const withoutSchemas = texts.map(withoutCrdSchemas);
-  for (const { name, cause, fix, isAbsolute, finder } of rules) {
-    const find = finder(knownSecrets);
+  for (const { name, cause, fix, isAbsolute, find } of searches) {
     const report = reporter.for(name);
     for (const { file, text, resources, mayHoldSecrets } of isAbsolute ? texts : withoutSchemas) {
       const position = find(text);
