@@ -133,7 +133,7 @@ const CASES = {
         check: run('check'),
         diff: { ...run('diff'), allowed: [1], before: () => write(synth.cwd, { 'main.ts': chartsMain(count, { edit: 1 }) }) },
         graph: run('graph'),
-        import: { ...run('import', 'terraform', state), cwd: target, before: emptyTarget },
+        import: { ...run('import', 'terraform', state, '--no-install'), cwd: target, before: emptyTarget },
       };
       return Object.values(sideBySide(Object.fromEntries(Object.entries(subjects).map(([name, subject]) => [`${name}, ${count * 10} objects`, subject])), FEW));
     });

@@ -6,6 +6,9 @@ interface Parent {
   addChild(child: IConstruct, id: string): void;
 }
 
+/** Each costs time and memory for every construct. One that is made deeper inside a library gets the line of its scope. */
+const FRAMES = 3;
+
 const sites = new WeakMap<IConstruct, () => Place | undefined>();
 let isRecording = false;
 
@@ -19,7 +22,7 @@ export function recordCallSites(root: IConstruct): void {
   prototype.addChild = function (this: Parent, child: IConstruct, id: string): void {
     addChild.call(this, child, id);
     // The object inside a higher-level construct is made on the same line as that construct.
-    if (id !== 'Resource') sites.set(child, captureCallSite());
+    if (id !== 'Resource') sites.set(child, captureCallSite(child.constructor, FRAMES));
   };
 }
 

@@ -15,10 +15,12 @@ export function mapLinesWith(mapper: SourceMapper): void {
   toSourceLine = mapper;
 }
 
-/** Remembers where the user's code is now. Reading a stack is slow, so that waits until someone asks. */
-export function captureCallSite(): () => Place | undefined {
-  const trace: { stack?: string } = {};
-  Error.captureStackTrace(trace, captureCallSite);
+/** Remembers where the user's code is now, if that is within so many calls of `callee`. Reading a stack is slow, so that waits until someone asks. */
+export function captureCallSite(callee: Function = captureCallSite, frames = 10): () => Place | undefined {
+  const [trace, limit]: [{ stack?: string }, number] = [{}, Error.stackTraceLimit];
+  Error.stackTraceLimit = frames;
+  Error.captureStackTrace(trace, callee);
+  Error.stackTraceLimit = limit;
   return () => userFrame(trace.stack);
 }
 

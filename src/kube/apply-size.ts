@@ -1,8 +1,8 @@
 import { getPath, isRecord, type Data } from '../system/data';
 import { fromJsonText, toJsonText } from '../system/json';
 import { oncePerObject, remember } from '../system/remember';
-import { isCrd, type KubeObject } from './object';
-import { inParts, jsonOf } from './parts';
+import type { KubeObject } from './object';
+import { inJsonParts, jsonOfSpec } from './parts';
 
 /** Client-side apply copies an object into an annotation, and annotations may hold this much in all. */
 export const ANNOTATION_LIMIT = 262_144;
@@ -26,15 +26,14 @@ function jsonSize(value: unknown): number {
   return textSize(toJsonText(value));
 }
 
-const sizesOf = inParts((part) => textSize(jsonOf(part)));
+const sizesOf = inJsonParts(textSize);
 
 function excessOf(object: KubeObject): number {
   return sizesOf(object).reduce((sum, size) => sum + size, jsonSize(object.metadata.annotations ?? {}) - BUDGET);
 }
 
 export function fitsClientSideApply(object: KubeObject): boolean {
-  // A character takes six bytes at most, and those of the annotations count twice.
-  return (!isCrd(object) && 12 * jsonOf(object).length < BUDGET) || excessOf(object) <= 0;
+  return excessOf(object) <= 0;
 }
 
 const trimmedSpecs = oncePerObject((_spec: object) => new Map<number, Data>());
@@ -47,7 +46,7 @@ export function trimCrd(crd: KubeObject): KubeObject {
 }
 
 function trimmed(original: Data, bytes: number): Data {
-  const spec = fromJsonText<Data>(jsonOf(original));
+  const spec = fromJsonText<Data>(jsonOfSpec(original));
   const roots = (Array.isArray(spec.versions) ? spec.versions : []).map((version) => getPath(version, ['schema', 'openAPIV3Schema']));
   let excess = bytes;
   const shrink = (schemas: readonly Data[], edit: (schema: Data) => number): boolean => schemas.some((schema) => (excess -= edit(schema)) <= 0);

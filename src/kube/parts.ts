@@ -4,21 +4,25 @@ import { fromJsonText, toJsonText } from '../system/json';
 import { oncePerObject, remember } from '../system/remember';
 import { isCrd, type KubeObject } from './object';
 
-const texts = new WeakMap<object, string>();
+const specTexts = new WeakMap<object, string>();
 
 export function specFromJson(text: string): Data {
   const spec = fromJsonText<Data>(text);
-  texts.set(spec, text);
+  specTexts.set(spec, text);
   return spec;
 }
 
-/** For an object that is on its way to the output, or a CRD's spec. Neither changes. */
-export function jsonOf(part: object): string {
-  return remember(texts, part, () => toJsonText(part));
+export function jsonOfSpec(spec: object): string {
+  return remember(specTexts, spec, () => toJsonText(spec));
 }
 
 /** Work on an object that can be done in parts. A CRD is two: all but its spec, and then the spec. */
-export function inParts<T>(work: (part: object) => T, onSpec: (spec: Data) => T = work): (object: KubeObject) => T[] {
+export function inParts<T>(work: (part: object) => T, onSpec: (spec: Data) => T): (object: KubeObject) => T[] {
   const ofSpec = oncePerObject(onSpec);
   return (object) => (isCrd(object) && isRecord(object.spec) ? [work({ ...object, spec: undefined }), ofSpec(object.spec)] : [work(object)]);
+}
+
+/** The same for work on JSON. */
+export function inJsonParts<T>(work: (json: string) => T): (object: KubeObject) => T[] {
+  return inParts((part) => work(toJsonText(part)), (spec) => work(jsonOfSpec(spec)));
 }

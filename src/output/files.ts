@@ -1,7 +1,7 @@
 // Planned files to text.
 import type { ArgoCdInstall, OutputFile, PlannedFile } from '../app/model';
 import type { KubeObject } from '../kube/object';
-import { inParts, jsonOf } from '../kube/parts';
+import { inParts, jsonOfSpec } from '../kube/parts';
 import { LOCAL_SUFFIX, MOVED_FILE, MOVED_TEXT } from '../layout/paths';
 import { fillSecret, holdsSecrets, noteSites } from '../secrets/fill';
 import { SecretUnavailable } from '../secrets/secret-value';
@@ -27,14 +27,15 @@ export interface TextOptions {
 }
 
 /** The spec of a CRD hardly ever changes, so its text is kept between runs. */
-const partsIn = oncePerObject((workspace: Workspace) => inParts(toYaml, (spec) => new Cache(workspace, 'yaml').text(jsonOf(spec), () => toYaml({ spec }))));
+const partsIn = oncePerObject((workspace: Workspace) => inParts(toYaml, (spec) => new Cache(workspace, 'yaml').text(jsonOfSpec(spec), () => toYaml({ spec }))));
 /** By spec, and then by the text before it. Clusters get the very same string, so that it is put together and searched once. */
 const crdFiles = oncePerObject((_spec: object) => new Map<string, string>());
 
 export function withText(files: readonly PlannedFile[], { prefix, workspace, sops, vault }: TextOptions): OutputFile[] {
   const documents = (objects: readonly KubeObject[]): string => {
     const parts = objects.map(partsIn(workspace));
-    const join = (): string => `---\n${HEADER}${parts.map((texts) => texts.join('')).join('---\n')}`;
+    // Unlike +, this makes one string, and lets go of the many small ones.
+    const join = (): string => parts.flatMap((texts, index) => [index === 0 ? `---\n${HEADER}` : '---\n', ...texts]).join('');
     return parts.length === 1 && parts[0].length > 1 ? remember(crdFiles(objects[0].spec as object), parts[0][0], join) : join();
   };
   const leftOut: { path: string; cause: SecretUnavailable }[] = [];

@@ -2,7 +2,7 @@
 import type { PlannedFile } from '../app/model';
 import type { Finding } from '../errors/finding';
 import { errorIn, type KubeObject, type Resource } from '../kube/object';
-import { inParts, jsonOf } from '../kube/parts';
+import { inJsonParts } from '../kube/parts';
 import { formatPath, isRecord, mapLeaves, setKey, type Data, type FieldPath } from '../system/data';
 import { toJsonText } from '../system/json';
 import { SecretValue } from './secret-value';
@@ -34,7 +34,7 @@ export function withEncodedTokens(resource: Resource): Resource {
   return { ...resource, object: { ...resource.object, data: encoded } };
 }
 
-const tracesIn = inParts((part) => hasTokenTrace(jsonOf(part)));
+const tracesIn = inJsonParts(hasTokenTrace);
 
 /** Tokens outside the content of a Secret that stays private, and tokens that were mangled inside one. */
 export function misplacedTokens(file: PlannedFile): Finding[] {
