@@ -28,9 +28,9 @@ function ourErrors(object, knownCrds) {
 export async function compare(server, cases, knownCrds) {
   const agent = new Agent({ keepAlive: true, maxSockets: 4, ca: readFileSync(server.caFile) });
   const kinds = new Kinds(knownCrds.map(({ object }) => object));
-  const refusalOf = async (object) => {
+  const refusalOf = async (object, isDryRun = true) => {
     const scope = kinds.isNamespaced(object) ? `/namespaces/${object.metadata.namespace}` : '';
-    const url = `${server.url}/${object.apiVersion === 'v1' ? 'api' : 'apis'}/${object.apiVersion}${scope}/${kinds.pluralOf(object)}?dryRun=All&fieldValidation=Strict`;
+    const url = `${server.url}/${object.apiVersion === 'v1' ? 'api' : 'apis'}/${object.apiVersion}${scope}/${kinds.pluralOf(object)}?fieldValidation=Strict${isDryRun ? '&dryRun=All' : ''}`;
     const headers = { authorization: `Bearer ${server.token}`, 'content-type': 'application/json' };
     const response = await new Promise((done, fail) => request(url, { method: 'POST', agent, headers }, done).on('error', fail).end(JSON.stringify(withoutNullFields(object))));
     const body = await text(response);
@@ -38,6 +38,8 @@ export async function compare(server, cases, knownCrds) {
     return response.statusCode < 300 || response.statusCode === 409 ? undefined : body.startsWith('{') ? JSON.parse(body).message : body;
   };
   const results = await Promise.all(cases.map(async (one) => ({ ...one, refusal: await refusalOf(one.object), errors: ourErrors(one.object, knownCrds) })));
+  // A dry run allocates nothing, and so takes any node port. Where it takes what we refuse, a real request decides.
+  for (const result of results) if (!result.refusal && result.errors.length > 0) result.refusal = await refusalOf(result.object, false);
   agent.destroy();
   const refused = results.filter(({ refusal }) => refusal);
   return {
