@@ -5,16 +5,18 @@ import { dirname, sep } from 'node:path';
 import { Script } from 'node:vm';
 import type * as library from '../index';
 import { Cache } from '../system/cache';
+import { sha256 } from '../system/hash';
 import { BUNDLE, PACKAGE_DIR } from '../system/package';
 import { workspaceAt } from '../system/workspace';
 
 export function start(args: readonly string[]): void {
   deferYamlOfCdk8s();
   const cache = new Cache(workspaceAt(PACKAGE_DIR), 'bytecode');
-  const key = `${process.version} ${process.arch}`;
+  const source = readFileSync(BUNDLE);
+  const key = `${process.version} ${process.arch} ${sha256(source)}`;
   const cachedData = cache.get(key);
   // The build keeps the bundle to ASCII, which needs no decoding.
-  const script = new Script(Module.wrap(readFileSync(BUNDLE, 'latin1')), { filename: BUNDLE, cachedData });
+  const script = new Script(Module.wrap(source.toString('latin1')), { filename: BUNDLE, cachedData });
   // Only now does V8 hold the bytecode of the functions that a synth needs.
   if (args[0] === 'synth' && (!cachedData || script.cachedDataRejected)) process.once('exit', (status) => status === 0 && cache.set(key, script.createCachedData()));
 
@@ -28,7 +30,7 @@ export function start(args: readonly string[]): void {
 function deferYamlOfCdk8s(): void {
   const { require: load } = Module.prototype;
   Module.prototype.require = function (this: Module, id: string): unknown {
-    if (id !== 'yaml' || !this.filename.endsWith(`${sep}cdk8s${sep}lib${sep}yaml.js`)) return load.call(this, id);
+    if (id !== 'yaml' || !this.filename?.endsWith(`${sep}cdk8s${sep}lib${sep}yaml.js`)) return load.call(this, id);
     Module.prototype.require = load;
     return new Proxy({}, { get: (_target, name) => name === '__esModule' || load.call(this, id)[name] });
   };

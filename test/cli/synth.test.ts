@@ -90,6 +90,11 @@ test('main.ts may import TypeScript and JSON in the usual ways, and synth later'
   expect(project.objects()[0].data.value).toBe('one,charts,two,3');
 });
 
+test("cdk8s's own Yaml works in main.ts, although the command loads its library late", () => {
+  const project = createProject({ 'in.yaml': 'a: [1]', 'main.ts': `import { Yaml } from 'cdk8s';\n${mainTs("console.log(Yaml.stringify(...Yaml.load('in.yaml')));")}` });
+  expect(project.synth()).toMatch(/^a:\n  - 1\n/);
+});
+
 test('--watch follows main.ts, its imports and its YAML, and outlives an error', async () => {
   const main = `import value from './lib/value';\n${mainTs(`${configMapOf('value')} new Manifests(app, 'raw', { path: 'k8s' });`)}`;
   const raw = (name) => JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } });
