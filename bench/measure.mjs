@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-export const RUNS = Number(process.env.ARGOSMITH_BENCH_RUNS ?? 7);
+export const RUNS = Number(process.env.ARGOSMITH_BENCH_RUNS ?? 15);
 
 export function write(folder, files) {
   for (const [path, text] of Object.entries(files)) {

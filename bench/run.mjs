@@ -20,7 +20,7 @@ const work = mkdtempSync(join(tmpdir(), 'argosmith-bench-'));
 const bin = (name) => join(work, 'node_modules/.bin', name);
 const SYNTH = [bin('argosmith'), 'synth'];
 const CDK8S = [bin('cdk8s'), 'synth', '--no-check-upgrade'];
-const FEW = Math.min(RUNS, 3);
+const FEW = Math.min(RUNS, 5);
 
 const project = (name, files) => write(join(work, name), files);
 const remove = (cwd, path) => rmSync(join(cwd, path), { recursive: true, force: true });
@@ -50,17 +50,20 @@ const CASES = {
   async synth() {
     process.env.SOPS_AGE_KEY = await generateX25519Identity();
     const recipient = await identityToRecipient(process.env.SOPS_AGE_KEY);
+    const encrypted = (main) => main.replace('GitOpsApp({', `$& ageRecipients: ['${recipient}'],`);
+    const builtIn = (edit) => argoMain(chart, { edit }).replace(/chart: \{.*?\}, /, '');
     const times = sideBySide({
       'argosmith, edit beside the values': ours('edit', (edit) => argoMain(chart, { edit })),
       'argosmith, edit to the values': ours('values', (round) => argoMain(chart, { replicas: round + 1 })),
       'argosmith, empty cache': ours('cold', () => argoMain(chart), { emptyCache: true }),
-      'argosmith, built-in install, after an edit': ours('built-in', (edit) => argoMain(chart, { edit }).replace(/chart: \{.*?\}, /, '')),
-      'argosmith, encrypted state, after an edit': ours('encrypted', (edit) => argoMain(chart, { edit }).replace('GitOpsApp({', `$& ageRecipients: ['${recipient}'],`)),
+      'argosmith, edit, encrypted state': ours('encrypted', (edit) => encrypted(argoMain(chart, { edit }))),
+      'argosmith, edit, built-in install': ours('built-in', builtIn),
+      'argosmith, edit, both, as after init': ours('init', (edit) => encrypted(builtIn(edit))),
       helmfile: helmfileOf(1),
       'helm template': { command: ['helm', 'template', 'argocd', chart, '-f', 'values.json'], cwd: project('helm', { 'values.json': JSON.stringify(valuesFor('argocd.example.com')) }) },
       'stock cdk8s': stock('stock', stockMain(chart)),
     });
-    const [edit, values, cold, , , peer, , cdk8s] = Object.values(times).map(({ ms }) => ms);
+    const [edit, values, cold, , , , peer, , cdk8s] = Object.values(times).map(({ ms }) => ms);
     atLeast('edit, times faster than helmfile', peer / edit, 2);
     atLeast('edit, times faster than stock cdk8s', cdk8s / edit, 20);
     atLeast('values edit, times faster than helmfile', peer / values, 1);
