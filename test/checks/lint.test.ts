@@ -1,3 +1,4 @@
+import { testWith } from '../support/programs';
 import { createProject, mainTs } from '../support/project';
 
 const GOOD = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: good\n';
@@ -66,7 +67,7 @@ test('an object defined twice is an error in one folder, and a warning across fo
   expect(project.cli(['lint', 'dev'])).toMatchObject({ status: 1, stdout: expect.stringContaining('is defined twice, here and at dev/a.yaml:1') });
 });
 
-test('a file that git ignores, and a Secret on standard input, may hold credentials', () => {
+testWith(['git'], 'a file that git ignores, and a Secret on standard input, may hold credentials', () => {
   const text = `apiVersion: v1\nkind: Secret\nmetadata: { name: a }\nstringData: { url: "${['https://me', 'hunter2@example.com'].join(':')}" }\n`;
   const project = createProject({ 'k8s/secret.yaml': text });
   project.git('init', '-q');

@@ -4,7 +4,7 @@ import { readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { REPO, readTree } from '../support/files';
-import { describeWith, run } from '../support/programs';
+import { describeWith, run, testWith } from '../support/programs';
 import { CLI, createProject, mainTs } from '../support/project';
 
 const KILLS = Number(process.env.ARGOSMITH_KILLS ?? 20);
@@ -23,7 +23,7 @@ const mainOf = (edition, padding = 0) => ({
 });
 const start = (project) => spawn(process.execPath, [CLI, 'synth'], { cwd: project.dir, env: { ...process.env, ...project.env }, stdio: ['ignore', 'pipe', 'ignore'] });
 
-test(`killed at ${KILLS} random moments, synth leaves the old output or the new, and keeps its secrets`, async () => {
+testWith(['git'], `killed at ${KILLS} random moments, synth leaves the old output or the new, and keeps its secrets`, async () => {
   const project = createProject();
   project.git('init', '-q');
   const editions = [];

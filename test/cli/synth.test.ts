@@ -4,7 +4,7 @@ import { version } from '../../package.json';
 import { decoded } from '../support/app';
 import { REPO, readTree, tempFolder } from '../support/files';
 import { eventually, startProcess } from '../support/processes';
-import { run } from '../support/programs';
+import { run, testWith } from '../support/programs';
 import { CLI, createProject, mainTs, objectsIn } from '../support/project';
 
 const MAIN = readFileSync(join(REPO, 'main.ts'), 'utf8');
@@ -44,7 +44,7 @@ describe("the repository's main.ts", () => {
     expect(objectsIn({ 'out.yaml': stdout })).toEqual(objectsIn(committed(dist)));
   });
 
-  test('leaves no secret where git or a temp folder would keep it', () => {
+  testWith(['git'], 'leaves no secret where git or a temp folder would keep it', () => {
     project.git('init', '-q');
     project.git('add', '-A');
     const staged = project.git('diff', '--cached');

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { configMap, REPO_PROPS, secret } from '../support/app';
 import { chartSource, claim } from '../support/objects';
-import { describeWith } from '../support/programs';
+import { describeWith, testWith } from '../support/programs';
 import { createProject, mainTs } from '../support/project';
 
 const settings = (key) => configMap('settings', { key });
@@ -16,7 +16,7 @@ function committed(body, props = REPO_PROPS) {
   return { ...project, edit, commit, diff: (...flags) => project.cli(['diff', ...flags]) };
 }
 
-test('compares with the last commit, whether or not synth has run since, or with another', () => {
+testWith(['git'], 'compares with the last commit, whether or not synth has run since, or with another', () => {
   const project = committed(chartSource('web', [settings('one')]));
   expect(project.diff()).toMatchObject({ status: 0, stdout: 'main.ts against dist/ at HEAD: no differences\n' });
   project.edit(chartSource('web', [settings('two')]));
@@ -43,7 +43,7 @@ describe('a removed object', () => {
   const objects = [settings('one'), configMap('old'), claim('data')];
   const lines = (project) => project.diff().stdout.split('\n').filter((line) => /^[-+] /.test(line));
 
-  test('is pruned unless it is protected', () => {
+  testWith(['git'], 'is pruned unless it is protected', () => {
     const project = committed(chartSource('web', objects));
     project.edit(chartSource('web', [settings('one')]));
     expect(lines(project)).toEqual(['- ConfigMap demo/old  PRUNED: Argo CD will delete it', '- PersistentVolumeClaim demo/data  (stays in the cluster)']);
@@ -51,20 +51,20 @@ describe('a removed object', () => {
     expect(project.diff().stdout).not.toContain('PRUNED');
   });
 
-  test('stays without a repository', () => {
+  testWith(['git'], 'stays without a repository', () => {
     const project = committed(chartSource('web', objects), {});
     project.edit(chartSource('web', objects.slice(1)));
     expect(lines(project)).toEqual(['- ConfigMap demo/settings  (stays in the cluster)']);
   });
 
-  test('of a renamed chart is pruned and added again', () => {
+  testWith(['git'], 'of a renamed chart is pruned and added again', () => {
     const project = committed(chartSource('web', objects.slice(1)));
     project.edit(chartSource('site', objects.slice(1)));
     expect(lines(project).map((line) => line.split(':')[0])).toEqual(['+ Application argocd/site', '- Application argocd/web  PRUNED', '- ConfigMap demo/old  PRUNED', '+ ConfigMap demo/old']);
   });
 });
 
-test('a local Secret is compared with its file, masked, and is no change in a clone without one', () => {
+testWith(['git'], 'a local Secret is compared with its file, masked, and is no change in a clone without one', () => {
   const project = committed(chartSource('web', [secret('token', { token: 'first-value' })]));
   project.edit(chartSource('web', [secret('token', { token: 'second-value' })]));
   expect(project.diff().output).toBe('~ Secret demo/token\n    ~ data.token: *** -> ***\nmain.ts against dist/ at HEAD: 1 changed\n');
@@ -72,7 +72,7 @@ test('a local Secret is compared with its file, masked, and is no change in a cl
   expect(project.diff().status).toBe(0);
 });
 
-test('each cluster has its own section', () => {
+testWith(['git'], 'each cluster has its own section', () => {
   const clusters = (value) => `const a = new Cluster(app, 'a'), b = new Cluster(app, 'b');\n${chartSource('web', [settings('one')], { scope: 'a' })}\n${chartSource('web', [settings(value)], { scope: 'b' })}`;
   const project = committed(clusters('one'));
   project.edit(clusters('two'));

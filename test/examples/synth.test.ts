@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { describeWith } from '../support/programs';
+import { describeWith, testWith } from '../support/programs';
 import { EXAMPLES, SECRETS, exampleProject, needsOf, sourceOf } from './support';
 
 test.each(EXAMPLES)('%s fits on a page', (name) => {
@@ -8,7 +8,7 @@ test.each(EXAMPLES)('%s fits on a page', (name) => {
 
 for (const name of EXAMPLES) {
   describeWith(needsOf(name), `example ${name}`, () => {
-    test('synthesizes without a warning, twice to the same bytes, and commits no secret', () => {
+    testWith(['git'], 'synthesizes without a warning, twice to the same bytes, and commits no secret', () => {
       const project = exampleProject(name);
       const { status, output } = project.cli(['synth']);
       expect({ status, output }).toEqual({ status: 0, output: expect.not.stringContaining('warning') });

@@ -72,7 +72,7 @@ describeWith(['helm'], 'a chart in a repository', () => {
   let server;
   beforeAll(async () => void (server = await startRepositories()));
   afterAll(() => server.stop());
-  const programs = [['Helm 4', findProgram('helm')], ['Helm 3', process.env.ARGOSMITH_HELM3]].filter(([, program]) => program);
+  const programs = [['Helm 4', findProgram('helm') ?? 'helm'], ['Helm 3', process.env.ARGOSMITH_HELM3]].filter(([, program]) => program);
 
   describe.each(programs.flatMap(([title, program], index) => ['http', 'oci'].map((scheme) => [scheme, title, program, `${scheme}${index}`])))('over %s with %s', (scheme, _title, program, name) => {
     const withHelm = () => ({ env: { PATH: pathWithHelm(program) } });

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { decoded } from '../support/app';
 import { readTree, tempFolder } from '../support/files';
+import { testWith } from '../support/programs';
 import { createProject } from '../support/project';
 import { IMPORT, imported, manifest, metadata, resource, state } from './support';
 
@@ -21,7 +22,7 @@ const SITE = state(
   resource('null_resource.wait', {}),
 );
 
-test('keys and certificates go into the state, text stays text, and git gets no secret', () => {
+testWith(['git'], 'keys and certificates go into the state, text stays text, and git gets no secret', () => {
   const project = imported(SITE, { 'terraform.tfstate': KEY });
   project.synth();
   project.git('add', '-A');
@@ -35,7 +36,7 @@ test('keys and certificates go into the state, text stays text, and git gets no 
   expect(project.result.stdout.split('state rm')[1]).not.toContain('null_resource');
 });
 
-test('many objects go into a YAML file, which replaces no other', () => {
+testWith(['git'], 'many objects go into a YAML file, which replaces no other', () => {
   const maps = Array.from({ length: 200 }, (_, index) => manifest(`m${index}`, map(`m${index}`, { on: 'yes' })));
   const project = imported(state(...maps, secret('t0ken-value')), { 'manifests/demo-objects.yaml': 'mine' });
   project.synth();
@@ -45,7 +46,7 @@ test('many objects go into a YAML file, which replaces no other', () => {
   expect(decoded(find(project, 'Secret'))).toEqual({ token: 't0ken-value' });
 });
 
-test('a second import needs --force, and loses neither the old program nor a stored value', () => {
+testWith(['git'], 'a second import needs --force, and loses neither the old program nor a stored value', () => {
   const project = imported(state(secret('first-t0ken')));
   const first = project.read('main.ts');
   const again = (...flags) => project.cli([...IMPORT, '-', ...flags], { input: Buffer.from(`\uFEFF${JSON.stringify(state(secret('second-t0ken')))}\r\n`, 'utf16le') });
@@ -59,7 +60,7 @@ test('a second import needs --force, and loses neither the old program nor a sto
   expect(project.cli(['secret', 'show', 'demo/api/token']).stdout.trim()).toBe('first-t0ken');
 });
 
-test('without the key of an existing state, nothing is written', () => {
+testWith(['git'], 'without the key of an existing state, nothing is written', () => {
   const project = imported(state(secret('first-t0ken')));
   const before = [project.read('main.ts'), project.read('argosmith.secrets.age')];
   expect(project.cli([...IMPORT, 'show.json', '--force'], { env: { XDG_CONFIG_HOME: tempFolder() } })).toMatchObject({ status: 2, stderr: expect.stringContaining('no age key') });

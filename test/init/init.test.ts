@@ -2,6 +2,7 @@ import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseSingleYaml } from '../../src/yaml/read';
 import { readTree, tempFolder, writeFiles } from '../support/files';
+import { testWith } from '../support/programs';
 import { createProject } from '../support/project';
 
 const SOURCE = 'git+https://git.example.com/tools/argosmith.git';
@@ -24,7 +25,7 @@ function inRepository(remote, files = INSTALLED) {
   return project;
 }
 
-test('the defaults give a project that synthesizes, and of which git takes no secret', () => {
+testWith(['git'], 'the defaults give a project that synthesizes, and of which git takes no secret', () => {
   const project = inRepository('https://me:s3cr3t-token@git.example.com/me/lab.git');
   const { output } = init(project);
   project.synth();
@@ -39,7 +40,7 @@ test('the defaults give a project that synthesizes, and of which git takes no se
   expect(statSync(keyFile(project)).mode & 0o777).toBe(0o600);
 });
 
-test('a clone with the key gives the same bytes; one without passes check and generates nothing', () => {
+testWith(['git'], 'a clone with the key gives the same bytes; one without passes check and generates nothing', () => {
   const project = inRepository('git@git.example.com:me/lab.git');
   init(project);
   project.synth();
@@ -79,7 +80,7 @@ test('--chart takes a version or a local chart', () => {
   expect(read(project, 'b/main.ts')).toContain("  chart: { path: '../charts/argo-cd' },");
 });
 
-test('in a subfolder, the repo path and the workflow start at the root of the repository', () => {
+testWith(['git'], 'in a subfolder, the repo path and the workflow start at the root of the repository', () => {
   const project = inRepository('https://git.example.com/me/lab.git');
   init(project, ["infra/it's: here"]);
   project.synth([], { cwd: project.path("infra/it's: here") });
@@ -89,13 +90,13 @@ test('in a subfolder, the repo path and the workflow start at the root of the re
   expect(check.steps.slice(-2)).toEqual([{ run: 'npm ci' }, { run: 'npx --no-install argosmith check' }]);
 });
 
-test("a GitLab remote gets GitLab's pipeline, with the project's package manager", () => {
+testWith(['git'], "a GitLab remote gets GitLab's pipeline, with the project's package manager", () => {
   const project = inRepository('git@gitlab.example.com:me/lab.git', { ...INSTALLED, 'pnpm-lock.yaml': '' });
   init(project);
   expect(parseSingleYaml(read(project, '.gitlab-ci.yml'), 'pipeline').value.argosmith.script.slice(1)).toEqual([expect.stringContaining('pnpm install'), 'npx --no-install argosmith check']);
 });
 
-test('what a folder already has is kept, and a second run changes nothing', () => {
+testWith(['git'], 'what a folder already has is kept, and a second run changes nothing', () => {
   const manifest = { name: 'site', type: 'module', scripts: { check: 'eslint .' }, devDependencies: { argosmith: SOURCE, typescript: '5.5.0' } };
   const own = { 'tsconfig.json': '{}', 'cdk8s.yaml': 'app: other\n' };
   const project = inRepository('https://git.example.com/me/lab.git', {
@@ -117,7 +118,7 @@ test('what a folder already has is kept, and a second run changes nothing', () =
   expect(project.git('ls-files', 'dist')).toContain('dist/bootstrap/');
 });
 
-test('a dist that holds a build stays as it is, and ignored', () => {
+testWith(['git'], 'a dist that holds a build stays as it is, and ignored', () => {
   const project = inRepository('https://git.example.com/me/lab.git', { ...INSTALLED, '.gitignore': 'node_modules\ndist\n', 'dist/index.js': 'built' });
   expect(init(project).stdout).toContain('kubectl apply -f deploy');
   project.synth();
@@ -138,7 +139,7 @@ test('a key that exists is used, and a new one goes after what the key file hold
   expect(read(project, 'second/main.ts')).toContain(recipient);
 });
 
-test('a key file inside the project is kept out of git', () => {
+testWith(['git'], 'a key file inside the project is kept out of git', () => {
   const project = inRepository('https://git.example.com/me/lab.git');
   init(project, [], { env: { SOPS_AGE_KEY_FILE: 'my keys[1].txt' } });
   expect(read(project, 'my keys[1].txt')).toContain('AGE-SECRET-KEY');

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { generateAgeKey } from '../../src/secrets/age';
 import { decoded } from '../support/app';
 import { REPO, readTree } from '../support/files';
-import { describeWith, mustRun } from '../support/programs';
+import { describeWith, mustRun, testWith } from '../support/programs';
 import { createProject, mainTs } from '../support/project';
 
 const [alice, bob] = [generateAgeKey(), generateAgeKey()];
@@ -21,7 +21,7 @@ function cloneOf(project) {
   return clone;
 }
 
-test('local state is private, and its marker keeps another clone from making new secrets', () => {
+testWith(['git'], 'local state is private, and its marker keeps another clone from making new secrets', () => {
   const project = createProject(main());
   project.synth();
   expect(statSync(project.path('.argosmith/secrets.json')).mode & 0o777).toBe(0o600);
@@ -32,7 +32,7 @@ test('local state is private, and its marker keeps another clone from making new
   expect([passwords(clone), existsSync(clone.path('.argosmith/secrets.json'))]).toEqual([[], false]);
 });
 
-test('encrypted state gives the same bytes with the key, and no Secret without it', () => {
+testWith(['git'], 'encrypted state gives the same bytes with the key, and no Secret without it', () => {
   const project = createProject(main(alice));
   project.synth([], as(alice));
   const state = readFileSync(project.path('argosmith.secrets.age'), 'utf8');

@@ -24,6 +24,11 @@ export function describeWith(needs, title, body) {
   return describe['skip'](reason, body);
 }
 
+/** The same for one test. */
+export function testWith(needs, title, body, timeout) {
+  describeWith(needs, title, () => test(`with ${needs.join(', ')}`, body, timeout));
+}
+
 /** A folder of ARGOSMITH_CHARTS, such as argo-cd-10.1.1 or argo-workflows. */
 export function upstreamChart(name) {
   return join(process.env.ARGOSMITH_CHARTS ?? '', name);
