@@ -85,9 +85,10 @@ function check({ schema }: Question, answer: string | undefined, name: string): 
 class Dialogue {
   private readonly reader;
   private readonly lines;
+  private hasEnded = false;
 
   constructor(private readonly terminal: Terminal) {
-    this.reader = createInterface(terminal);
+    this.reader = createInterface(terminal).once('close', () => (this.hasEnded = true));
     this.lines = this.reader[Symbol.asyncIterator]();
   }
 
@@ -96,7 +97,9 @@ class Dialogue {
     const { prompt, fallback = '' } = question;
     for (;;) {
       this.reader.setPrompt(`${prompt}${fallback && ` [${fallback}]`}: `);
-      this.reader.prompt();
+      // Answers may be left after the input has ended, and a closed reader refuses to prompt.
+      if (this.hasEnded) this.terminal.output.write(this.reader.getPrompt());
+      else this.reader.prompt();
       const { done, value } = await this.lines.next();
       if (done) throw new RunError({ message: 'init was cancelled, and nothing was written', fix: 'add --yes to take the defaults' });
       const answer = value.trim() || fallback;
