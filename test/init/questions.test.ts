@@ -1,4 +1,5 @@
 import { PassThrough, Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { gatherAnswers } from '../../src/init/questions';
 
 const REMOTE = 'https://git.example.com/me/lab.git';
@@ -6,7 +7,7 @@ const REMOTE = 'https://git.example.com/me/lab.git';
 async function dialogue(flags, typed) {
   const output = new PassThrough();
   const answers = await gatherAnswers(flags, REMOTE, { input: Readable.from([typed]), output });
-  return { answers, shown: String(output.read()) };
+  return { answers, shown: await text(output.end()) };
 }
 
 test('empty answers take the defaults, and the git remote is offered', async () => {
