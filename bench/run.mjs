@@ -63,7 +63,8 @@ const CASES = {
       'helm template': { command: ['helm', 'template', 'argocd', chart, '-f', 'values.json'], cwd: project('helm', { 'values.json': JSON.stringify(valuesFor('argocd.example.com')) }) },
       'stock cdk8s': stock('stock', stockMain(chart)),
     });
-    const [edit, values, cold, , , , peer, , cdk8s] = Object.values(times).map(({ ms }) => ms);
+    const [edit, values, cold] = Object.values(times).map(({ ms }) => ms);
+    const [peer, cdk8s] = [times.helmfile.ms, times['stock cdk8s'].ms];
     atLeast('edit, times faster than helmfile', peer / edit, 2);
     atLeast('edit, times faster than stock cdk8s', cdk8s / edit, 20);
     atLeast('values edit, times faster than helmfile', peer / values, 1);
