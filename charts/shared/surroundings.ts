@@ -8,6 +8,7 @@ import { settingsOf, type ClusterSettings } from '../../src/app/settings';
 import { matches } from '../../src/kube/object';
 import { isSystemNamespace } from '../../src/layout/namespaces';
 import { badProps } from '../../src/props/parse';
+import { remember } from '../../src/system/remember';
 
 const claims = new WeakMap<IConstruct, Map<string, string>>();
 
@@ -30,10 +31,9 @@ export function createsNamespace(construct: IConstruct, name: string): boolean {
 
 /** Takes something that only one construct in a cluster may have. */
 export function claim(by: IConstruct, what: string, fix: string): void {
-  const scope = clusterScopeOf(by);
-  const owners = claims.get(scope) ?? new Map<string, string>();
+  const owners = remember(claims, clusterScopeOf(by), () => new Map<string, string>());
   if (owners.has(what)) badProps(by.node.path, `${owners.get(what)} already has ${what}`, fix);
-  claims.set(scope, owners.set(what, by.node.path));
+  owners.set(what, by.node.path);
 }
 
 /** Ask at synth, since the ArgoCd may come later in main.ts. */

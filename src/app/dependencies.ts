@@ -3,6 +3,7 @@ import { ApiObject, Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { InputError } from '../errors/finding';
 import { dependencyOrder } from '../system/graph';
+import { remember } from '../system/remember';
 import { placeOf } from './call-sites';
 import { Cluster } from './cluster';
 import type { Tree } from './tree';
@@ -44,9 +45,8 @@ function connect<T>(edges: Edges<T>, dependents: readonly T[], dependencies: rea
   const [from, to] = [new Set(dependents), new Set(dependencies)];
   for (const node of dependents) if (to.has(node)) (dependents.length < dependencies.length ? to : from).delete(node);
   for (const node of from) {
-    const known = edges.get(node) ?? new Set();
+    const known = remember(edges, node, () => new Set());
     for (const dependency of to) known.add(dependency);
-    edges.set(node, known);
   }
 }
 

@@ -2,8 +2,8 @@ import type { ClusterModel, PlannedFile } from '../app/model';
 import { Kinds } from '../kube/kinds';
 import { groupKindOf, isCrd, type KubeObject, type ObjectSelector, type Resource } from '../kube/object';
 import { groupBy } from '../system/data';
-import { Field } from './field';
 import { remember } from '../system/remember';
+import { Field } from './field';
 
 export interface CheckInput {
   readonly resources: readonly Resource[];

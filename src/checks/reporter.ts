@@ -1,6 +1,7 @@
 import type { Finding } from '../errors/finding';
 import { describe, matches, type KubeObject, type ObjectSelector, type Resource } from '../kube/object';
 import { formatPath, groupBy } from '../system/data';
+import { remember } from '../system/remember';
 import type { Report } from './rule';
 
 export const WAIVE_ANNOTATION = 'argosmith/waive';
@@ -30,9 +31,9 @@ export class Reporter {
       if (this.isWaived(rule, resource.object)) return;
       const name = formatPath(path);
       if (once) {
-        const paths = this.faultyPaths.get(resource) ?? new Set();
+        const paths = remember(this.faultyPaths, resource, () => new Set<string>());
         if (paths.has(name)) return;
-        this.faultyPaths.set(resource, paths.add(name));
+        paths.add(name);
       }
       const message = withoutPasswords(name ? `${name} ${cause}` : cause);
       this.findings.push({ severity, rule, subject: describe(resource.object), place: resource.locate(path), message, fix: withoutPasswords(fix) });

@@ -1,6 +1,7 @@
 // Renders jobs and checks the results.
 import { builtInApis } from '../checks/schema/api-version';
 import type { Cache } from '../system/cache';
+import { remember } from '../system/remember';
 import { apisOf } from './capabilities';
 import type { Specs } from './chart/crd-specs';
 import type { ChartLocation } from './chart/files';
@@ -20,8 +21,7 @@ import { runForEach, type Work } from './work';
 export function runJobs(orders: readonly (Order & { readonly location: ChartLocation })[], cache: Cache, specs: Specs): Outcome[] {
   const charts = new Map<string, [StagedChart, OutputReader]>();
   const outcomes = runForEach(orders, function* ({ job, location }) {
-    const shared = charts.get(job.digest) ?? [new StagedChart(location, job.digest, cache), new OutputReader(specs, cache, job.digest)];
-    charts.set(job.digest, shared);
+    const shared = remember(charts, job.digest, (): [StagedChart, OutputReader] => [new StagedChart(location, job.digest, cache), new OutputReader(specs, cache, job.digest)]);
     return yield* runJob(job, ...shared);
   });
   for (const [, reader] of charts.values()) reader.save();

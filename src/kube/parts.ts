@@ -6,9 +6,9 @@ import { isCrd, type KubeObject } from './object';
 
 const specTexts = new WeakMap<object, string>();
 
-export function specFromJson(text: string): Data {
-  const spec = fromJsonText<Data>(text);
-  specTexts.set(spec, text);
+export function specFromJson(text: string): unknown {
+  const spec = fromJsonText<unknown>(text);
+  if (isRecord(spec)) specTexts.set(spec, text);
   return spec;
 }
 

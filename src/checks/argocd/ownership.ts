@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { describe } from '../../kube/object';
 import { WORKLOADS } from '../../layout/paths';
 import { toJsonText } from '../../system/json';
+import { remember } from '../../system/remember';
 import type { Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import type { Report, Rule } from '../rule';
@@ -16,9 +17,7 @@ export const argocdOwnership: Rule = {
     const firsts = new Map<string, Field>();
     for (const root of inventory.all(APPLICATION)) {
       for (const source of sourcesOf(root.get('spec')).filter((one) => one.get('path').isSet || one.get('chart').isSet)) {
-        const key = outcomeOf(inventory, source, root);
-        const first = firsts.get(key) ?? root;
-        firsts.set(key, first);
+        const first = remember(firsts, outcomeOf(inventory, source, root), () => root);
         if (nameOf(first) !== nameOf(root)) report(source, `gives the same objects in the same place as ${describe(first.resource.object)}`, 'remove one of the two, or change its path or destination', inventory.input.app ? 'error' : 'warning');
         else if (!inventory.shared(filesByOwner).get(nameOf(root))?.[0].path.startsWith(WORKLOADS)) checkOutputFolder(inventory, source, root, report);
       }

@@ -1,8 +1,8 @@
 import { IN_CLUSTER } from '../../gitops/application-spec';
 import { groupBy } from '../../system/data';
+import { remember } from '../../system/remember';
 import type { Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
-import { remember } from '../../system/remember';
 import { secretText } from '../secret-content';
 import { secretTypeOf, secretsOfType } from './applications';
 import { isDestinationPermitted, matchesGlob, sourceMatcher, type Destination } from './matching';

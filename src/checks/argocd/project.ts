@@ -1,9 +1,9 @@
 import { describe, groupOf } from '../../kube/object';
 import { isSystemNamespace } from '../../layout/namespaces';
+import { remember } from '../../system/remember';
 import { show, type Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import { resolve } from '../references/resolve';
-import { remember } from '../../system/remember';
 import type { Report, Rule } from '../rule';
 import { applicationSpecs, filesByOwner, isTemplated, settingsIn, sourcesOf } from './applications';
 import { matchesGlob } from './matching';

@@ -1,8 +1,8 @@
 import { describe } from '../../kube/object';
 import { groupBy } from '../../system/data';
+import { remember } from '../../system/remember';
 import { show, type Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
-import { remember } from '../../system/remember';
 import type { Report, Rule } from '../rule';
 import { containersOf, podsOf } from './pods';
 import { MAX_CANDIDATES, howToDeclare, isFromHelm, severityOfAbsence } from './resolve';

@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { isBuiltIn } from '../../kube/kinds';
 import { groupKindOf, groupOf, type KubeObject } from '../../kube/object';
 import { groupBy } from '../../system/data';
+import { remember } from '../../system/remember';
 import { Field } from '../field';
 import type { Inventory } from '../inventory';
-import { remember } from '../../system/remember';
 
 /** In a table, the index of a schema. A CRD holds the schema itself. */
 export type Part = Schema | number;

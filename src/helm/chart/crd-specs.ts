@@ -1,11 +1,12 @@
 // Most of a large chart is the schemas of its CRDs, which no value changes. So each such `spec` is cut out and
 // replaced by a mark: helm does not handle it, and we parse it once, for all renders and clusters.
 import type { KubeObject } from '../../kube/object';
-import { specFromJson } from '../../kube/parts';
+import { jsonOfSpec, specFromJson } from '../../kube/parts';
 import type { Cache } from '../../system/cache';
-import { getPath } from '../../system/data';
+import { getPath, isRecord } from '../../system/data';
 import { sha256 } from '../../system/hash';
 import { toJsonText } from '../../system/json';
+import { remember } from '../../system/remember';
 import type { Span } from '../template/parse';
 import type { Edit } from '../template/rewrite';
 
@@ -55,16 +56,12 @@ export class Specs {
 
   add(hash: string, spec: unknown): void {
     this.parsed.set(hash, spec);
-    this.cache.set(`spec ${hash}`, toJsonText(spec));
+    this.cache.set(`spec ${hash}`, isRecord(spec) ? jsonOfSpec(spec) : toJsonText(spec));
   }
 
   /** An object with its spec again. Every cluster gets the same object for the same CRD, so that later steps can do their work on it once. */
   completed(object: KubeObject): KubeObject {
     const hash = cutSpecOf(object);
-    if (hash === undefined) return object;
-    const key = toJsonText(object);
-    const crd = this.crds.get(key) ?? { ...object, spec: this.parsed.get(hash) };
-    this.crds.set(key, crd);
-    return crd;
+    return hash === undefined ? object : remember(this.crds, toJsonText(object), () => ({ ...object, spec: this.parsed.get(hash) }));
   }
 }

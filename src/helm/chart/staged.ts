@@ -6,6 +6,7 @@ import { RunError } from '../../errors/finding';
 import type { Cache } from '../../system/cache';
 import type { Data, FieldPath } from '../../system/data';
 import { writeFailure } from '../../system/files';
+import { remember } from '../../system/remember';
 import { INTEGERS_FILE, integersTemplate } from '../template/integers';
 import { applyEdits, type Volatility } from '../template/rewrite';
 import { scratchFolder } from '../work';
@@ -58,9 +59,7 @@ export class StagedChart {
     const key = JSON.stringify([variant, converters]);
     const added = [...this.profile.valuesFiles, ...converters];
     const make = (): Buffer => pack(new Map([...this.edited(variant), ...added.map(([file, text]) => [file, Buffer.from(text)] as const)]));
-    const file = this.archives.get(key) ?? writeScratchFile(this.remembered(key, make));
-    this.archives.set(key, file);
-    return file;
+    return remember(this.archives, key, () => writeScratchFile(this.remembered(key, make)));
   }
 
   private edited({ volatility, isWhole }: Variant): [string, Buffer][] {

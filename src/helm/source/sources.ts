@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { InputError, withContext, type Finding } from '../../errors/finding';
 import { groupBy } from '../../system/data';
 import { withProjectLock } from '../../system/lock';
+import { remember } from '../../system/remember';
 import type { Workspace } from '../../system/workspace';
 import { chartDigest, type ChartLocation } from '../chart/files';
 import type { RemoteChart } from '../props';
@@ -39,9 +40,7 @@ export class ChartSources {
   digestOf({ chart, subject, locate }: ReleaseRequest): string {
     if (!('path' in chart)) return this.pinFor(chart).digest;
     const path = resolve(this.workspace.rootDir, chart.path);
-    const digest = this.localDigests.get(path) ?? withContext(subject, locate, () => chartDigest(path));
-    this.localDigests.set(path, digest);
-    return digest;
+    return remember(this.localDigests, path, () => withContext(subject, locate, () => chartDigest(path)));
   }
 
   /** Downloads what is not stored, and refuses an archive that is not the pinned one. */

@@ -1,5 +1,6 @@
 // Which values a chart's templates can read, whatever its switches are set to.
 import type { FieldPath } from '../../system/data';
+import { remember } from '../../system/remember';
 
 /** One key of the values. It is in the tree because some template reaches it. */
 export interface Reads {
@@ -17,9 +18,7 @@ export type Verdict = 'read' | 'maybe' | 'unread';
 
 export function readsBelow(reads: Reads, key: string | undefined): Reads {
   if (key === undefined) return (reads.each ??= { keys: new Map() });
-  const child = reads.keys.get(key) ?? { keys: new Map() };
-  reads.keys.set(key, child);
-  return child;
+  return remember(reads.keys, key, () => ({ keys: new Map() }));
 }
 
 export function verdictOn(reads: Reads | undefined, path: FieldPath): Verdict {
