@@ -14,7 +14,8 @@ export function write(folder, files) {
 
 export function execute([program, ...args], cwd, allowed = [0]) {
   const result = spawnSync(program, args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
-  if (!allowed.includes(result.status)) throw new Error(`${program} ${args.join(' ')} failed in ${cwd}\n${result.error ?? result.stderr}`);
+  if (!allowed.includes(result.status))
+    throw new Error(`${program} ${args.join(' ')} failed in ${cwd}\n${result.error ?? result.stderr}`);
   return result.stdout;
 }
 
@@ -33,16 +34,23 @@ function once({ command, cwd, before, allowed }, round) {
 
 /** Runs the subjects in turns, after a round that is not counted, so that a busy moment hits them alike. */
 export function sideBySide(subjects, runs = RUNS) {
-  const rounds = Array.from({ length: runs + 1 }, (_, round) => Object.values(subjects).map((subject) => once(subject, round))).slice(1);
+  const rounds = Array.from({ length: runs + 1 }, (_, round) =>
+    Object.values(subjects).map((subject) => once(subject, round)),
+  ).slice(1);
   const results = Object.keys(subjects).map((name, index) => {
     const samples = rounds.map((round) => round[index]);
-    return [name, record(name, median(samples.map(({ ms }) => ms)), Math.max(...samples.map(({ megabytes }) => megabytes)))];
+    return [
+      name,
+      record(name, median(samples.map(({ ms }) => ms)), Math.max(...samples.map(({ megabytes }) => megabytes))),
+    ];
   });
   return Object.fromEntries(results);
 }
 
 export function record(name, ms, megabytes) {
-  console.log(`  ${name.padEnd(44)} ${ms.toFixed(0).padStart(6)} ms${megabytes ? ` ${megabytes.toFixed(0).padStart(5)} MB` : ''}`);
+  console.log(
+    `  ${name.padEnd(44)} ${ms.toFixed(0).padStart(6)} ms${megabytes ? ` ${megabytes.toFixed(0).padStart(5)} MB` : ''}`,
+  );
   return { ms, megabytes };
 }
 

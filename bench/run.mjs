@@ -11,7 +11,9 @@ import { RUNS, atLeast, atMost, execute, median, record, sideBySide, write } fro
 import { argoMain, chartsMain, clustersMain, helmfile, stockMain, terraformState, valuesFor } from './workloads.mjs';
 
 if (!process.env.ARGOSMITH_CHARTS) {
-  console.error('set ARGOSMITH_CHARTS to a folder that holds argo-cd-10.1.1; helm, helmfile and GNU time must be on PATH');
+  console.error(
+    'set ARGOSMITH_CHARTS to a folder that holds argo-cd-10.1.1; helm, helmfile and GNU time must be on PATH',
+  );
   process.exit(2);
 }
 const chart = join(process.env.ARGOSMITH_CHARTS, 'argo-cd-10.1.1');
@@ -27,7 +29,9 @@ const remove = (cwd, path) => rmSync(join(cwd, path), { recursive: true, force: 
 
 /** argosmith on a main.ts that may differ in each round. */
 function ours(name, mainOf, { command = SYNTH, emptyCache = false, emptyOutput = false } = {}) {
-  const cwd = project(name, { 'cdk8s.yaml': `app: node ../node_modules/argosmith/bin/argosmith.js synth\noutput: .argosmith/cdk8s-output\n` });
+  const cwd = project(name, {
+    'cdk8s.yaml': `app: node ../node_modules/argosmith/bin/argosmith.js synth\noutput: .argosmith/cdk8s-output\n`,
+  });
   const before = (round) => {
     write(cwd, { 'main.ts': mainOf(round) });
     if (emptyCache) remove(cwd, '.argosmith/cache');
@@ -39,11 +43,17 @@ function ours(name, mainOf, { command = SYNTH, emptyCache = false, emptyOutput =
 /** `cdk8s init` sets a project up to run under ts-node. */
 function stock(name, main, app = 'npx ts-node main.ts') {
   const tsconfig = { compilerOptions: { strict: true, target: 'ES2022', module: 'CommonJS' } };
-  return { command: CDK8S, cwd: project(name, { 'main.ts': main, 'tsconfig.json': JSON.stringify(tsconfig), 'cdk8s.yaml': `app: ${app}\n` }) };
+  return {
+    command: CDK8S,
+    cwd: project(name, { 'main.ts': main, 'tsconfig.json': JSON.stringify(tsconfig), 'cdk8s.yaml': `app: ${app}\n` }),
+  };
 }
 
 function helmfileOf(count) {
-  return { command: ['helmfile', 'template', '--skip-deps', '--include-crds'], cwd: project(`helmfile-${count}`, { 'helmfile.yaml': helmfile(chart, count) }) };
+  return {
+    command: ['helmfile', 'template', '--skip-deps', '--include-crds'],
+    cwd: project(`helmfile-${count}`, { 'helmfile.yaml': helmfile(chart, count) }),
+  };
 }
 
 const CASES = {
@@ -60,7 +70,10 @@ const CASES = {
       'argosmith, edit, built-in install': ours('built-in', builtIn),
       'argosmith, edit, both, as after init': ours('init', (edit) => encrypted(builtIn(edit))),
       helmfile: helmfileOf(1),
-      'helm template': { command: ['helm', 'template', 'argocd', chart, '-f', 'values.json'], cwd: project('helm', { 'values.json': JSON.stringify(valuesFor('argocd.example.com')) }) },
+      'helm template': {
+        command: ['helm', 'template', 'argocd', chart, '-f', 'values.json'],
+        cwd: project('helm', { 'values.json': JSON.stringify(valuesFor('argocd.example.com')) }),
+      },
       'stock cdk8s': stock('stock', stockMain(chart)),
     });
     const [edit, values, cold] = Object.values(times).map(({ ms }) => ms);
@@ -73,8 +86,16 @@ const CASES = {
 
   cdk8s() {
     const empty = stock('empty', '', 'node main.js');
-    write(empty.cwd, { 'main.js': "const { App, Chart } = require('cdk8s'); const app = new App(); new Chart(app, 'empty'); app.synth();" });
-    const [through, floor] = Object.values(sideBySide({ 'cdk8s synth, after an edit': ours('through', (edit) => argoMain(chart, { edit }), { command: CDK8S }), 'cdk8s synth, empty JavaScript app': empty }));
+    write(empty.cwd, {
+      'main.js':
+        "const { App, Chart } = require('cdk8s'); const app = new App(); new Chart(app, 'empty'); app.synth();",
+    });
+    const [through, floor] = Object.values(
+      sideBySide({
+        'cdk8s synth, after an edit': ours('through', (edit) => argoMain(chart, { edit }), { command: CDK8S }),
+        'cdk8s synth, empty JavaScript app': empty,
+      }),
+    );
     atMost("times the empty app's time", through.ms / floor.ms, 1.4);
   },
 
@@ -100,7 +121,11 @@ const CASES = {
 
   clusters() {
     const main = (round) => `${clustersMain(chart, 20)} // ${round}`;
-    const subjects = { '20 clusters, empty cache': ours('cold-20', main, { emptyCache: true }), '20 clusters, warm': ours('warm-20', main), 'helmfile, 20 releases': helmfileOf(20) };
+    const subjects = {
+      '20 clusters, empty cache': ours('cold-20', main, { emptyCache: true }),
+      '20 clusters, warm': ours('warm-20', main),
+      'helmfile, 20 releases': helmfileOf(20),
+    };
     const [cold, warm, peer] = Object.values(sideBySide(subjects, FEW));
     atLeast('empty cache, times faster than helmfile', peer.ms / cold.ms, 2);
     atLeast('warm, times faster than helmfile', peer.ms / warm.ms, 10);
@@ -110,7 +135,10 @@ const CASES = {
     const edited = (name, count, options) => ours(name, (edit) => chartsMain(count, { edit, ...options }));
     const subjects = {
       '1,000 charts, after an edit': edited('1k', 1000),
-      '1,000 charts, empty cache and dist/': ours('1k-first', () => chartsMain(1000), { emptyCache: true, emptyOutput: true }),
+      '1,000 charts, empty cache and dist/': ours('1k-first', () => chartsMain(1000), {
+        emptyCache: true,
+        emptyOutput: true,
+      }),
       'stock cdk8s, 1,000 charts': stock('stock-1k', chartsMain(1000, { stock: true })),
       '10,000 charts, after an edit': edited('10k', 10_000),
       '100 chained charts': edited('chain-100', 100, { chained: true }),
@@ -135,24 +163,43 @@ const CASES = {
         synth,
         lint: run('lint', 'dist'),
         check: run('check'),
-        diff: { ...run('diff'), allowed: [1], before: () => write(synth.cwd, { 'main.ts': chartsMain(count, { edit: 1 }) }) },
+        diff: {
+          ...run('diff'),
+          allowed: [1],
+          before: () => write(synth.cwd, { 'main.ts': chartsMain(count, { edit: 1 }) }),
+        },
         graph: run('graph'),
         import: { ...run('import', 'terraform', state, '--no-install'), cwd: target, before: emptyTarget },
       };
-      return Object.values(sideBySide(Object.fromEntries(Object.entries(subjects).map(([name, subject]) => [`${name}, ${count * 10} objects`, subject])), FEW));
+      return Object.values(
+        sideBySide(
+          Object.fromEntries(
+            Object.entries(subjects).map(([name, subject]) => [`${name}, ${count * 10} objects`, subject]),
+          ),
+          FEW,
+        ),
+      );
     });
     ['lint', 'check', 'diff', 'graph', 'import'].forEach((name, index) => {
       atMost(`${name}, ten times the objects, times the time`, large[index + 1].ms / small[index + 1].ms, 12);
-      atMost(`${name}, times an empty-cache synth`, Math.max(...[small, large].map((times) => times[index + 1].ms / times[0].ms)), 2);
+      atMost(
+        `${name}, times an empty-cache synth`,
+        Math.max(...[small, large].map((times) => times[index + 1].ms / times[0].ms)),
+        2,
+      );
     });
   },
 };
 
 try {
-  console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}, helm ${execute(['helm', 'version', '--short'], work).trim()}`);
+  console.log(
+    `${cpus().length} x ${cpus()[0].model}, Node ${process.version}, helm ${execute(['helm', 'version', '--short'], work).trim()}`,
+  );
   const archive = execute(['npm', 'pack', '--silent', '--pack-destination', work], repo).trim().split('\n').at(-1);
   const { devDependencies } = JSON.parse(readFileSync(join(repo, 'package.json'), 'utf8'));
-  const peers = ['cdk8s', 'cdk8s-cli', 'constructs', 'typescript', '@types/node'].map((name) => `${name}@${devDependencies[name]}`);
+  const peers = ['cdk8s', 'cdk8s-cli', 'constructs', 'typescript', '@types/node'].map(
+    (name) => `${name}@${devDependencies[name]}`,
+  );
   execute(['npm', 'install', '--silent', `./${archive}`, 'ts-node', ...peers], write(work, { 'package.json': '{}' }));
   // With it, every Node process first parses all the certificates, whatever it goes on to do.
   delete process.env.NODE_EXTRA_CA_CERTS;

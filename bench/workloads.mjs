@@ -7,7 +7,10 @@ const REPO = "{ repo: { url: 'https://git.example.com/me/homelab.git' } }";
 
 /** The repository's main.ts on the upstream chart. `edit` changes an Ingress annotation, and `replicas` a Helm value. */
 export function argoMain(chart, { edit = 0, replicas = 1 } = {}) {
-  return MAIN.replace(/\/\/ chart: .*/, `chart: { path: ${json(chart)} }, replicas: { server: ${replicas} },`).replace("'traefik'", `'traefik', annotations: { edit: '${edit}' }`);
+  return MAIN.replace(/\/\/ chart: .*/, `chart: { path: ${json(chart)} }, replicas: { server: ${replicas} },`).replace(
+    "'traefik'",
+    `'traefik', annotations: { edit: '${edit}' }`,
+  );
 }
 
 export function clustersMain(chart, count) {
@@ -22,8 +25,15 @@ app.synth();`;
 export const valuesFor = (domain) => ({ global: { domain }, configs: { params: { 'server.insecure': true } } });
 
 export function helmfile(chart, count) {
-  const release = (_, i) => ({ name: 'argocd', namespace: `argocd${i || ''}`, chart, values: [valuesFor(`argocd.c${i}.example.com`)] });
-  return `releases:\n${Array.from({ length: count }, release).map((entry) => `  - ${json(entry)}\n`).join('')}`;
+  const release = (_, i) => ({
+    name: 'argocd',
+    namespace: `argocd${i || ''}`,
+    chart,
+    values: [valuesFor(`argocd.c${i}.example.com`)],
+  });
+  return `releases:\n${Array.from({ length: count }, release)
+    .map((entry) => `  - ${json(entry)}\n`)
+    .join('')}`;
 }
 
 export function stockMain(chart) {
@@ -67,6 +77,13 @@ export function terraformState(count) {
   const objectsOf = new Function(`return ${TEN_OBJECTS.replace(': number', '').replace(': any[]', '')}`)();
   const resources = Array.from({ length: count }, (_, i) => objectsOf(i))
     .flat()
-    .map((manifest, index) => ({ address: `kubernetes_manifest.o${index}`, mode: 'managed', type: 'kubernetes_manifest', name: `o${index}`, values: { manifest }, sensitive_values: {} }));
+    .map((manifest, index) => ({
+      address: `kubernetes_manifest.o${index}`,
+      mode: 'managed',
+      type: 'kubernetes_manifest',
+      name: `o${index}`,
+      values: { manifest },
+      sensitive_values: {},
+    }));
   return json({ format_version: '1.0', values: { root_module: { resources } } });
 }

@@ -34,19 +34,44 @@ export class HelmRelease extends GitOpsChart {
     super(scope, id, chartPropsOf(props));
     const { chart, namespace = 'default', releaseName: name = id } = props;
     const subject = this.node.path;
-    if (!v.is(releaseName, name)) badProps(subject, 'this id cannot be the name of a release', 'set releaseName: at most 53 lower-case letters, digits and inner hyphens');
-    const release = { subject, name, namespace, chart, user: readValues(props, this.workspace.rootDir, subject), locate: () => placeOf(this) };
+    if (!v.is(releaseName, name))
+      badProps(
+        subject,
+        'this id cannot be the name of a release',
+        'set releaseName: at most 53 lower-case letters, digits and inner hyphens',
+      );
+    const release = {
+      subject,
+      name,
+      namespace,
+      chart,
+      user: readValues(props, this.workspace.rootDir, subject),
+      locate: () => placeOf(this),
+    };
     if (props.renderedBy !== 'argocd') {
       this.release = release;
       return;
     }
 
-    if ('path' in chart) badProps(subject, 'Argo CD cannot fetch a chart from a path on this machine', 'give chart as { repo, name, version }, or leave out renderedBy');
+    if ('path' in chart)
+      badProps(
+        subject,
+        'Argo CD cannot fetch a chart from a path on this machine',
+        'give chart as { repo, name, version }, or leave out renderedBy',
+      );
     for (const idle of ['bootstrap', 'allowUnusedValues'] as const) {
-      if (props[idle]) badProps(subject, `${idle} has no effect on a release that Argo CD renders`, 'remove it, or leave out renderedBy');
+      if (props[idle])
+        badProps(
+          subject,
+          `${idle} has no effect on a release that Argo CD renders`,
+          'remove it, or leave out renderedBy',
+        );
     }
     this.delivery = 'root';
-    this.handedOver.push({ object: helmApplication(v.is(releaseName, id) ? id : name, { ...release, chart }, props.application), locate: release.locate });
+    this.handedOver.push({
+      object: helmApplication(v.is(releaseName, id) ? id : name, { ...release, chart }, props.application),
+      locate: release.locate,
+    });
   }
 
   /** @internal */

@@ -28,11 +28,19 @@ export class Manifests extends GitOpsChart {
 
   /** @internal */
   override plainResources(): Resource[] {
-    return withContext(this.node.path, () => placeOf(this), () => {
-      const files = new Set(this.patterns.flatMap((pattern) => findManifestFiles(pattern, this.workspace.rootDir)));
-      const resources = [...files].flatMap(readManifestFile);
-      if (resources.length === 0) throw new InputError({ message: `there is no object in ${this.patterns.join(', ')}`, fix: 'add one, or remove this chart' });
-      return resources;
-    });
+    return withContext(
+      this.node.path,
+      () => placeOf(this),
+      () => {
+        const files = new Set(this.patterns.flatMap((pattern) => findManifestFiles(pattern, this.workspace.rootDir)));
+        const resources = [...files].flatMap(readManifestFile);
+        if (resources.length === 0)
+          throw new InputError({
+            message: `there is no object in ${this.patterns.join(', ')}`,
+            fix: 'add one, or remove this chart',
+          });
+        return resources;
+      },
+    );
   }
 }

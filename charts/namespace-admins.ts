@@ -38,12 +38,20 @@ export class NamespaceAdmins extends GitOpsChart {
     const { clusterRole, apiGroups } = props;
     const name = nameOrId(props.name, id);
     const subjects = [...new Set(props.groups)].map((group): Subject => ({ kind: 'Group', name: group }));
-    const namespaces = props.namespaces.map((entry) => (typeof entry === 'string' ? entry : (entry.namespace ?? 'default')));
+    const namespaces = props.namespaces.map((entry) =>
+      typeof entry === 'string' ? entry : (entry.namespace ?? 'default'),
+    );
 
     for (const namespace of new Set(namespaces)) {
       // A binding's role is immutable, so its name follows the role.
       grantClusterRole(this, { name: `${name}-${clusterRole}`, namespace }, clusterRole, subjects);
-      if (apiGroups.length > 0) grantRules(this, { name: `${name}-custom-resources`, namespace }, [{ apiGroups, resources: ['*'], verbs: ['*'] }], subjects);
+      if (apiGroups.length > 0)
+        grantRules(
+          this,
+          { name: `${name}-custom-resources`, namespace },
+          [{ apiGroups, resources: ['*'], verbs: ['*'] }],
+          subjects,
+        );
     }
   }
 }

@@ -38,12 +38,16 @@ export class ServiceAccountToken extends GitOpsChart {
     const props = parseProps(serviceAccountTokenProps, given, id);
     super(scope, id, chartPropsOf(props));
     const { namespace = 'default', clusterRole, bindingName } = props;
-    if (bindingName && !clusterRole) badProps(this.node.path, 'bindingName has no effect without clusterRole', 'set clusterRole');
+    if (bindingName && !clusterRole)
+      badProps(this.node.path, 'bindingName has no effect without clusterRole', 'set clusterRole');
     const name = nameOrId(props.name, id);
     this.secretName = props.secretName ?? `${name}-token`;
 
     addAccountWithToken(this, { name }, this.secretName);
     // A binding's role is immutable, so its name follows the role.
-    if (clusterRole) grantClusterRole(this, { name: bindingName ?? `${namespace}-${name}-${clusterRole}` }, clusterRole, [{ kind: 'ServiceAccount', name, namespace }]);
+    if (clusterRole)
+      grantClusterRole(this, { name: bindingName ?? `${namespace}-${name}-${clusterRole}` }, clusterRole, [
+        { kind: 'ServiceAccount', name, namespace },
+      ]);
   }
 }

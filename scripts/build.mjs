@@ -12,7 +12,11 @@ const UNSET_BUILD_ID = 'unset-build-id';
 // Node loads a second resolver for the `imports` of package.json, which the bundles can do without.
 const relativeImports = {
   name: 'relative-imports',
-  setup: ({ onResolve }) => onResolve({ filter: /^#/ }, ({ path }) => ({ path: path.replace('#tasks', './tasks.js').replace('#data', '../imports/data'), external: true })),
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^#/ }, ({ path }) => ({
+      path: path.replace('#tasks', './tasks.js').replace('#data', '../imports/data'),
+      external: true,
+    })),
 };
 const { outputFiles } = await build({
   entryPoints: { index: 'src/index.ts', start: 'src/cli/start.ts', tasks: 'src/system/task-process.ts' },
@@ -30,7 +34,8 @@ const { outputFiles } = await build({
 });
 
 // esbuild escapes strings, and leaves comments and regular expressions as they are.
-const asAscii = (code) => code.replace(/[\x80-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const asAscii = (code) =>
+  code.replace(/[\x80-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 const buildId = outputFiles.reduce((hash, file) => hash.update(file.contents), createHash('sha256')).digest('hex');
 mkdirSync('lib', { recursive: true });
 for (const file of outputFiles) {

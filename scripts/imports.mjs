@@ -24,7 +24,9 @@ const CONSTRUCTS = {
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 // npm runs scripts in the package's folder, and says in INIT_CWD where the user stood.
-const [folder, output = resolve(root, 'imports')] = process.argv.slice(2).map((path) => resolve(process.env.INIT_CWD ?? '.', path));
+const [folder, output = resolve(root, 'imports')] = process.argv
+  .slice(2)
+  .map((path) => resolve(process.env.INIT_CWD ?? '.', path));
 const crds = await loadCrds(folder, resolve(root, 'cdk8s.yaml'));
 
 const files = new Map();

@@ -10,9 +10,24 @@ import { loadAll } from 'js-yaml';
 const TABLES = fileURLToPath(new URL('../imports/data/schemas', import.meta.url));
 const BUILT_IN_TABLE = 'kubernetes.json';
 const KEPT = [
-  'type', 'format', 'enum', 'nullable', 'pattern', 'minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum',
-  'minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties',
-  'x-kubernetes-int-or-string', 'x-kubernetes-preserve-unknown-fields', 'x-kubernetes-embedded-resource',
+  'type',
+  'format',
+  'enum',
+  'nullable',
+  'pattern',
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'exclusiveMaximum',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'minProperties',
+  'maxProperties',
+  'x-kubernetes-int-or-string',
+  'x-kubernetes-preserve-unknown-fields',
+  'x-kubernetes-embedded-resource',
 ];
 const LIST_KEYS = ['x-kubernetes-list-type', 'x-kubernetes-list-map-keys'];
 /** Types with a JSON form of their own, which OpenAPI does not describe exactly. */
@@ -45,8 +60,12 @@ class Table {
     entry.required = schema.required?.length > 0 ? schema.required : undefined;
     // That a field has a default is enough to know that it is never missing.
     if (!this.definitions && schema.default !== undefined) entry.default = true;
-    if (schema.properties) entry.properties = Object.fromEntries(Object.entries(schema.properties).map(([name, part]) => [name, this.add(part)]));
-    for (const key of ['items', 'additionalProperties', 'not']) entry[key] = typeof schema[key] === 'object' ? this.add(schema[key]) : schema[key];
+    if (schema.properties)
+      entry.properties = Object.fromEntries(
+        Object.entries(schema.properties).map(([name, part]) => [name, this.add(part)]),
+      );
+    for (const key of ['items', 'additionalProperties', 'not'])
+      entry[key] = typeof schema[key] === 'object' ? this.add(schema[key]) : schema[key];
     for (const key of ['allOf', 'anyOf', 'oneOf']) entry[key] = schema[key]?.map((part) => this.add(part));
     const text = JSON.stringify(entry);
     if (!this.#indices.has(text)) this.#indices.set(text, this.#indices.size);
@@ -63,7 +82,10 @@ class Table {
   write(file, version) {
     const kinds = Object.entries(this.kinds).map(([kind, index]) => `${JSON.stringify(kind)}:${index}`);
     const head = version ? `"version":${JSON.stringify(version)},\n` : '';
-    writeFileSync(file, `{${head}"kinds":{\n${kinds.join(',\n')}\n},\n"schemas":[\n${[...this.#indices.keys()].join(',\n')}\n]}\n`);
+    writeFileSync(
+      file,
+      `{${head}"kinds":{\n${kinds.join(',\n')}\n},\n"schemas":[\n${[...this.#indices.keys()].join(',\n')}\n]}\n`,
+    );
   }
 }
 
@@ -82,16 +104,27 @@ export function writeCrdTables(crds, folder = TABLES) {
 }
 
 export function writeKubernetesTable(kubeconfig, folder = TABLES) {
-  const get = (path) => JSON.parse(execFileSync('kubectl', [`--kubeconfig=${kubeconfig}`, 'get', `--raw=${path}`], { maxBuffer: Infinity }));
-  const paths = Object.keys(get('/openapi/v3').paths).filter((path) => /^(?:api|apis\/[^/]+)\/v\d+$/.test(path)).sort();
+  const get = (path) =>
+    JSON.parse(
+      execFileSync('kubectl', [`--kubeconfig=${kubeconfig}`, 'get', `--raw=${path}`], { maxBuffer: Infinity }),
+    );
+  const paths = Object.keys(get('/openapi/v3').paths)
+    .filter((path) => /^(?:api|apis\/[^/]+)\/v\d+$/.test(path))
+    .sort();
   const definitions = Object.assign({}, ...paths.map((path) => get(`/openapi/v3/${path}`).components.schemas));
   const table = new Table(definitions);
   for (const name of Object.keys(definitions).sort()) {
     const { properties, 'x-kubernetes-group-version-kind': kinds } = definitions[name];
-    if (!/^io\.k8s\.(?:api|apiextensions-apiserver|kube-aggregator)\./.test(name) || !kinds || !JSON.stringify(properties.metadata ?? {}).includes('.ObjectMeta"')) continue;
+    if (
+      !/^io\.k8s\.(?:api|apiextensions-apiserver|kube-aggregator)\./.test(name) ||
+      !kinds ||
+      !JSON.stringify(properties.metadata ?? {}).includes('.ObjectMeta"')
+    )
+      continue;
     // The server ignores the status of an object that is applied.
     if (properties.status) properties.status = {};
-    for (const { group, version, kind } of kinds) table.kinds[`${group ? `${group}/` : ''}${version} ${kind}`] = table.addNamed(name);
+    for (const { group, version, kind } of kinds)
+      table.kinds[`${group ? `${group}/` : ''}${version} ${kind}`] = table.addNamed(name);
   }
   const { major, minor } = get('/version');
   table.write(join(folder, BUILT_IN_TABLE), `${major}.${minor}`);
@@ -99,7 +132,9 @@ export function writeKubernetesTable(kubeconfig, folder = TABLES) {
 
 function readCrds(folder) {
   const files = readdirSync(folder).filter((name) => /\.ya?ml$/.test(name));
-  return files.flatMap((name) => loadAll(readFileSync(join(folder, name), 'utf8'))).filter((object) => object?.kind === 'CustomResourceDefinition');
+  return files
+    .flatMap((name) => loadAll(readFileSync(join(folder, name), 'utf8')))
+    .filter((object) => object?.kind === 'CustomResourceDefinition');
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

@@ -24,5 +24,13 @@ export const HARNESS_UPGRADER_IMAGE = 'us-docker.pkg.dev/gar-prod-setup/harness-
 export const ISTIO_CHARTS = { repo: 'https://blob.istio.io/istio-release/charts', version: '1.31.0' };
 /** Named outright, since the default registry of the 1.30 charts is being retired. */
 export const ISTIO_IMAGE_HUB = 'docker.io/istio';
-export const KIALI_OPERATOR_CHART = { repo: 'https://kiali.org/helm-charts', name: 'kiali-operator', version: '2.29.0' };
-export const ARGO_WORKFLOWS_CHART = { repo: 'https://argoproj.github.io/argo-helm', name: 'argo-workflows', version: '1.0.18' };
+export const KIALI_OPERATOR_CHART = {
+  repo: 'https://kiali.org/helm-charts',
+  name: 'kiali-operator',
+  version: '2.29.0',
+};
+export const ARGO_WORKFLOWS_CHART = {
+  repo: 'https://argoproj.github.io/argo-helm',
+  name: 'argo-workflows',
+  version: '1.0.18',
+};

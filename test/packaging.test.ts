@@ -18,19 +18,42 @@ describeWith(['ARGOSMITH_PACKAGING', 'npm', ...API_SERVER_PROGRAMS], 'the packag
   /** Runs programs as a user with a home folder of their own and this machine's npm settings. */
   function newUser() {
     const inherited = Object.keys(process.env).filter((name) => /^npm_(?!config_(registry|cafile|.*proxy))/.test(name));
-    const env = { ...Object.fromEntries(inherited.map((name) => [name, undefined])), ...createProject().env, ...npmSettings };
-    env.PATH = process.env.PATH.split(':').filter((folder) => !folder.includes('node_modules')).join(':');
-    return (cwd, program, ...args) => mustRun(program, program === 'git' ? ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args] : args, { cwd, env });
+    const env = {
+      ...Object.fromEntries(inherited.map((name) => [name, undefined])),
+      ...createProject().env,
+      ...npmSettings,
+    };
+    env.PATH = process.env.PATH.split(':')
+      .filter((folder) => !folder.includes('node_modules'))
+      .join(':');
+    return (cwd, program, ...args) =>
+      mustRun(
+        program,
+        program === 'git' ? ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args] : args,
+        { cwd, env },
+      );
   }
 
   beforeAll(async () => {
     const setting = (name) => mustRun('npm', ['config', 'get', name]).trim();
-    npmSettings = { npm_config_userconfig: setting('userconfig'), npm_config_cache: setting('cache'), npm_config_prefer_offline: 'true' };
+    npmSettings = {
+      npm_config_userconfig: setting('userconfig'),
+      npm_config_cache: setting('cache'),
+      npm_config_prefer_offline: 'true',
+    };
     // A copy, since packing rebuilds lib/ while other tests use it.
     const [copy, user] = [tempFolder(), newUser()];
-    const files = mustRun('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: REPO }).split('\0');
-    for (const file of files.filter((path) => path && existsSync(join(REPO, path)))) cpSync(join(REPO, file), join(copy, file));
-    for (const args of [['init', '-q'], ['add', '-A'], ['commit', '-qm', 'Copy']]) user(copy, 'git', ...args);
+    const files = mustRun('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: REPO }).split(
+      '\0',
+    );
+    for (const file of files.filter((path) => path && existsSync(join(REPO, path))))
+      cpSync(join(REPO, file), join(copy, file));
+    for (const args of [
+      ['init', '-q'],
+      ['add', '-A'],
+      ['commit', '-qm', 'Copy'],
+    ])
+      user(copy, 'git', ...args);
     user(copy, 'npm', 'ci');
     [packed] = Object.values(JSON.parse(user(copy, 'npm', 'pack', '--json')));
     sources.archive = join(copy, packed.filename);
@@ -41,33 +64,55 @@ describeWith(['ARGOSMITH_PACKAGING', 'npm', ...API_SERVER_PROGRAMS], 'the packag
 
   test('holds only what users need', () => {
     const paths = packed.files.map(({ path }) => path);
-    expect(paths).toEqual(expect.arrayContaining(['bin/argosmith.js', 'lib/start.js', 'lib/index.js', 'lib/tasks.js', 'lib/types/src/index.d.ts', 'LICENSE']));
-    expect(paths.filter((path) => !/^(bin\/|lib\/|imports\/data\/|docs\/|\w+\.md$|LICENSE$|package\.json$)/.test(path))).toEqual([]);
+    expect(paths).toEqual(
+      expect.arrayContaining([
+        'bin/argosmith.js',
+        'lib/start.js',
+        'lib/index.js',
+        'lib/tasks.js',
+        'lib/types/src/index.d.ts',
+        'LICENSE',
+      ]),
+    );
+    expect(
+      paths.filter((path) => !/^(bin\/|lib\/|imports\/data\/|docs\/|\w+\.md$|LICENSE$|package\.json$)/.test(path)),
+    ).toEqual([]);
   });
 
   test.each([
     ['npx, from the archive', 'archive', false],
     ['npx, from a git URL', 'git', false],
     ['npm install, from the archive', 'archive', true],
-  ])('through %s, init and synth give a dist that applies', (_title, kind, isInstalledFirst) => {
-    const [dir, clone, user] = [tempFolder(), tempFolder(), newUser()];
-    user(dir, 'git', 'init', '-q');
-    if (isInstalledFirst) user(dir, 'npm', 'install', '--prefix', '.', sources[kind]);
-    const npx = isInstalledFirst ? ['--no-install'] : ['--yes', '--package', sources[kind]];
-    user(dir, 'npx', ...npx, 'argosmith', 'init', '--yes', '--repo', 'https://git.example.com/me/lab.git');
-    expect(JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8')).dependencies.argosmith).toMatch(kind === 'git' ? sources.git : /^file:.*\.tgz$/);
+  ])(
+    'through %s, init and synth give a dist that applies',
+    (_title, kind, isInstalledFirst) => {
+      const [dir, clone, user] = [tempFolder(), tempFolder(), newUser()];
+      user(dir, 'git', 'init', '-q');
+      if (isInstalledFirst) user(dir, 'npm', 'install', '--prefix', '.', sources[kind]);
+      const npx = isInstalledFirst ? ['--no-install'] : ['--yes', '--package', sources[kind]];
+      user(dir, 'npx', ...npx, 'argosmith', 'init', '--yes', '--repo', 'https://git.example.com/me/lab.git');
+      expect(JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8')).dependencies.argosmith).toMatch(
+        kind === 'git' ? sources.git : /^file:.*\.tgz$/,
+      );
 
-    user(dir, 'npx', '--no-install', 'cdk8s', 'synth', '--no-check-upgrade');
-    const dist = readTree(join(dir, 'dist'));
-    expect(user(dir, 'npx', '--no-install', 'argosmith', 'synth')).toContain('up to date');
-    user(dir, 'npx', '--no-install', 'tsc', '--noEmit');
-    expect(server.kubectl(['apply', '-f', 'dist'], { cwd: dir })).toMatchObject({ status: 0 });
+      user(dir, 'npx', '--no-install', 'cdk8s', 'synth', '--no-check-upgrade');
+      const dist = readTree(join(dir, 'dist'));
+      expect(user(dir, 'npx', '--no-install', 'argosmith', 'synth')).toContain('up to date');
+      user(dir, 'npx', '--no-install', 'tsc', '--noEmit');
+      expect(server.kubectl(['apply', '-f', 'dist'], { cwd: dir })).toMatchObject({ status: 0 });
 
-    for (const args of [['add', '-A'], ['commit', '-qm', 'Start'], ['clone', '-q', '.', clone]]) user(dir, 'git', ...args);
-    const stranger = newUser();
-    stranger(clone, 'npm', 'ci');
-    stranger(clone, 'npx', '--no-install', 'argosmith', 'check');
-    user(clone, 'npm', 'run', 'synth');
-    expect(readTree(join(clone, 'dist'))).toEqual(dist);
-  }, 10 * MINUTES);
+      for (const args of [
+        ['add', '-A'],
+        ['commit', '-qm', 'Start'],
+        ['clone', '-q', '.', clone],
+      ])
+        user(dir, 'git', ...args);
+      const stranger = newUser();
+      stranger(clone, 'npm', 'ci');
+      stranger(clone, 'npx', '--no-install', 'argosmith', 'check');
+      user(clone, 'npm', 'run', 'synth');
+      expect(readTree(join(clone, 'dist'))).toEqual(dist);
+    },
+    10 * MINUTES,
+  );
 });

@@ -1,6 +1,10 @@
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { ApplicationSet as ApplicationSetResource, type ApplicationSetSpec, type ApplicationSetSpecGenerators } from '../../imports/argoproj.io';
+import {
+  ApplicationSet as ApplicationSetResource,
+  type ApplicationSetSpec,
+  type ApplicationSetSpecGenerators,
+} from '../../imports/argoproj.io';
 import { GitOpsChart } from '../../src/app/gitops-chart';
 import { freeForm, text } from '../../src/props/common';
 import { badProps, parseProps, props } from '../../src/props/parse';
@@ -12,7 +16,10 @@ const applicationSetProps = props({
   /** Each result of a generator becomes one Application. Its parameters fill the `{{ .name }}` templates in the other props. */
   generators: pasteable<readonly ApplicationSetSpecGenerators[]>('list'),
   /** The name of each Application, such as `'{{ .name }}-guestbook'`. */
-  applicationName: v.pipe(text, v.includes('{{', "use a parameter, as in '{{ .name }}-guestbook', so that each Application gets its own name")),
+  applicationName: v.pipe(
+    text,
+    v.includes('{{', "use a parameter, as in '{{ .name }}-guestbook', so that each Application gets its own name"),
+  ),
   ...specProps.entries,
   /** Any other field of the ApplicationSet's own spec, such as `strategy`. */
   spec: v.optional(freeForm),
@@ -21,7 +28,8 @@ const applicationSetProps = props({
 export type ApplicationSetProps = v.InferInput<typeof applicationSetProps>;
 
 /** `{{name}}` or `{{path.basename}}`: a parameter in the older syntax, which Go would take for a function. */
-const DOTLESS_PARAMETER = /\{\{-?\s*(?!(?:end|else|break|continue|now|true|false|uuidv4)\b)([a-z]\w*(?:\.[\w/-]+|\[\d+\])*)\s*-?\}\}/i;
+const DOTLESS_PARAMETER =
+  /\{\{-?\s*(?!(?:end|else|break|continue|now|true|false|uuidv4)\b)([a-z]\w*(?:\.[\w/-]+|\[\d+\])*)\s*-?\}\}/i;
 
 /** An Argo CD ApplicationSet, with Go templates. The root Application creates it. */
 export class ApplicationSet extends GitOpsChart {
@@ -49,7 +57,13 @@ export class ApplicationSet extends GitOpsChart {
 function refuseDotlessParameters(subject: string, { template }: ApplicationSetSpec): void {
   mapLeaves(template, (leaf, path) => {
     // A quoted string inside a template is how one writes braces for a later reader, such as Helm.
-    const [found, parameter] = DOTLESS_PARAMETER.exec(String(leaf).replace(/\{\{-?\s*(`[^`]*`|"[^"]*")\s*-?\}\}/g, '')) ?? [];
-    if (found) badProps(subject, `${formatPath(['template', ...path])} holds ${found}, which is not a Go template's parameter`, `write {{ .${parameter} }}, or set spec: { goTemplate: false }`);
+    const [found, parameter] =
+      DOTLESS_PARAMETER.exec(String(leaf).replace(/\{\{-?\s*(`[^`]*`|"[^"]*")\s*-?\}\}/g, '')) ?? [];
+    if (found)
+      badProps(
+        subject,
+        `${formatPath(['template', ...path])} holds ${found}, which is not a Go template's parameter`,
+        `write {{ .${parameter} }}, or set spec: { goTemplate: false }`,
+      );
   });
 }

@@ -23,11 +23,17 @@ export class Application extends GitOpsChart {
     const props = parseProps(applicationProps, given, id);
     const { namespace, namespaceLabels, labels, annotations, cascadeDelete } = props;
     const isLocal = isInCluster(props);
-    if (namespaceLabels && !isLocal) badProps(id, 'namespaceLabels has no effect in another cluster', 'use syncPolicy.managedNamespaceMetadata');
+    if (namespaceLabels && !isLocal)
+      badProps(id, 'namespaceLabels has no effect in another cluster', 'use syncPolicy.managedNamespaceMetadata');
     super(scope, id, isLocal ? { namespace, namespaceLabels } : {});
     this.delivery = 'root';
     new ApplicationResource(this, 'application', {
-      metadata: { name: nameOrId(props.name, id), labels, annotations, finalizers: cascadeDelete ? [RESOURCES_FINALIZER] : undefined },
+      metadata: {
+        name: nameOrId(props.name, id),
+        labels,
+        annotations,
+        finalizers: cascadeDelete ? [RESOURCES_FINALIZER] : undefined,
+      },
       spec: specOf(this.node.path, props, !isLocal),
     });
   }

@@ -78,9 +78,19 @@ export class RemoteCluster extends GitOpsChart {
     const { server, namespaces, clusterResources, project, annotations } = props;
     const subject = this.node.path;
     const kinds = CREDENTIALS.filter((kind) => props[kind]);
-    if (kinds.length !== 1) badProps(subject, `the cluster has ${kinds.join(' and ') || 'no credentials'}`, `give exactly one of ${CREDENTIALS.join(', ')}`);
-    if (clusterResources && !namespaces) badProps(subject, 'clusterResources has no effect without namespaces', 'remove it');
-    claim(this, `the server ${server}${project ? ` in project ${project}` : ''}`, 'register it once: Argo CD tells clusters apart by their URL');
+    if (kinds.length !== 1)
+      badProps(
+        subject,
+        `the cluster has ${kinds.join(' and ') || 'no credentials'}`,
+        `give exactly one of ${CREDENTIALS.join(', ')}`,
+      );
+    if (clusterResources && !namespaces)
+      badProps(subject, 'clusterResources has no effect without namespaces', 'remove it');
+    claim(
+      this,
+      `the server ${server}${project ? ` in project ${project}` : ''}`,
+      'register it once: Argo CD tells clusters apart by their URL',
+    );
     this.server = server;
 
     const name = nameOrId(props.name, id);
@@ -91,26 +101,55 @@ export class RemoteCluster extends GitOpsChart {
       annotations,
     };
     const config = configOf(props, props.certificateAuthority && this.readAuthority(props.certificateAuthority));
-    addObject(this, 'Secret', metadata, { stringData: { name, server, config, namespaces: namespaces?.join(','), clusterResources: clusterResources && 'true', project } });
+    addObject(this, 'Secret', metadata, {
+      stringData: {
+        name,
+        server,
+        config,
+        namespaces: namespaces?.join(','),
+        clusterResources: clusterResources && 'true',
+        project,
+      },
+    });
   }
 
   private readAuthority(path: string): string {
     const pem = certificatesIn(readTextFile(resolve(this.workspace.rootDir, path))).join('');
-    return pem || badProps(this.node.path, `${path} holds no PEM certificate`, "give the text that starts with BEGIN CERTIFICATE; a kubeconfig's has to be base64-decoded first");
+    return (
+      pem ||
+      badProps(
+        this.node.path,
+        `${path} holds no PEM certificate`,
+        "give the text that starts with BEGIN CERTIFICATE; a kubeconfig's has to be base64-decoded first",
+      )
+    );
   }
 }
 
 /** JSON, written only once the secrets are known, so that any character in them is escaped. */
-function configOf({ token, clientCertificate, awsAuthConfig, execProviderConfig, serverName }: Checked, authority: string | undefined): SecretValue {
+function configOf(
+  { token, clientCertificate, awsAuthConfig, execProviderConfig, serverName }: Checked,
+  authority: string | undefined,
+): SecretValue {
   return SecretValue.derived((context) => {
-    const reveal = (value: string | SecretValue): string => (value instanceof SecretValue ? context.reveal(value) : value);
-    const base64 = (pem: string | SecretValue | undefined): string | undefined => pem && Buffer.from(reveal(pem)).toString('base64');
-    const env = execProviderConfig?.env && Object.fromEntries(Object.entries(execProviderConfig.env).map(([key, value]) => [key, reveal(value)]));
+    const reveal = (value: string | SecretValue): string =>
+      value instanceof SecretValue ? context.reveal(value) : value;
+    const base64 = (pem: string | SecretValue | undefined): string | undefined =>
+      pem && Buffer.from(reveal(pem)).toString('base64');
+    const env =
+      execProviderConfig?.env &&
+      Object.fromEntries(Object.entries(execProviderConfig.env).map(([key, value]) => [key, reveal(value)]));
     return JSON.stringify({
       bearerToken: token && reveal(token).trim(),
       awsAuthConfig,
       execProviderConfig: execProviderConfig && { ...execProviderConfig, env },
-      tlsClientConfig: { insecure: false, serverName, caData: base64(authority), certData: base64(clientCertificate?.certificate), keyData: base64(clientCertificate?.key) },
+      tlsClientConfig: {
+        insecure: false,
+        serverName,
+        caData: base64(authority),
+        certData: base64(clientCertificate?.certificate),
+        keyData: base64(clientCertificate?.key),
+      },
     });
   });
 }

@@ -11,7 +11,10 @@ import { RemoteCluster } from './remote-cluster';
 
 /** An upstream structure, or its YAML as pasted from Argo CD's docs. The schema check sees to its fields. */
 export function pasteable<T>(shape: 'map' | 'list'): v.GenericSchema<T | string> {
-  return v.custom<T | string>((input) => typeof input === 'string' || hasShape(input, shape), `use ${shape === 'map' ? 'an object' : 'a list'}, or its YAML as text`);
+  return v.custom<T | string>(
+    (input) => typeof input === 'string' || hasShape(input, shape),
+    `use ${shape === 'map' ? 'an object' : 'a list'}, or its YAML as text`,
+  );
 }
 
 export const specProps = props({
@@ -23,7 +26,13 @@ export const specProps = props({
    * The cluster to deploy to: a `RemoteCluster`, `{ name }` or `{ server }`.
    * @default this one
    */
-  cluster: v.optional(v.union([v.custom<RemoteCluster>((input) => input instanceof RemoteCluster), props({ name: text }), props({ server: text })])),
+  cluster: v.optional(
+    v.union([
+      v.custom<RemoteCluster>((input) => input instanceof RemoteCluster),
+      props({ name: text }),
+      props({ server: text }),
+    ]),
+  ),
   /** The namespace of manifests that name none. */
   namespace: v.optional(text),
   /**
@@ -58,22 +67,49 @@ export function isInCluster({ cluster }: Checked): boolean {
 /** With `createNamespace`, Argo CD creates the namespace, unless the user's own sync policy is silent on that. */
 export function specOf(subject: string, props: Checked, createNamespace: boolean): ApplicationSpec {
   const { cluster, namespace, project, application } = props;
-  const sources = { source: unpasted(subject, 'source', 'map', props.source), sources: unpasted(subject, 'sources', 'list', props.sources) };
-  if (sources.source && sources.sources) badProps(subject, 'source has no effect beside sources', 'make it an item of sources');
-  if (!sources.source && !sources.sources && !application?.sourceHydrator) badProps(subject, 'source is missing', 'give source or sources');
+  const sources = {
+    source: unpasted(subject, 'source', 'map', props.source),
+    sources: unpasted(subject, 'sources', 'list', props.sources),
+  };
+  if (sources.source && sources.sources)
+    badProps(subject, 'source has no effect beside sources', 'make it an item of sources');
+  if (!sources.source && !sources.sources && !application?.sourceHydrator)
+    badProps(subject, 'source is missing', 'give source or sources');
 
   const destination = cluster instanceof RemoteCluster ? { server: cluster.server } : cluster;
   const given = unpasted(subject, 'syncPolicy', 'map', props.syncPolicy);
-  const base = given ? { automated: null } : createNamespace && namespace ? { syncOptions: ['CreateNamespace=true'] } : undefined;
-  return applicationSpec(namespace, { ...sources, destination, project, syncPolicy: base }, { syncPolicy: given }, application) as unknown as ApplicationSpec;
+  const base = given
+    ? { automated: null }
+    : createNamespace && namespace
+      ? { syncOptions: ['CreateNamespace=true'] }
+      : undefined;
+  return applicationSpec(
+    namespace,
+    { ...sources, destination, project, syncPolicy: base },
+    { syncPolicy: given },
+    application,
+  ) as unknown as ApplicationSpec;
 }
 
 /** Pasted YAML may be indented as a whole, and may start with the prop's own key. */
-export function unpasted<T>(subject: string, name: string, shape: 'map' | 'list', input: T | string | undefined): T | undefined {
+export function unpasted<T>(
+  subject: string,
+  name: string,
+  shape: 'map' | 'list',
+  input: T | string | undefined,
+): T | undefined {
   const parsed = typeof input === 'string' ? parsePasted(subject, name, input) : input;
-  const value = isRecord(parsed) && typeof input === 'string' && Object.keys(parsed).join() === name ? (parsed as Data)[name] : parsed;
+  const value =
+    isRecord(parsed) && typeof input === 'string' && Object.keys(parsed).join() === name
+      ? (parsed as Data)[name]
+      : parsed;
   if (input === undefined) return undefined;
-  if (!hasShape(value, shape)) badProps(subject, `${name} must be ${shape === 'map' ? 'a map' : 'a list with at least one item'}`, `paste what stands under \`${name}:\``);
+  if (!hasShape(value, shape))
+    badProps(
+      subject,
+      `${name} must be ${shape === 'map' ? 'a map' : 'a list with at least one item'}`,
+      `paste what stands under \`${name}:\``,
+    );
   return value as T;
 }
 

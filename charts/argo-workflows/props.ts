@@ -21,7 +21,11 @@ const ssoEntries = {
 
 const entraSso = props({
   /** The Entra ID tenant. Its app registration must send the groups claim. */
-  tenantId: v.pipe(v.string(), v.regex(/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i, "use the tenant's ID, a UUID; tokens name no other issuer"), v.toLowerCase()),
+  tenantId: v.pipe(
+    v.string(),
+    v.regex(/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i, "use the tenant's ID, a UUID; tokens name no other issuer"),
+    v.toLowerCase(),
+  ),
   ...ssoEntries,
 });
 
@@ -39,7 +43,10 @@ const azureBlob = props({
   /** @default the account's endpoint in Azure's public cloud */
   endpoint: v.optional(httpUrl),
   /** @default 'workflows' */
-  container: v.optional(v.pipe(dnsLabel, v.minLength(3, 'use at least 3 characters'), v.excludes('--', 'use single hyphens')), 'workflows'),
+  container: v.optional(
+    v.pipe(dnsLabel, v.minLength(3, 'use at least 3 characters'), v.excludes('--', 'use single hyphens')),
+    'workflows',
+  ),
   /**
    * Keeps the logs of steps there too.
    * @default true

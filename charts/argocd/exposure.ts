@@ -22,25 +22,49 @@ export interface Exposure {
 export function exposureOf(props: Checked, values: Data, subject: string): Exposure {
   const { hostname, ingress, tls, subPath = '' } = props;
   const needsHost = ingress ? 'ingress' : tls ? 'tls' : undefined;
-  if (hostname === undefined && needsHost) badProps(subject, `${needsHost} needs a hostname`, "set hostname, such as 'argocd.example.com'");
-  if (ingress && isAddress(hostname ?? '')) badProps(subject, 'an ingress cannot route by IP address', 'use a host name, and put the address into tls.altNames');
+  if (hostname === undefined && needsHost)
+    badProps(subject, `${needsHost} needs a hostname`, "set hostname, such as 'argocd.example.com'");
+  if (ingress && isAddress(hostname ?? ''))
+    badProps(
+      subject,
+      'an ingress cannot route by IP address',
+      'use a host name, and put the address into tls.altNames',
+    );
 
   const termination = terminationOf(props, values, subject);
   const gateway = ingress?.controller === 'gateway' ? ingress : undefined;
   if (gateway && Boolean(gateway.className) === Boolean(gateway.parentRef)) {
-    badProps(subject, 'a gateway ingress needs exactly one of className and parentRef', 'give className for a Gateway of its own, or parentRef for an existing one');
+    badProps(
+      subject,
+      'a gateway ingress needs exactly one of className and parentRef',
+      'give className for a Gateway of its own, or parentRef for an existing one',
+    );
   }
-  if (gateway?.parentRef && tls) badProps(subject, 'tls has no effect, as an existing Gateway brings its own certificate', 'remove tls');
+  if (gateway?.parentRef && tls)
+    badProps(subject, 'tls has no effect, as an existing Gateway brings its own certificate', 'remove tls');
   if (gateway?.parentRef && !gateway.parentRef.sectionName && tls !== false) {
-    badProps(subject, 'without a sectionName, the route would also attach to plain HTTP listeners', "set ingress.parentRef.sectionName to the Gateway's HTTPS listener");
+    badProps(
+      subject,
+      'without a sectionName, the route would also attach to plain HTTP listeners',
+      "set ingress.parentRef.sectionName to the Gateway's HTTPS listener",
+    );
   }
   const grpcHostname = gateway && (gateway.grpcHostname ?? `grpc.${hostname}`);
-  if (grpcHostname && grpcHostname === hostname) badProps(subject, 'an HTTPRoute and a GRPCRoute cannot share a host', 'give ingress.grpcHostname another name, or false');
+  if (grpcHostname && grpcHostname === hostname)
+    badProps(
+      subject,
+      'an HTTPRoute and a GRPCRoute cannot share a host',
+      'give ingress.grpcHostname another name, or false',
+    );
 
   const hasCertificate = (termination === 'ingress' || termination === 'server') && !gateway?.parentRef;
   const named = tls ? ('existingSecret' in tls ? tls.existingSecret : tls.secretName) : undefined;
   if (termination === 'server' && named && named !== SERVER_TLS_SECRET) {
-    badProps(subject, `TLS ends at the server, which reads only the Secret ${SERVER_TLS_SECRET}`, `use that name${ingress ? ", or set tls.termination to 'ingress'" : ''}`);
+    badProps(
+      subject,
+      `TLS ends at the server, which reads only the Secret ${SERVER_TLS_SECRET}`,
+      `use that name${ingress ? ", or set tls.termination to 'ingress'" : ''}`,
+    );
   }
   return {
     termination,
@@ -51,11 +75,18 @@ export function exposureOf(props: Checked, values: Data, subject: string): Expos
   };
 }
 
-function terminationOf({ hostname, ingress, tls, subPath }: Checked, values: Data, subject: string): Exposure['termination'] {
+function terminationOf(
+  { hostname, ingress, tls, subPath }: Checked,
+  values: Data,
+  subject: string,
+): Exposure['termination'] {
   if (tls === false) return 'none';
   if (!ingress) {
-    if (tls?.termination === 'ingress') badProps(subject, 'TLS cannot end at an ingress that is not there', 'set ingress, or remove tls.termination');
-    const isLeftToValues = insecureInValues(values) || ['ingress', 'certificate', 'certificateSecret'].some((key) => getPath(values, ['server', key, 'enabled']));
+    if (tls?.termination === 'ingress')
+      badProps(subject, 'TLS cannot end at an ingress that is not there', 'set ingress, or remove tls.termination');
+    const isLeftToValues =
+      insecureInValues(values) ||
+      ['ingress', 'certificate', 'certificateSecret'].some((key) => getPath(values, ['server', key, 'enabled']));
     return tls || (hostname && !isLeftToValues) ? 'server' : undefined;
   }
   const termination = tls?.termination ?? (ingress.controller === 'nginx' ? 'server' : 'ingress');

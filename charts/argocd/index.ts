@@ -31,16 +31,33 @@ export class ArgoCd extends GitOpsChart {
     const { namespace, namespaceLabels, chart, releaseName = id } = props;
     super(scope, id, { namespace, namespaceLabels, bootstrap: true });
     const subject = this.node.path;
-    if (!DNS_LABEL.test(releaseName)) badProps(subject, `${JSON.stringify(id)} cannot be the name of a release`, "set releaseName, such as 'argocd'");
+    if (!DNS_LABEL.test(releaseName))
+      badProps(subject, `${JSON.stringify(id)} cannot be the name of a release`, "set releaseName, such as 'argocd'");
 
     const { rootDir } = this.workspace;
     const givenValues = readValues(props, rootDir, subject);
     const exposure = exposureOf(props, givenValues.values, subject);
     const { user, ownValues } = valuesOf(props, exposure, givenValues, rootDir, subject);
     if (chart) {
-      const source = 'path' in chart ? chart : { ...chart, repo: chart.repo ?? ARGOCD_CHART.repo, name: chart.name ?? ARGOCD_CHART.name };
-      if ('version' in source && /^v?[0-6]\./.test(source.version)) badProps(subject, `chart ${source.version} is too old`, "use 7.0 or later; this is the chart's version, not Argo CD's");
-      this.release = { subject, name: releaseName, namespace, chart: source, user, ownValues, locate: () => placeOf(this) };
+      const source =
+        'path' in chart
+          ? chart
+          : { ...chart, repo: chart.repo ?? ARGOCD_CHART.repo, name: chart.name ?? ARGOCD_CHART.name };
+      if ('version' in source && /^v?[0-6]\./.test(source.version))
+        badProps(
+          subject,
+          `chart ${source.version} is too old`,
+          "use 7.0 or later; this is the chart's version, not Argo CD's",
+        );
+      this.release = {
+        subject,
+        name: releaseName,
+        namespace,
+        chart: source,
+        user,
+        ownValues,
+        locate: () => placeOf(this),
+      };
       requireRedisPassword(this, user.values);
     } else {
       const { BuiltInInstall } = require('./built-in') as typeof import('./built-in');
@@ -51,13 +68,19 @@ export class ArgoCd extends GitOpsChart {
     this.publish(props, exposure, releaseName, user.values);
     addRepositories(this, props.repositories, user.values);
     this.url = exposure.url;
-    this.install = { namespace, url: exposure.url, adminPassword: setAdminPassword(this, props), sops: props.sops ? addSopsKey(this, namespace) : undefined };
+    this.install = {
+      namespace,
+      url: exposure.url,
+      adminPassword: setAdminPassword(this, props),
+      sops: props.sops ? addSopsKey(this, namespace) : undefined,
+    };
   }
 
   private publish({ ingress, namespace }: Checked, exposure: Exposure, releaseName: string, values: Data): void {
     if (!ingress) return;
     const service = serverNameOf(releaseName, values);
-    const [portKey, usualPort] = exposure.termination === 'server' ? ['servicePortHttps', 443] : ['servicePortHttp', 80];
+    const [portKey, usualPort] =
+      exposure.termination === 'server' ? ['servicePortHttps', 443] : ['servicePortHttp', 80];
     const port = Number(getPath(values, ['server', 'service', portKey]) ?? usualPort);
     const route = { ...exposure, name: ingress.name ?? service, namespace, hostname: exposure.hosts[0], service, port };
     if (ingress.controller === 'traefik') addTraefik(this, ingress, route);

@@ -1,9 +1,16 @@
 import { getPath, type Data } from '../../src/system/data';
 
 /** The name that the chart gives to the workload and Service of a component, such as `repo-server`. */
-export function componentNameOf(releaseName: string, { nameOverride, fullnameOverride }: Data, component: string): string {
+export function componentNameOf(
+  releaseName: string,
+  { nameOverride, fullnameOverride }: Data,
+  component: string,
+): string {
   const name = String(nameOverride ?? 'argocd') || 'argo-cd';
-  const prefix = cut(String(fullnameOverride || (releaseName.includes(name) ? releaseName : `${releaseName}-${name}`)), 63);
+  const prefix = cut(
+    String(fullnameOverride || (releaseName.includes(name) ? releaseName : `${releaseName}-${name}`)),
+    63,
+  );
   // A StatefulSet's pods get a label made of its name and a hash.
   return cut(`${prefix}-${component}`, component === 'application-controller' ? 52 : 63);
 }

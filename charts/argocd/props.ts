@@ -2,13 +2,29 @@ import { isIP } from 'node:net';
 import * as v from 'valibot';
 import { chartEntries } from '../../src/app/gitops-chart';
 import { localChart, remoteChart, valuesEntries } from '../../src/helm/props';
-import { DNS_NAME, count, dnsLabel, hostname, objectName, repositoryUrl, secretValue, stringMap, text } from '../../src/props/common';
+import {
+  DNS_NAME,
+  count,
+  dnsLabel,
+  hostname,
+  objectName,
+  repositoryUrl,
+  secretValue,
+  stringMap,
+  text,
+} from '../../src/props/common';
 import { byShape, props } from '../../src/props/parse';
 import { KEY_USAGES } from '../../src/secrets/certificate';
 import { isRecord } from '../../src/system/data';
 import { issuerRef, positive } from '../shared/props';
 
-const host = v.pipe(v.string(), v.check((name) => DNS_NAME.test(name.replace(/^\*\./, '')) || isIP(name) > 0, 'use a lower-case host name or an IP address'));
+const host = v.pipe(
+  v.string(),
+  v.check(
+    (name) => DNS_NAME.test(name.replace(/^\*\./, '')) || isIP(name) > 0,
+    'use a lower-case host name or an IP address',
+  ),
+);
 const entryPoint = v.pipe(v.string(), v.regex(/^[\w-]+$/, "use an entry point's name"));
 const fileOrSecret = v.union([text, secretValue], 'use the path of a PEM file, or a SecretValue');
 
@@ -46,7 +62,9 @@ const ingress = v.variant(
       /** The GatewayClass of a Gateway made for Argo CD alone. Give this or `parentRef`. */
       className: v.optional(objectName),
       /** An existing Gateway to attach to, which then brings its own certificate. */
-      parentRef: v.optional(props({ name: objectName, namespace: v.optional(dnsLabel), sectionName: v.optional(objectName) })),
+      parentRef: v.optional(
+        props({ name: objectName, namespace: v.optional(dnsLabel), sectionName: v.optional(objectName) }),
+      ),
       /**
        * The host of the GRPCRoute, which may not share one with an HTTPRoute. `false` leaves it out.
        * @default 'grpc.' and `hostname`
@@ -81,7 +99,11 @@ export const selfSignedTls = props({
   /** @default 2048 */
   rsaBits: v.optional(v.picklist([2048, 3072, 4096]), 2048),
   /** @default ['digital_signature', 'key_encipherment', 'server_auth'] */
-  usages: v.optional(v.pipe(v.array(v.picklist(KEY_USAGES)), v.includes('server_auth', "include 'server_auth'")), ['digital_signature', 'key_encipherment', 'server_auth']),
+  usages: v.optional(v.pipe(v.array(v.picklist(KEY_USAGES)), v.includes('server_auth', "include 'server_auth'")), [
+    'digital_signature',
+    'key_encipherment',
+    'server_auth',
+  ]),
   ...secretName,
   ...termination,
 });
@@ -110,7 +132,12 @@ const certManagerTls = props({
 
 const repository = props({
   /** The repository's URL. Give this or `urlPrefix`. */
-  url: v.optional(v.union([repositoryUrl, v.pipe(v.string(), v.regex(/^[\w.-]+(:\d+)?(\/[\w./-]*)?$/, 'use a URL, or for an OCI registry a host and path'))])),
+  url: v.optional(
+    v.union([
+      repositoryUrl,
+      v.pipe(v.string(), v.regex(/^[\w.-]+(:\d+)?(\/[\w./-]*)?$/, 'use a URL, or for an OCI registry a host and path')),
+    ]),
+  ),
   /** Makes these the credentials of every repository whose URL starts with it. */
   urlPrefix: v.optional(repositoryUrl),
   /**
@@ -128,7 +155,12 @@ const repository = props({
   password: v.optional(secretValue),
   sshPrivateKey: v.optional(secretValue),
   /** The host's lines for known_hosts, as `ssh-keyscan` prints them. Argo CD knows the large public forges already. */
-  knownHosts: v.optional(v.pipe(text, v.check((lines) => !lines.includes('PRIVATE KEY'), 'give the output of ssh-keyscan'))),
+  knownHosts: v.optional(
+    v.pipe(
+      text,
+      v.check((lines) => !lines.includes('PRIVATE KEY'), 'give the output of ssh-keyscan'),
+    ),
+  ),
   githubAppID: v.optional(v.union([text, positive])),
   githubAppInstallationID: v.optional(v.union([text, positive])),
   githubAppPrivateKey: v.optional(secretValue),
@@ -136,11 +168,17 @@ const repository = props({
 });
 
 const configMap = v.custom<Record<string, string | number | boolean>>(
-  (input) => isRecord(input) && Object.values(input).every((value) => ['string', 'number', 'boolean', 'undefined'].includes(typeof value)),
+  (input) =>
+    isRecord(input) &&
+    Object.values(input).every((value) => ['string', 'number', 'boolean', 'undefined'].includes(typeof value)),
   "use flat keys with text, number or boolean values, such as { 'timeout.reconciliation': '60s' }",
 );
 
-const upstreamChart = props({ ...remoteChart.entries, repo: v.optional(remoteChart.entries.repo), name: v.optional(remoteChart.entries.name) });
+const upstreamChart = props({
+  ...remoteChart.entries,
+  repo: v.optional(remoteChart.entries.repo),
+  name: v.optional(remoteChart.entries.name),
+});
 
 export const argoCdProps = props({
   /** @default 'argocd' */
@@ -159,14 +197,30 @@ export const argoCdProps = props({
   /** The name that people reach Argo CD by. */
   hostname: v.optional(hostname),
   /** Serves Argo CD under a path, such as `/argocd`. */
-  subPath: v.optional(v.pipe(v.string(), v.regex(/^(\/[\w~-][\w.~-]*)*\/?$/, "use a path such as '/argocd'"), v.transform((path) => path.replace(/\/$/, '')))),
+  subPath: v.optional(
+    v.pipe(
+      v.string(),
+      v.regex(/^(\/[\w~-][\w.~-]*)*\/?$/, "use a path such as '/argocd'"),
+      v.transform((path) => path.replace(/\/$/, '')),
+    ),
+  ),
   /** Publishes `hostname` through this controller, which is installed separately. */
   ingress: v.optional(ingress),
   /**
    * The certificate, and where TLS ends. This one setting decides `server.insecure`, the backend's port and the URL. `false` is plain HTTP.
    * @default self-signed
    */
-  tls: v.optional(byShape([[v.literal(false), false], [ownTls, 'certificate', 'key'], [existingTls, 'existingSecret'], [certManagerTls, 'issuerRef']], selfSignedTls)),
+  tls: v.optional(
+    byShape(
+      [
+        [v.literal(false), false],
+        [ownTls, 'certificate', 'key'],
+        [existingTls, 'existingSecret'],
+        [certManagerTls, 'issuerRef'],
+      ],
+      selfSignedTls,
+    ),
+  ),
   /**
    * From 1 to 72 bytes. Only its bcrypt hash reaches the cluster.
    * @default Argo CD makes one, in Secret argocd-initial-admin-secret
@@ -189,7 +243,14 @@ export const argoCdProps = props({
   /** Keys of argocd-cmd-params-cm. */
   params: v.optional(configMap),
   /** @default 1 each */
-  replicas: v.optional(props({ controller: v.optional(count), server: v.optional(count), repoServer: v.optional(count), applicationSet: v.optional(count) })),
+  replicas: v.optional(
+    props({
+      controller: v.optional(count),
+      server: v.optional(count),
+      repoServer: v.optional(count),
+      applicationSet: v.optional(count),
+    }),
+  ),
   /** Scales the repo-server on its use of CPU and memory. Its containers get resource requests unless `values` gives them some. */
   repoServerAutoscaling: v.optional(
     props({

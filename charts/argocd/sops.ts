@@ -26,7 +26,10 @@ done
 
 export const SOPS_VALUES: readonly (readonly [path: readonly string[], value: unknown])[] = [
   [['configs', 'cmp', 'create'], true],
-  [['configs', 'cmp', 'plugins', PLUGIN], { discover: { fileName: `./*${ENCRYPTED_SUFFIX}` }, generate: { command: ['sh', '-c'], args: [GENERATE] } }],
+  [
+    ['configs', 'cmp', 'plugins', PLUGIN],
+    { discover: { fileName: `./*${ENCRYPTED_SUFFIX}` }, generate: { command: ['sh', '-c'], args: [GENERATE] } },
+  ],
 ];
 
 export const SOPS_SIDECAR: Data = {
@@ -65,7 +68,8 @@ export const SOPS_VOLUMES: readonly Data[] = [
 
 /** The cluster's own age key, in a local Secret. */
 export function addSopsKey(scope: Construct, namespace: string): ArgoCdInstall['sops'] {
-  const field = (name: string): SecretValue => SecretValue.derived((context) => context.remember([`${namespace}/${KEY_SECRET}`], {}, generateAgeKey)[name]);
+  const field = (name: string): SecretValue =>
+    SecretValue.derived((context) => context.remember([`${namespace}/${KEY_SECRET}`], {}, generateAgeKey)[name]);
   addObject(scope, 'Secret', { name: KEY_SECRET }, { stringData: { [KEY_FILE]: `${field('identity')}\n` } });
   return { plugin: PLUGIN, recipient: field('recipient') };
 }

@@ -1,7 +1,11 @@
 import { JsonPatch } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import * as v from 'valibot';
-import { CiliumL2AnnouncementPolicy, CiliumLoadBalancerIPPool, CiliumLoadBalancerIPPoolV2Alpha1 } from '../../imports/cilium.io';
+import {
+  CiliumL2AnnouncementPolicy,
+  CiliumLoadBalancerIPPool,
+  CiliumLoadBalancerIPPoolV2Alpha1,
+} from '../../imports/cilium.io';
 import { GitOpsChart, chartEntries, chartPropsOf } from '../../src/app/gitops-chart';
 import { WAIVE_ANNOTATION } from '../../src/checks/reporter';
 import { objectName, text } from '../../src/props/common';
@@ -30,7 +34,9 @@ const announcements = props({
 
 const ciliumLoadBalancerProps = props({
   /** The addresses, IPv4 or IPv6: each `{ cidr }` or `{ start, stop }`. Without `stop` it is one address. */
-  blocks: listOf(byShape([[props({ cidr: v.string() }), 'cidr']], props({ start: v.string(), stop: v.optional(v.string()) }))),
+  blocks: listOf(
+    byShape([[props({ cidr: v.string() }), 'cidr']], props({ start: v.string(), stop: v.optional(v.string()) })),
+  ),
   /**
    * The pool's name.
    * @default the construct's id
@@ -55,7 +61,13 @@ const ciliumLoadBalancerProps = props({
    * The cluster's Cilium, 1.13 or later, which decides the API versions.
    * @default '1.20'
    */
-  ciliumVersion: v.optional(v.pipe(v.string(), v.regex(/^v?1\.(1[3-9]|[2-9]\d)(\.\d+)?$/, "use a version from 1.13 on, such as '1.18' or '1.18.3'")), CILIUM_VERSION),
+  ciliumVersion: v.optional(
+    v.pipe(
+      v.string(),
+      v.regex(/^v?1\.(1[3-9]|[2-9]\d)(\.\d+)?$/, "use a version from 1.13 on, such as '1.18' or '1.18.3'"),
+    ),
+    CILIUM_VERSION,
+  ),
   /**
    * Applies the pool along with Argo CD, whose own ingress may need an address.
    * @default true
@@ -93,22 +105,27 @@ export class CiliumLoadBalancer extends GitOpsChart {
 
   private refuseIdle({ blocks, allowFirstLastIPs, l2Announcements, ciliumVersion }: Checked, minor: number): void {
     const tooOld = (feature: string, since: number, fix: string): void => {
-      if (minor < since) badProps(this.node.path, `Cilium ${ciliumVersion} has no ${feature}`, `${fix}, or upgrade to 1.${since}`);
+      if (minor < since)
+        badProps(this.node.path, `Cilium ${ciliumVersion} has no ${feature}`, `${fix}, or upgrade to 1.${since}`);
     };
     if (l2Announcements) tooOld('L2 announcements', SINCE.l2Announcements, 'set l2Announcements: false');
     if (blocks.some((block) => 'start' in block)) tooOld('ranges', SINCE.blocks, 'use cidr');
     if (allowFirstLastIPs === undefined) return;
     tooOld('allowFirstLastIPs', SINCE.blocks, 'remove it');
-    if (!blocks.some((block) => 'cidr' in block)) badProps(this.node.path, 'allowFirstLastIPs has no effect on ranges', 'remove it');
+    if (!blocks.some((block) => 'cidr' in block))
+      badProps(this.node.path, 'allowFirstLastIPs has no effect on ranges', 'remove it');
   }
 
   /** Cilium disables a pool that overlaps itself or an older one. */
   private reserve(blocks: Checked['blocks'], name: string): void {
-    const own = blocks.map((block, index) => intervalOf(block, `pool ${name}`, (message, fix) => badProps(this.node.path, `blocks[${index}] ${message}`, fix)));
+    const own = blocks.map((block, index) =>
+      intervalOf(block, `pool ${name}`, (message, fix) => badProps(this.node.path, `blocks[${index}] ${message}`, fix)),
+    );
     const cluster = clusterScopeOf(this);
     const all = [...(intervalsByCluster.get(cluster) ?? []), ...own];
     const [one, other] = findOverlap(all) ?? [];
-    if (one && other) badProps(this.node.path, `${one.label} overlaps ${other.label}`, 'give each address to one block only');
+    if (one && other)
+      badProps(this.node.path, `${one.label} overlaps ${other.label}`, 'give each address to one block only');
     intervalsByCluster.set(cluster, all);
   }
 
@@ -117,7 +134,9 @@ export class CiliumLoadBalancer extends GitOpsChart {
     const pool = new Pool(this, 'pool', {
       metadata: { name },
       spec: {
-        blocks: blocks.map((block) => ('cidr' in block ? block : { start: block.start, stop: block.stop ?? block.start })),
+        blocks: blocks.map((block) =>
+          'cidr' in block ? block : { start: block.start, stop: block.stop ?? block.start },
+        ),
         serviceSelector,
         allowFirstLastIPs: allowFirstLastIPs === undefined ? undefined : allowFirstLastIPs ? 'Yes' : 'No',
       },

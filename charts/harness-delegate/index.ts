@@ -19,19 +19,38 @@ export class HarnessDelegate extends GitOpsChart {
     const props = parseProps(harnessDelegateProps, given, id);
     const delegate: Delegate = { ...props, name: nameOrId(props.name, id) };
     const isHealed = delegate.upgrader && settingsAround(scope)?.repo;
-    if (isHealed && props.bootstrap) badProps(id, 'in the bootstrap, the root Application would undo every upgrade', 'remove bootstrap, or set upgrader: false');
-    if (props.replicas && props.autoscaling) badProps(id, 'replicas has no effect with autoscaling', 'remove one of them');
-    super(scope, id, { ...chartPropsOf(props), application: isHealed ? leavingImagesToUpgrader(delegate) : props.application });
+    if (isHealed && props.bootstrap)
+      badProps(
+        id,
+        'in the bootstrap, the root Application would undo every upgrade',
+        'remove bootstrap, or set upgrader: false',
+      );
+    if (props.replicas && props.autoscaling)
+      badProps(id, 'replicas has no effect with autoscaling', 'remove one of them');
+    super(scope, id, {
+      ...chartPropsOf(props),
+      application: isHealed ? leavingImagesToUpgrader(delegate) : props.application,
+    });
 
     const { name, namespace, clusterRole, autoscaling, upgrader } = delegate;
     addObject(this, 'ServiceAccount', { name });
-    const binding = clusterRole ? { name: `${namespace}-${name}-${clusterRole}` } : { name: `${name}-admin`, namespace };
+    const binding = clusterRole
+      ? { name: `${namespace}-${name}-${clusterRole}` }
+      : { name: `${name}-admin`, namespace };
     grantClusterRole(this, binding, clusterRole ?? 'admin', [{ kind: 'ServiceAccount', name, namespace }]);
     addObject(this, 'Secret', { name: `${name}-account-token` }, { stringData: { DELEGATE_TOKEN: delegate.token } });
     addObject(this, 'Deployment', { name, labels: labelsOf(name) }, { spec: deploymentSpec(delegate) });
     if (autoscaling) {
-      const metrics = ['cpu', 'memory'].map((resource) => ({ type: 'Resource', resource: { name: resource, target: { type: 'Utilization', averageUtilization: 70 } } }));
-      addObject(this, 'HorizontalPodAutoscaler', { name }, { spec: { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name }, ...autoscaling, metrics } });
+      const metrics = ['cpu', 'memory'].map((resource) => ({
+        type: 'Resource',
+        resource: { name: resource, target: { type: 'Utilization', averageUtilization: 70 } },
+      }));
+      addObject(
+        this,
+        'HorizontalPodAutoscaler',
+        { name },
+        { spec: { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name }, ...autoscaling, metrics } },
+      );
     }
     if (upgrader) addUpgrader(this, delegate, upgrader);
   }
@@ -43,7 +62,12 @@ function labelsOf(name: string): Record<string, string> {
 
 function deploymentSpec(delegate: Delegate): Data {
   const { name, autoscaling, replicas = 1 } = delegate;
-  const probe = (initialDelaySeconds: number, failureThreshold: number): Data => ({ httpGet: { path: '/api/health', port: STATUS_PORT }, initialDelaySeconds, periodSeconds: 10, failureThreshold });
+  const probe = (initialDelaySeconds: number, failureThreshold: number): Data => ({
+    httpGet: { path: '/api/health', port: STATUS_PORT },
+    initialDelaySeconds,
+    periodSeconds: 10,
+    failureThreshold,
+  });
   const container = {
     name: 'delegate',
     image: delegate.image,
@@ -55,16 +79,32 @@ function deploymentSpec(delegate: Delegate): Data {
     envFrom: [{ secretRef: { name: `${name}-account-token` } }],
     env: environmentOf(delegate),
   };
-  const annotations = { 'prometheus.io/scrape': 'true', 'prometheus.io/port': String(STATUS_PORT), 'prometheus.io/path': '/api/metrics' };
+  const annotations = {
+    'prometheus.io/scrape': 'true',
+    'prometheus.io/port': String(STATUS_PORT),
+    'prometheus.io/path': '/api/metrics',
+  };
   return {
     replicas: autoscaling ? undefined : replicas,
     minReadySeconds: 120,
     selector: { matchLabels: labelsOf(name) },
-    template: { metadata: { labels: labelsOf(name), annotations }, spec: { serviceAccountName: name, terminationGracePeriodSeconds: 600, containers: [container] } },
+    template: {
+      metadata: { labels: labelsOf(name), annotations },
+      spec: { serviceAccountName: name, terminationGracePeriodSeconds: 600, containers: [container] },
+    },
   };
 }
 
-function environmentOf({ accountId, managerEndpoint, name, namespace, tags, description, initScript, env }: Delegate): Data[] {
+function environmentOf({
+  accountId,
+  managerEndpoint,
+  name,
+  namespace,
+  tags,
+  description,
+  initScript,
+  env,
+}: Delegate): Data[] {
   const variables = {
     ACCOUNT_ID: accountId,
     MANAGER_HOST_AND_PORT: managerEndpoint,
@@ -83,5 +123,8 @@ function environmentOf({ accountId, managerEndpoint, name, namespace, tags, desc
     ...env,
   };
   // The kubelet would expand $(NAME) and halve $$, both of which mean something else in a script.
-  return Object.entries(variables).map(([key, value]) => ({ name: key, value: value.replace(/\$(?=[$(])/g, '$$$$') || undefined }));
+  return Object.entries(variables).map(([key, value]) => ({
+    name: key,
+    value: value.replace(/\$(?=[$(])/g, '$$$$') || undefined,
+  }));
 }

@@ -22,7 +22,13 @@ export const harnessDelegateProps = props({
    */
   name: v.optional(dnsLabel),
   /** @default 'https://app.harness.io' */
-  managerEndpoint: v.optional(v.pipe(httpUrl, v.transform((url) => url.replace(/\/+$/, ''))), 'https://app.harness.io'),
+  managerEndpoint: v.optional(
+    v.pipe(
+      httpUrl,
+      v.transform((url) => url.replace(/\/+$/, '')),
+    ),
+    'https://app.harness.io',
+  ),
   /**
    * With the upgrader on, this is only the first image.
    * @default the version that this release of argosmith pins

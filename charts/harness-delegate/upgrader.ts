@@ -12,16 +12,37 @@ const MAX_CRON_JOB_NAME = 52;
 /** The upgrader changes the delegate's image and its own. Neither self-heal nor a later sync may put them back. */
 export function leavingImagesToUpgrader({ name, namespace, application }: Delegate): Data {
   const ignoreDifferences = [
-    { group: 'apps', kind: 'Deployment', namespace, name, jqPathExpressions: ['.spec.template.spec.containers[] | select(.name == "delegate") | .image'] },
-    { group: 'batch', kind: 'CronJob', namespace, name: name + SUFFIX, jqPathExpressions: ['.spec.jobTemplate.spec.template.spec.containers[] | select(.name == "upgrader") | .image'] },
+    {
+      group: 'apps',
+      kind: 'Deployment',
+      namespace,
+      name,
+      jqPathExpressions: ['.spec.template.spec.containers[] | select(.name == "delegate") | .image'],
+    },
+    {
+      group: 'batch',
+      kind: 'CronJob',
+      namespace,
+      name: name + SUFFIX,
+      jqPathExpressions: ['.spec.jobTemplate.spec.template.spec.containers[] | select(.name == "upgrader") | .image'],
+    },
   ];
-  return mergeJoining({ ignoreDifferences, syncPolicy: { syncOptions: ['RespectIgnoreDifferences=true'] } }, application, ['ignoreDifferences', 'syncPolicy.syncOptions']);
+  return mergeJoining(
+    { ignoreDifferences, syncPolicy: { syncOptions: ['RespectIgnoreDifferences=true'] } },
+    application,
+    ['ignoreDifferences', 'syncPolicy.syncOptions'],
+  );
 }
 
-export function addUpgrader(scope: Construct, delegate: Delegate, { schedule, image }: Exclude<Delegate['upgrader'], false>): void {
+export function addUpgrader(
+  scope: Construct,
+  delegate: Delegate,
+  { schedule, image }: Exclude<Delegate['upgrader'], false>,
+): void {
   const { namespace, accountId, managerEndpoint } = delegate;
   const longest = MAX_CRON_JOB_NAME - SUFFIX.length;
-  if (delegate.name.length > longest) badProps(scope.node.path, "the name is too long for the upgrader's CronJob", `use at most ${longest} characters`);
+  if (delegate.name.length > longest)
+    badProps(scope.node.path, "the name is too long for the upgrader's CronJob", `use at most ${longest} characters`);
   const name = `${delegate.name}-upgrader`;
 
   addObject(scope, 'ServiceAccount', { name });
@@ -32,15 +53,34 @@ export function addUpgrader(scope: Construct, delegate: Delegate, { schedule, im
   ];
   grantRules(scope, { name }, rules, [{ kind: 'ServiceAccount', name, namespace }]);
   addObject(scope, 'Secret', { name: `${name}-token` }, { stringData: { UPGRADER_TOKEN: delegate.token } });
-  const config = { mode: 'Delegate', dryRun: false, workloadName: delegate.name, namespace, containerName: 'delegate', delegateConfig: { accountId, managerHost: managerEndpoint } };
+  const config = {
+    mode: 'Delegate',
+    dryRun: false,
+    workloadName: delegate.name,
+    namespace,
+    containerName: 'delegate',
+    delegateConfig: { accountId, managerHost: managerEndpoint },
+  };
   addObject(scope, 'ConfigMap', { name: `${name}-config` }, { data: { 'config.yaml': toYaml(config) } });
 
   const pod = {
     serviceAccountName: name,
     restartPolicy: 'Never',
-    containers: [{ name: 'upgrader', image, envFrom: [{ secretRef: { name: `${name}-token` } }], volumeMounts: [{ name: 'config', mountPath: '/etc/config' }] }],
+    containers: [
+      {
+        name: 'upgrader',
+        image,
+        envFrom: [{ secretRef: { name: `${name}-token` } }],
+        volumeMounts: [{ name: 'config', mountPath: '/etc/config' }],
+      },
+    ],
     volumes: [{ name: 'config', configMap: { name: `${name}-config` } }],
   };
-  const spec = { schedule, concurrencyPolicy: 'Forbid', startingDeadlineSeconds: 20, jobTemplate: { spec: { template: { spec: pod } } } };
+  const spec = {
+    schedule,
+    concurrencyPolicy: 'Forbid',
+    startingDeadlineSeconds: 20,
+    jobTemplate: { spec: { template: { spec: pod } } },
+  };
   addObject(scope, 'CronJob', { name: delegate.name + SUFFIX }, { spec });
 }

@@ -5,7 +5,13 @@ import { autoscaling, issuerRef, listOf, positive } from '../shared/props';
 import { releaseEntries } from '../shared/upstream';
 import { meshReference } from './mesh';
 
-const hostPattern = v.pipe(v.string(), v.check((host) => DNS_NAME.test(host.replace(/^\*\./, '')), 'use a lower-case host name, or a wildcard such as *.example.com'));
+const hostPattern = v.pipe(
+  v.string(),
+  v.check(
+    (host) => DNS_NAME.test(host.replace(/^\*\./, '')),
+    'use a lower-case host name, or a wildcard such as *.example.com',
+  ),
+);
 
 const existingTls = props({
   /** A TLS Secret that something else puts into the gateway's namespace. */
@@ -43,7 +49,9 @@ export const istioGatewayProps = props({
    * The name of an Azure subnet, in which the load balancer is then internal.
    * @default the cloud's default load balancer, which is usually public
    */
-  internalSubnet: v.optional(v.pipe(v.string(), v.regex(/^[A-Za-z\d][\w.-]{0,79}$/, "use the subnet's name, not its ID or CIDR"))),
+  internalSubnet: v.optional(
+    v.pipe(v.string(), v.regex(/^[A-Za-z\d][\w.-]{0,79}$/, "use the subnet's name, not its ID or CIDR")),
+  ),
   /** @default 1 to 5 */
   autoscaling: v.optional(autoscaling),
   /**

@@ -2,7 +2,12 @@ import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import { Certificate } from '../../imports/cert-manager.io';
-import { EnvoyFilter, Gateway, VirtualService, type EnvoyFilterSpecConfigPatches } from '../../imports/networking.istio.io';
+import {
+  EnvoyFilter,
+  Gateway,
+  VirtualService,
+  type EnvoyFilterSpecConfigPatches,
+} from '../../imports/networking.istio.io';
 import { Telemetry } from '../../imports/telemetry.istio.io';
 import { GitOpsChart } from '../../src/app/gitops-chart';
 import { RESOURCES_FINALIZER } from '../../src/gitops/application-spec';
@@ -12,7 +17,13 @@ import { HelmRelease } from '../helm-release';
 import { nameOrId } from '../shared/props';
 import { claim, settingsAround } from '../shared/surroundings';
 import { releaseOf } from '../shared/upstream';
-import { istioGatewayProps, routeProps, type Checked, type IstioGatewayProps, type IstioRouteProps } from './gateway-props';
+import {
+  istioGatewayProps,
+  routeProps,
+  type Checked,
+  type IstioGatewayProps,
+  type IstioRouteProps,
+} from './gateway-props';
 import type { IstioMesh } from './mesh';
 
 export type { IstioGatewayProps, IstioRouteProps };
@@ -24,7 +35,11 @@ const HSTS: EnvoyFilterSpecConfigPatches = {
   match: { context: 'GATEWAY', routeConfiguration: { portNumber: 443 } },
   patch: {
     operation: 'MERGE',
-    value: { response_headers_to_add: [{ header: { key: 'strict-transport-security', value: 'max-age=31536000' }, append_action: 'ADD_IF_ABSENT' }] },
+    value: {
+      response_headers_to_add: [
+        { header: { key: 'strict-transport-security', value: 'max-age=31536000' }, append_action: 'ADD_IF_ABSENT' },
+      ],
+    },
   },
 };
 
@@ -58,8 +73,17 @@ export class IstioGateway extends GitOpsChart {
     const config = new GitOpsChart(this, 'config', { namespace });
     const credentialName = 'issuerRef' in tls ? (tls.secretName ?? `${name}-tls`) : tls.existingSecret;
     if ('issuerRef' in tls) {
-      claim(this, `Secret ${namespace}/${credentialName}`, 'give each another tls.secretName, or share it through tls.existingSecret');
-      const spec = { secretName: credentialName, dnsNames: this.dnsNames, issuerRef: tls.issuerRef, privateKey: { rotationPolicy: 'Always' as const } };
+      claim(
+        this,
+        `Secret ${namespace}/${credentialName}`,
+        'give each another tls.secretName, or share it through tls.existingSecret',
+      );
+      const spec = {
+        secretName: credentialName,
+        dnsNames: this.dnsNames,
+        issuerRef: tls.issuerRef,
+        privateKey: { rotationPolicy: 'Always' as const },
+      };
       new Certificate(config, 'certificate', { metadata: { name, labels: tls.labels }, spec });
     } else {
       config.needs.push({ kind: 'Secret', namespace, name: credentialName });
@@ -70,57 +94,119 @@ export class IstioGateway extends GitOpsChart {
         selector,
         servers: [
           { port: { name: 'http', number: 80, protocol: 'HTTP' }, hosts, tls: { httpsRedirect: true } },
-          { port: { name: 'https', number: 443, protocol: 'HTTPS' }, hosts, tls: { mode: 'SIMPLE', credentialName, minProtocolVersion: 'TLSV1_2' } },
+          {
+            port: { name: 'https', number: 443, protocol: 'HTTPS' },
+            hosts,
+            tls: { mode: 'SIMPLE', credentialName, minProtocolVersion: 'TLSV1_2' },
+          },
         ],
       },
     });
-    if (props.hsts) new EnvoyFilter(config, 'hsts', { metadata: { name: `${name}-hsts` }, spec: { workloadSelector: { labels: selector }, configPatches: [HSTS] } });
+    if (props.hsts)
+      new EnvoyFilter(config, 'hsts', {
+        metadata: { name: `${name}-hsts` },
+        spec: { workloadSelector: { labels: selector }, configPatches: [HSTS] },
+      });
     if (props.accessLog) {
-      new Telemetry(config, 'access-log', { metadata: { name: `${name}-access-log` }, spec: { selector: { matchLabels: selector }, accessLogging: [{ providers: [{ name: 'envoy' }] }] } });
+      new Telemetry(config, 'access-log', {
+        metadata: { name: `${name}-access-log` },
+        spec: { selector: { matchLabels: selector }, accessLogging: [{ providers: [{ name: 'envoy' }] }] },
+      });
     }
   }
 
   /** Adds a VirtualService to `chart` that sends a host's requests to one of its Services. The chart then waits for the mesh. */
   route(chart: Chart, given: IstioRouteProps): void {
     const { hostname: host, service, port } = parseProps(routeProps, given, this.node.path);
-    if (!Chart.isChart(chart)) badProps(this.node.path, 'a route needs the chart that it goes into', 'call route(chart, { hostname, service, port })');
-    if (!this.hosts.some((pattern) => serves(pattern, host))) badProps(chart.node.path, `gateway ${this.reference} does not serve ${host}`, "add it to the gateway's hosts");
+    if (!Chart.isChart(chart))
+      badProps(
+        this.node.path,
+        'a route needs the chart that it goes into',
+        'call route(chart, { hostname, service, port })',
+      );
+    if (!this.hosts.some((pattern) => serves(pattern, host)))
+      badProps(chart.node.path, `gateway ${this.reference} does not serve ${host}`, "add it to the gateway's hosts");
     if (this.dnsNames && !this.dnsNames.some((pattern) => certifies(pattern, host))) {
-      badProps(chart.node.path, `the certificate of gateway ${this.reference} does not cover ${host}`, "add it to the gateway's tls.dnsNames");
+      badProps(
+        chart.node.path,
+        `the certificate of gateway ${this.reference} does not cover ${host}`,
+        "add it to the gateway's tls.dnsNames",
+      );
     }
     claim(chart, `${host} on gateway ${this.reference}`, 'give each route its own hostname');
     chart.addDependency(this.mesh);
     new VirtualService(chart, `route ${this.reference} ${host}`, {
       metadata: { name: `${host}.${this.reference.split('/')[1]}` },
-      spec: { hosts: [host], gateways: [this.reference], http: [{ route: [{ destination: { host: service, port: { number: port } } }] }] },
+      spec: {
+        hosts: [host],
+        gateways: [this.reference],
+        http: [{ route: [{ destination: { host: service, port: { number: port } } }] }],
+      },
     });
   }
 
   private addPods(name: string, props: Checked): void {
     const { internalSubnet, autoscaling } = props;
-    const service = internalSubnet && { annotations: { [AZURE_INTERNAL]: 'true', [`${AZURE_INTERNAL}-subnet`]: internalSubnet } };
+    const service = internalSubnet && {
+      annotations: { [AZURE_INTERNAL]: 'true', [`${AZURE_INTERNAL}-subnet`]: internalSubnet },
+    };
     const source = this.mesh.sourceOf('gateway');
-    const release = releaseOf(this.node.path, props, { service, autoscaling }, { fixed: ['name', 'labels.app', 'labels.istio'] });
-    const pods = new HelmRelease(this, `${name}-gateway`, { namespace: this.namespace, releaseName: name, ...source, ...release });
+    const release = releaseOf(
+      this.node.path,
+      props,
+      { service, autoscaling },
+      { fixed: ['name', 'labels.app', 'labels.istio'] },
+    );
+    const pods = new HelmRelease(this, `${name}-gateway`, {
+      namespace: this.namespace,
+      releaseName: name,
+      ...source,
+      ...release,
+    });
     // The chart holds no data, and a load balancer that outlives its gateway stays open and billed.
-    if (source.renderedBy === 'argocd') pods.patch({ kind: 'Application' }, ({ metadata }) => Object.assign(metadata, { finalizers: [RESOURCES_FINALIZER] }));
+    if (source.renderedBy === 'argocd')
+      pods.patch({ kind: 'Application' }, ({ metadata }) =>
+        Object.assign(metadata, { finalizers: [RESOURCES_FINALIZER] }),
+      );
   }
 
   private checkedDnsNames(given: readonly string[] | undefined): readonly string[] {
-    if (!given && this.hosts.includes('*')) badProps(this.node.path, 'no certificate can cover the host *', 'set tls.dnsNames, or name the hosts');
+    if (!given && this.hosts.includes('*'))
+      badProps(this.node.path, 'no certificate can cover the host *', 'set tls.dnsNames, or name the hosts');
     const dnsNames = given ?? this.hosts;
     const uncovered = this.hosts.find((host) => !dnsNames.some((name) => certifies(name, host) || serves(host, name)));
-    if (uncovered) badProps(this.node.path, `tls.dnsNames does not cover the host ${uncovered}`, 'add it; a wildcard stands for one label only');
+    if (uncovered)
+      badProps(
+        this.node.path,
+        `tls.dnsNames does not cover the host ${uncovered}`,
+        'add it; a wildcard stands for one label only',
+      );
     return dnsNames;
   }
 
   /** The pods get their image from Istio's injector, and never start where it does not act. */
   private checkPlace(name: string, { mesh, namespaceLabels }: Checked): void {
     const { namespace } = this;
-    if (!/^[a-z].{0,44}$/.test(name) || name === 'istiod') badProps(this.node.path, `a gateway cannot be named ${name}`, 'set name: at most 45 characters, starting with a letter, and not istiod');
-    const labels = [namespaceLabels, settingsAround(this)?.namespaces?.[namespace]?.labels, namespace === mesh.namespace ? mesh.options.namespaceLabels : undefined];
-    if (/^kube-(system|public|node-lease)$/.test(namespace) || labels.some((some) => some?.['istio-injection'] === 'disabled')) {
-      badProps(this.node.path, `Istio does not inject in ${namespace}, so the gateway's pods would get no image`, 'use another namespace, or remove its label istio-injection: disabled');
+    if (!/^[a-z].{0,44}$/.test(name) || name === 'istiod')
+      badProps(
+        this.node.path,
+        `a gateway cannot be named ${name}`,
+        'set name: at most 45 characters, starting with a letter, and not istiod',
+      );
+    const labels = [
+      namespaceLabels,
+      settingsAround(this)?.namespaces?.[namespace]?.labels,
+      namespace === mesh.namespace ? mesh.options.namespaceLabels : undefined,
+    ];
+    if (
+      /^kube-(system|public|node-lease)$/.test(namespace) ||
+      labels.some((some) => some?.['istio-injection'] === 'disabled')
+    ) {
+      badProps(
+        this.node.path,
+        `Istio does not inject in ${namespace}, so the gateway's pods would get no image`,
+        'use another namespace, or remove its label istio-injection: disabled',
+      );
     }
   }
 }
@@ -140,11 +226,22 @@ export const publishEntries = {
   /** The name that people reach it by, over HTTPS. */
   hostname: v.optional(hostname),
   /** The gateway that publishes `hostname`. */
-  gateway: v.optional(v.custom<IstioGateway>((input) => input instanceof IstioGateway, 'give an IstioGateway construct')),
+  gateway: v.optional(
+    v.custom<IstioGateway>((input) => input instanceof IstioGateway, 'give an IstioGateway construct'),
+  ),
 };
 
-export function publish(chart: GitOpsChart, { gateway, hostname }: { gateway?: IstioGateway; hostname?: string }, service: string, port: number): void {
+export function publish(
+  chart: GitOpsChart,
+  { gateway, hostname }: { gateway?: IstioGateway; hostname?: string },
+  service: string,
+  port: number,
+): void {
   if (!gateway) return;
-  gateway.route(chart, { hostname: hostname ?? badProps(chart.node.path, 'gateway has no effect without hostname', 'set hostname'), service, port });
+  gateway.route(chart, {
+    hostname: hostname ?? badProps(chart.node.path, 'gateway has no effect without hostname', 'set hostname'),
+    service,
+    port,
+  });
   chart.needs.push({ kind: 'Service', namespace: chart.namespace, name: service });
 }

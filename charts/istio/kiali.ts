@@ -58,8 +58,17 @@ export class Kiali extends GitOpsChart {
     const { namespace, namespaceLabels, hostname, grafana, viewOnly } = props;
     super(scope, id, { namespace, namespaceLabels });
     this.addDependency(props.mesh);
-    const release = releaseOf(this.node.path, props, { onlyViewOnlyMode: viewOnly }, { fixed: ['cr', 'onlyViewOnlyMode'] });
-    const operator = new HelmRelease(this, 'kiali-operator', { namespace, ...sourceOf(props, KIALI_OPERATOR_CHART), ...release });
+    const release = releaseOf(
+      this.node.path,
+      props,
+      { onlyViewOnlyMode: viewOnly },
+      { fixed: ['cr', 'onlyViewOnlyMode'] },
+    );
+    const operator = new HelmRelease(this, 'kiali-operator', {
+      namespace,
+      ...sourceOf(props, KIALI_OPERATOR_CHART),
+      ...release,
+    });
 
     const config = new GitOpsChart(this, 'config', { namespace });
     config.addDependency(operator);
@@ -78,7 +87,12 @@ export class Kiali extends GitOpsChart {
       },
     };
     const merged: KialiSpec = deepMerge(spec, props.spec);
-    if (viewOnly && !merged.deployment?.view_only_mode) badProps(this.node.path, 'spec.deployment.view_only_mode asks for rights that the operator lacks', 'set viewOnly: false in its place');
+    if (viewOnly && !merged.deployment?.view_only_mode)
+      badProps(
+        this.node.path,
+        'spec.deployment.view_only_mode asks for rights that the operator lacks',
+        'set viewOnly: false in its place',
+      );
     new KialiResource(config, 'kiali', { metadata: { name: NAME }, spec: merged });
     publish(config, props, merged.deployment?.instance_name ?? NAME, merged.server?.port ?? PORT);
   }

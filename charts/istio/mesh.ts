@@ -54,9 +54,16 @@ export type IstioMeshProps = v.InferInput<typeof istioMeshProps>;
 
 /** istiod fills in its validating webhooks, and makes them fail closed once it is ready. */
 const WEBHOOK_DRIFT = [
-  { group: 'admissionregistration.k8s.io', kind: 'ValidatingWebhookConfiguration', jqPathExpressions: ['.webhooks[]?.failurePolicy', '.webhooks[]?.clientConfig.caBundle'] },
+  {
+    group: 'admissionregistration.k8s.io',
+    kind: 'ValidatingWebhookConfiguration',
+    jqPathExpressions: ['.webhooks[]?.failurePolicy', '.webhooks[]?.clientConfig.caBundle'],
+  },
 ];
-const KEYS = { fixed: ['global.istioNamespace', 'revision', 'defaultRevision'], joined: ['meshConfig.extensionProviders'] };
+const KEYS = {
+  fixed: ['global.istioNamespace', 'revision', 'defaultRevision'],
+  joined: ['meshConfig.extensionProviders'],
+};
 
 /** Istio's control plane in sidecar mode, in stages: CRDs, then istiod, then the CNI plugin and the mesh's policies. */
 export class IstioMesh extends GitOpsChart {
@@ -68,15 +75,23 @@ export class IstioMesh extends GitOpsChart {
     const { namespace, namespaceLabels, hub } = props;
     super(scope, id, { namespace, namespaceLabels });
     const subject = this.node.path;
-    if (!settingsAround(this)?.repo) badProps(subject, "Istio's stages need the root Application to order them", 'set repo on the app');
+    if (!settingsAround(this)?.repo)
+      badProps(subject, "Istio's stages need the root Application to order them", 'set repo on the app');
     if (props.cniValues && !props.cni) badProps(subject, 'cniValues has no effect without cni', 'set cni: true');
     this.source = props;
 
     const application = mergeJoining({ ignoreDifferences: WEBHOOK_DRIFT }, props.application, ['ignoreDifferences']);
     const global = { istioNamespace: namespace };
-    const base = new HelmRelease(this, 'istio-base', { namespace, ...this.sourceOf('base'), ...releaseOf(subject, { values: props.baseValues, application }, { global }, KEYS) });
+    const base = new HelmRelease(this, 'istio-base', {
+      namespace,
+      ...this.sourceOf('base'),
+      ...releaseOf(subject, { values: props.baseValues, application }, { global }, KEYS),
+    });
 
-    const tracing = tracingConfig(props.tracing, String(getPath(props.values, ['global', 'proxy', 'clusterDomain']) ?? 'cluster.local'));
+    const tracing = tracingConfig(
+      props.tracing,
+      String(getPath(props.values, ['global', 'proxy', 'clusterDomain']) ?? 'cluster.local'),
+    );
     const values: Data = {
       global: { ...global, hub },
       autoscaleMin: props.autoscaling?.minReplicas,
@@ -88,18 +103,25 @@ export class IstioMesh extends GitOpsChart {
         defaultConfig: { holdApplicationUntilProxyStarts: true, tracing: tracing.proxyConfig },
       },
     };
-    const istiod = new HelmRelease(this, 'istiod', { namespace, ...this.sourceOf('istiod'), ...releaseOf(subject, { ...props, application }, values, KEYS) });
+    const istiod = new HelmRelease(this, 'istiod', {
+      namespace,
+      ...this.sourceOf('istiod'),
+      ...releaseOf(subject, { ...props, application }, values, KEYS),
+    });
     istiod.addDependency(base);
 
     if (props.cni) {
       const cni = releaseOf(subject, { values: props.cniValues, application: props.application }, { global: { hub } });
-      new HelmRelease(this, 'istio-cni', { namespace: 'kube-system', ...this.sourceOf('cni'), ...cni }).addDependency(istiod);
+      new HelmRelease(this, 'istio-cni', { namespace: 'kube-system', ...this.sourceOf('cni'), ...cni }).addDependency(
+        istiod,
+      );
     }
 
     const config = new GitOpsChart(this, 'config', { namespace });
     config.addDependency(istiod);
     new PeerAuthentication(config, 'mtls', { metadata: { name: 'default' }, spec: { mtls: { mode: props.mtls } } });
-    if (tracing.telemetry) new Telemetry(config, 'tracing', { metadata: { name: 'mesh-default' }, spec: { tracing: [tracing.telemetry] } });
+    if (tracing.telemetry)
+      new Telemetry(config, 'tracing', { metadata: { name: 'mesh-default' }, spec: { tracing: [tracing.telemetry] } });
   }
 
   /** @internal One of Istio's charts, in the mesh's version. A local copy is a folder that holds them by name. */

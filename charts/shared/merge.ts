@@ -5,7 +5,9 @@ export function mergeJoining(own: Data, given: Data | undefined, keys: readonly 
   const lists = keys.map((key) => {
     const path = key.split('.');
     const both = [getPath(own, path), getPath(given, path)];
-    return both.every(Array.isArray) ? (path.reduceRight<unknown>((value, step) => ({ [step]: value }), [...new Set(both.flat())]) as Data) : undefined;
+    return both.every(Array.isArray)
+      ? (path.reduceRight<unknown>((value, step) => ({ [step]: value }), [...new Set(both.flat())]) as Data)
+      : undefined;
   });
   return deepMerge(own, given, ...lists);
 }

@@ -19,7 +19,9 @@ const API_VERSIONS = {
 
 type Metadata = ApiObjectMetadata & { readonly name: string };
 
-export type Subject = { readonly kind: 'Group'; readonly name: string } | { readonly kind: 'ServiceAccount'; readonly name: string; readonly namespace: string };
+export type Subject =
+  | { readonly kind: 'Group'; readonly name: string }
+  | { readonly kind: 'ServiceAccount'; readonly name: string; readonly namespace: string };
 
 export interface Rule {
   readonly apiGroups: readonly string[];
@@ -28,8 +30,18 @@ export interface Rule {
   readonly resourceNames?: readonly string[];
 }
 
-export function addObject(scope: Construct, kind: keyof typeof API_VERSIONS, metadata: Metadata, fields: Data = {}): void {
-  new ApiObject(scope, [kind, metadata.namespace, metadata.name].join(' '), { apiVersion: API_VERSIONS[kind], kind, metadata, ...fields });
+export function addObject(
+  scope: Construct,
+  kind: keyof typeof API_VERSIONS,
+  metadata: Metadata,
+  fields: Data = {},
+): void {
+  new ApiObject(scope, [kind, metadata.namespace, metadata.name].join(' '), {
+    apiVersion: API_VERSIONS[kind],
+    kind,
+    metadata,
+    ...fields,
+  });
 }
 
 /** A ServiceAccount, and a Secret that the cluster fills with a token for it. */
@@ -40,16 +52,34 @@ export function addAccountWithToken(scope: Construct, account: Metadata, secretN
 }
 
 /** Grants a ClusterRole in `metadata.namespace` or, without one, in the whole cluster. */
-export function grantClusterRole(scope: Construct, metadata: Metadata, role: string, subjects: readonly Subject[]): void {
-  addObject(scope, metadata.namespace ? 'RoleBinding' : 'ClusterRoleBinding', metadata, binding('ClusterRole', role, subjects));
+export function grantClusterRole(
+  scope: Construct,
+  metadata: Metadata,
+  role: string,
+  subjects: readonly Subject[],
+): void {
+  addObject(
+    scope,
+    metadata.namespace ? 'RoleBinding' : 'ClusterRoleBinding',
+    metadata,
+    binding('ClusterRole', role, subjects),
+  );
 }
 
 /** A Role with these rules, and its binding. */
-export function grantRules(scope: Construct, metadata: Metadata, rules: readonly Rule[], subjects: readonly Subject[]): void {
+export function grantRules(
+  scope: Construct,
+  metadata: Metadata,
+  rules: readonly Rule[],
+  subjects: readonly Subject[],
+): void {
   addObject(scope, 'Role', metadata, { rules });
   addObject(scope, 'RoleBinding', metadata, binding('Role', metadata.name, subjects));
 }
 
 function binding(kind: string, name: string, subjects: readonly Subject[]): Data {
-  return { roleRef: { apiGroup: RBAC, kind, name }, subjects: subjects.map((subject) => (subject.kind === 'Group' ? { apiGroup: RBAC, ...subject } : subject)) };
+  return {
+    roleRef: { apiGroup: RBAC, kind, name },
+    subjects: subjects.map((subject) => (subject.kind === 'Group' ? { apiGroup: RBAC, ...subject } : subject)),
+  };
 }

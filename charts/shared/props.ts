@@ -13,25 +13,49 @@ export const issuedSecret = v.custom<SecretValue>(
 /** Strict enough to be safe where an upstream chart runs it through a template or leaves it unquoted. */
 export const httpUrl = v.pipe(
   v.string(),
-  v.regex(/^https?:\/\/(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?(?:\/[\w.~%/-]*)?$/i, 'use a URL such as https://host.example.com/path, without credentials or a query'),
+  v.regex(
+    /^https?:\/\/(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?(?:\/[\w.~%/-]*)?$/i,
+    'use a URL such as https://host.example.com/path, without credentials or a query',
+  ),
 );
 
 export const positive = v.pipe(count, v.minValue(1, 'use 1 or more'));
 
-export const issuerRef = props({ name: objectName, kind: v.optional(text, 'ClusterIssuer'), group: v.optional(objectName) });
+export const issuerRef = props({
+  name: objectName,
+  kind: v.optional(text, 'ClusterIssuer'),
+  group: v.optional(objectName),
+});
 
 export const autoscaling = v.pipe(
   props({ minReplicas: positive, maxReplicas: positive }),
   v.check(({ minReplicas, maxReplicas }) => minReplicas <= maxReplicas, 'make minReplicas at most maxReplicas'),
 );
 
-const quantities = v.record(text, v.union([v.pipe(v.string(), v.regex(/^(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$/, "use a quantity such as '500m' or '256Mi'")), v.number()]));
+const quantities = v.record(
+  text,
+  v.union([
+    v.pipe(
+      v.string(),
+      v.regex(/^(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$/, "use a quantity such as '500m' or '256Mi'"),
+    ),
+    v.number(),
+  ]),
+);
 
 export const containerResources = props({ requests: v.optional(quantities), limits: v.optional(quantities) });
 
 export const labelSelector = props({
   matchLabels: v.optional(stringMap),
-  matchExpressions: v.optional(v.array(props({ key: text, operator: v.picklist(['In', 'NotIn', 'Exists', 'DoesNotExist']), values: v.optional(v.array(v.string())) }))),
+  matchExpressions: v.optional(
+    v.array(
+      props({
+        key: text,
+        operator: v.picklist(['In', 'NotIn', 'Exists', 'DoesNotExist']),
+        values: v.optional(v.array(v.string())),
+      }),
+    ),
+  ),
 });
 
 export function listOf<T extends v.GenericSchema>(item: T): v.GenericSchema<v.InferInput<T>[], v.InferOutput<T>[]> {
@@ -41,5 +65,9 @@ export function listOf<T extends v.GenericSchema>(item: T): v.GenericSchema<v.In
 /** The `name` prop, or else the construct's id. */
 export function nameOrId(name: string | undefined, id: string): string {
   if (name !== undefined || v.is(dnsLabel, id)) return name ?? id;
-  return badProps(id, 'this id cannot be the name of an object', 'set name: at most 63 lower-case letters, digits and inner hyphens');
+  return badProps(
+    id,
+    'this id cannot be the name of an object',
+    'set name: at most 63 lower-case letters, digits and inner hyphens',
+  );
 }

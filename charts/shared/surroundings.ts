@@ -26,7 +26,9 @@ export function settingsAround(construct: IConstruct): ClusterSettings | undefin
 
 export function createsNamespace(construct: IConstruct, name: string): boolean {
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name } };
-  return !isSystemNamespace(name) && !settingsAround(construct)?.existing.some((selector) => matches(namespace, selector));
+  return (
+    !isSystemNamespace(name) && !settingsAround(construct)?.existing.some((selector) => matches(namespace, selector))
+  );
 }
 
 /** Takes something that only one construct in a cluster may have. */

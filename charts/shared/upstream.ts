@@ -13,7 +13,12 @@ const sourceProps = props({
    * Another `version` or `repo` of the upstream chart, or `{ path }` for a local copy.
    * @default the version that this release of argosmith was tested with
    */
-  chart: v.optional(byShape([[localChart, 'path']], props({ repo: v.optional(remoteChart.entries.repo), version: v.optional(remoteChart.entries.version) }))),
+  chart: v.optional(
+    byShape(
+      [[localChart, 'path']],
+      props({ repo: v.optional(remoteChart.entries.repo), version: v.optional(remoteChart.entries.version) }),
+    ),
+  ),
   /**
    * As for `HelmRelease`.
    * @default 'argocd', or 'helm' for a local copy
@@ -35,7 +40,10 @@ export const releaseEntries = releaseProps.entries;
 
 export type SourceProps = v.InferOutput<typeof sourceProps>;
 
-export function sourceOf({ chart, renderedBy }: SourceProps, pinned: RemoteChart): { chart: ChartSource; renderedBy: 'helm' | 'argocd' } {
+export function sourceOf(
+  { chart, renderedBy }: SourceProps,
+  pinned: RemoteChart,
+): { chart: ChartSource; renderedBy: 'helm' | 'argocd' } {
   if (chart && 'path' in chart) return { chart, renderedBy: renderedBy ?? 'helm' };
   return { chart: deepMerge(pinned, chart) as RemoteChart, renderedBy: renderedBy ?? 'argocd' };
 }
@@ -55,6 +63,11 @@ export function releaseOf(
   { fixed = [], joined = [] }: Keys = {},
 ): Pick<HelmReleaseProps, 'values' | 'allowUnusedValues' | 'application'> {
   const taken = fixed.find((key) => getPath(values, key.split('.')) !== undefined);
-  if (taken) badProps(subject, `values.${taken} cannot be set, as the chart's props and other objects depend on it`, 'remove it, or install the upstream chart with HelmRelease');
+  if (taken)
+    badProps(
+      subject,
+      `values.${taken} cannot be set, as the chart's props and other objects depend on it`,
+      'remove it, or install the upstream chart with HelmRelease',
+    );
   return { values: mergeJoining(own, values, joined), allowUnusedValues, application };
 }

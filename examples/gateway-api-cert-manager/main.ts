@@ -1,6 +1,6 @@
+import { ArgoCd, GitOpsApp, GitOpsChart, HelmRelease, SecretValue } from 'argosmith';
 // Argo CD behind the Gateway API, with a certificate from cert-manager, which Argo CD itself installs.
 import { ApiObject } from 'cdk8s';
-import { ArgoCd, GitOpsApp, GitOpsChart, HelmRelease, SecretValue } from 'argosmith';
 
 const app = new GitOpsApp({
   repo: { url: 'https://git.example.com/me/cluster.git', revision: 'main' },

@@ -1,6 +1,15 @@
 // An application platform on Azure, in stages: Istio, then its gateways, Kiali and Argo Workflows.
 // Argo CD renders the upstream charts, so this synth needs neither helm nor the network.
-import { ArgoCd, ArgoWorkflows, GitOpsApp, IstioGateway, IstioMesh, Kiali, NamespaceAdmins, SecretValue } from 'argosmith';
+import {
+  ArgoCd,
+  ArgoWorkflows,
+  GitOpsApp,
+  IstioGateway,
+  IstioMesh,
+  Kiali,
+  NamespaceAdmins,
+  SecretValue,
+} from 'argosmith';
 
 const domain = 'platform.example.com';
 const adminGroups = ['11111111-1111-1111-1111-111111111111']; // Entra ID object IDs
@@ -37,7 +46,11 @@ const kiali = new Kiali(app, 'kiali', {
   gateway: general,
   hostname: `kiali.${domain}`,
   prometheusUrl: 'http://prometheus.monitoring:9090',
-  grafana: { internalUrl: 'http://grafana.monitoring:80', externalUrl: `https://grafana.${domain}`, token: SecretValue.fromEnv('GRAFANA_TOKEN') },
+  grafana: {
+    internalUrl: 'http://grafana.monitoring:80',
+    externalUrl: `https://grafana.${domain}`,
+    token: SecretValue.fromEnv('GRAFANA_TOKEN'),
+  },
   resources: { requests: { cpu: '10m', memory: '128Mi' }, limits: { memory: '1Gi' } },
 });
 

@@ -25,7 +25,12 @@ for (const cluster of [staging, prod]) {
   new Application(cluster, 'shop', {
     namespace: 'shop',
     sources: [
-      { repoURL: 'https://charts.example.com', chart: 'shop', targetRevision: '2.4.0', helm: { valueFiles: [`$values/shop/${name}.yaml`] } },
+      {
+        repoURL: 'https://charts.example.com',
+        chart: 'shop',
+        targetRevision: '2.4.0',
+        helm: { valueFiles: [`$values/shop/${name}.yaml`] },
+      },
       { repoURL: appsRepo, targetRevision: 'main', ref: 'values' },
     ],
   });

@@ -1,6 +1,6 @@
+import { ArgoCd, GitOpsApp, GitOpsChart, SecretValue } from 'argosmith';
 // A home lab: Argo CD behind nginx, following a git server with a private CA, and Secrets committed with SOPS.
 import { ApiObject } from 'cdk8s';
-import { ArgoCd, GitOpsApp, GitOpsChart, SecretValue } from 'argosmith';
 
 // A folder of unpacked charts, for working without the network.
 const localCharts = process.env.ARGOSMITH_CHARTS;

@@ -6,7 +6,10 @@ import { clusterProps, type ClusterProps } from './settings';
 // The root Application's include list matches these folders, and any path that starts with a digit.
 const clusterName = v.pipe(
   v.string(),
-  v.regex(/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/, 'name a cluster with lower-case letters, digits and hyphens, starting with a letter'),
+  v.regex(
+    /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/,
+    'name a cluster with lower-case letters, digits and hyphens, starting with a letter',
+  ),
   v.notValues(['bootstrap', 'apps', 'workloads'], 'pick another name: the output has a folder of this one'),
 );
 
@@ -17,7 +20,8 @@ export class Cluster extends Construct {
 
   constructor(scope: Construct, id: string, props: ClusterProps = {}) {
     super(scope, parseProps(v.object({ id: clusterName }), { id }, 'Cluster').id);
-    if (scope.node.scope) badProps(this.node.path, 'a Cluster stands inside another construct', 'make it a child of the app');
+    if (scope.node.scope)
+      badProps(this.node.path, 'a Cluster stands inside another construct', 'make it a child of the app');
     this.props = parseProps(clusterProps, props, id);
   }
 }

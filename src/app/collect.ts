@@ -27,15 +27,27 @@ export function collect(app: GitOpsApp, only?: string): Collected {
   const chartsByCluster = groupBy(tree.charts, ({ cluster }) => cluster);
   const hasLooseCharts = chartsByCluster.has(undefined) || tree.clusters.length === 0;
   if (app.props.context && !hasLooseCharts) {
-    throw new InputError({ place: placeOf(app), message: "the app's context has no effect, as all its charts are in clusters", fix: 'give each Cluster its own context' });
+    throw new InputError({
+      place: placeOf(app),
+      message: "the app's context has no effect, as all its charts are in clusters",
+      fix: 'give each Cluster its own context',
+    });
   }
-  const scopes = only === undefined ? [...(hasLooseCharts ? [undefined] : []), ...tree.clusters] : [pickCluster(app, only)];
-  const clusters = scopes.map((scope) => ({ scope, settings: settingsOf(app.props, scope?.node.id, scope?.props), charts: chartsByCluster.get(scope) ?? [] }));
+  const scopes =
+    only === undefined ? [...(hasLooseCharts ? [undefined] : []), ...tree.clusters] : [pickCluster(app, only)];
+  const clusters = scopes.map((scope) => ({
+    scope,
+    settings: settingsOf(app.props, scope?.node.id, scope?.props),
+    charts: chartsByCluster.get(scope) ?? [],
+  }));
   const { resources, knownCrds, findings } = gatherResources(app, clusters, dependencies.objects, only === undefined);
   return {
     findings,
     clusters: clusters.map((cluster) => ({
-      settings: { ...cluster.settings, existing: [...cluster.settings.existing, ...neededFromOutside(cluster.charts, resources)] },
+      settings: {
+        ...cluster.settings,
+        existing: [...cluster.settings.existing, ...neededFromOutside(cluster.charts, resources)],
+      },
       units: unitsOf(cluster.charts, dependencies.charts, resources),
       knownCrds: knownCrds.get(cluster) ?? [],
       argocd: installOf(cluster.charts),
@@ -57,12 +69,18 @@ export function pickCluster(app: GitOpsApp, name: string): Cluster {
   const picked = clusters.find(({ node }) => node.id === name);
   if (picked) return picked;
   const names = clusters.map(({ node }) => node.id);
-  throw new RunError({ message: `main.ts has no cluster ${name}`, fix: names.length > 0 ? suggest(name, names) : 'leave out --cluster' });
+  throw new RunError({
+    message: `main.ts has no cluster ${name}`,
+    fix: names.length > 0 ? suggest(name, names) : 'leave out --cluster',
+  });
 }
 
 function neededFromOutside(nodes: readonly ChartNode[], resources: Map<Chart, Resource[]>): ObjectSelector[] {
-  const isMadeHere = (selector: ObjectSelector): boolean => nodes.some(({ chart }) => resources.get(chart)?.some(({ object }) => matches(object, selector)));
-  return nodes.flatMap(({ chart }) => (chart instanceof GitOpsChart ? chart.needs : [])).filter((selector) => !isMadeHere(selector));
+  const isMadeHere = (selector: ObjectSelector): boolean =>
+    nodes.some(({ chart }) => resources.get(chart)?.some(({ object }) => matches(object, selector)));
+  return nodes
+    .flatMap(({ chart }) => (chart instanceof GitOpsChart ? chart.needs : []))
+    .filter((selector) => !isMadeHere(selector));
 }
 
 function unitsOf(nodes: readonly ChartNode[], edges: Edges<Chart>, resources: Map<Chart, Resource[]>): Unit[] {
@@ -86,9 +104,19 @@ function unitsOf(nodes: readonly ChartNode[], edges: Edges<Chart>, resources: Ma
 
 function unitOf(node: ChartNode, resources: Resource[]): Unit {
   const { chart } = node;
-  const { namespaceLabels, application } = chart instanceof GitOpsChart ? chart.options : ({} as GitOpsChart['options']);
+  const { namespaceLabels, application } =
+    chart instanceof GitOpsChart ? chart.options : ({} as GitOpsChart['options']);
   const locate: Unit['locate'] = () => placeOf(chart);
-  return { name: nameOf(node), namespace: chart.namespace, namespaceLabels, application, resources, locate, delivery: deliveryOf(node), dependsOn: new Set() };
+  return {
+    name: nameOf(node),
+    namespace: chart.namespace,
+    namespaceLabels,
+    application,
+    resources,
+    locate,
+    delivery: deliveryOf(node),
+    dependsOn: new Set(),
+  };
 }
 
 function deliveryOf({ chart, parent }: ChartNode): Delivery {
@@ -99,12 +127,20 @@ function deliveryOf({ chart, parent }: ChartNode): Delivery {
 /** The construct's path within its cluster, as a DNS label. */
 function nameOf({ chart, cluster }: ChartNode): string {
   const path = chart.node.path.slice(cluster ? cluster.node.path.length + 1 : 0);
-  const name = path.toLowerCase().replace(/[^a-z0-9]+/g, '-').replace(/^-|-$/g, '');
+  const name = path
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^-|-$/g, '');
   return name && name.length <= 63 ? name : `${name.slice(0, 52) || 'chart'}-${shortHash(path)}`;
 }
 
 function installOf(nodes: readonly ChartNode[]): ArgoCdInstall | undefined {
   const [first, second] = nodes.flatMap(({ chart }) => (chart instanceof GitOpsChart && chart.install ? [chart] : []));
   if (!second) return first?.install;
-  throw new InputError({ subject: second.node.path, place: placeOf(second), message: `${first.node.path} already installs Argo CD here`, fix: 'give each ArgoCd a Cluster of its own' });
+  throw new InputError({
+    subject: second.node.path,
+    place: placeOf(second),
+    message: `${first.node.path} already installs Argo CD here`,
+    fix: 'give each ArgoCd a Cluster of its own',
+  });
 }

@@ -21,10 +21,16 @@ export function resolveDependencies(tree: Tree): Dependencies {
     if (dependent === dependency) cycleError([dependent, dependency]);
     if (clusterOf(dependent) !== clusterOf(dependency)) {
       const message = `depends on ${dependency.node.path}, which is in another cluster`;
-      throw new InputError({ subject: dependent.node.path, place: placeOf(dependent), message, fix: 'remove the dependency: each cluster syncs on its own' });
+      throw new InputError({
+        subject: dependent.node.path,
+        place: placeOf(dependent),
+        message,
+        fix: 'remove the dependency: each cluster syncs on its own',
+      });
     }
     const home = chartAround(dependent);
-    const isInsideOneChart = home !== undefined && home === chartAround(dependency) && home !== dependent && home !== dependency;
+    const isInsideOneChart =
+      home !== undefined && home === chartAround(dependency) && home !== dependent && home !== dependency;
     if (isInsideOneChart) connect(dependencies.objects, objectsOf(dependent), objectsOf(dependency));
     else connect(dependencies.charts, chartsOf(dependent), chartsOf(dependency));
   }

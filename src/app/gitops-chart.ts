@@ -46,7 +46,12 @@ export interface Patch {
 }
 
 /** The props of `GitOpsChart` among those of a subclass. */
-export function chartPropsOf({ namespace, namespaceLabels, bootstrap, application }: GitOpsChartProps): GitOpsChartProps {
+export function chartPropsOf({
+  namespace,
+  namespaceLabels,
+  bootstrap,
+  application,
+}: GitOpsChartProps): GitOpsChartProps {
   return { namespace, namespaceLabels, bootstrap, application };
 }
 
@@ -73,15 +78,21 @@ export class GitOpsChart extends Chart {
   constructor(scope: Construct, id: string, props: GitOpsChartProps = {}) {
     const options = parseProps(chartProps, props, id);
     super(scope, id, options);
-    if (!('resourcesOf' in this.node.root)) badProps(id, 'this chart only works in a GitOpsApp', 'use `new GitOpsApp()` in place of `new App()`');
-    if (options.namespaceLabels && !options.namespace) badProps(id, 'namespaceLabels has no effect without namespace', 'set namespace');
+    if (!('resourcesOf' in this.node.root))
+      badProps(id, 'this chart only works in a GitOpsApp', 'use `new GitOpsApp()` in place of `new App()`');
+    if (options.namespaceLabels && !options.namespace)
+      badProps(id, 'namespaceLabels has no effect without namespace', 'set namespace');
     this.options = options;
     this.delivery = options.bootstrap ? 'bootstrap' : undefined;
   }
 
   /** Changes every object of this chart, and of charts inside it, that the selector picks. It is an error if there is none. */
   patch(selector: ObjectSelector, change: (object: KubeObject & Record<string, AnyField>) => void): this {
-    const checked = parseProps(v.object({ selector: objectSelector, change: v.function() }), { selector, change }, this.node.path);
+    const checked = parseProps(
+      v.object({ selector: objectSelector, change: v.function() }),
+      { selector, change },
+      this.node.path,
+    );
     this.patches.push({ selector: checked.selector, change, locate: captureCallSite() });
     return this;
   }
@@ -91,14 +102,17 @@ export class GitOpsChart extends Chart {
     const found = this.findAll(selector);
     if (found.length === 1) return found[0];
     const names = this.findAll({ kind: selector.kind }).map(({ metadata }) => metadata.name);
-    const fix = names.length > 0 ? `name one of ${names.join(', ')}` : 'check the kind, and the values that turn the object on';
+    const fix =
+      names.length > 0 ? `name one of ${names.join(', ')}` : 'check the kind, and the values that turn the object on';
     return badProps(this.node.path, `${found.length} objects match ${describeSelector(selector)}`, fix);
   }
 
   /** Read-only copies of the objects that the selector picks. */
   findAll(selector: ObjectSelector): Readonly<KubeObject & Record<string, AnyField>>[] {
     const checked = parseProps(objectSelector, selector, this.node.path);
-    return this.toJson().filter((object) => matches(object, checked)).map((object) => deepFreeze(structuredClone(object)));
+    return this.toJson()
+      .filter((object) => matches(object, checked))
+      .map((object) => deepFreeze(structuredClone(object)));
   }
 
   /** @internal */

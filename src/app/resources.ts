@@ -5,7 +5,15 @@ import { suggest } from '../errors/suggest';
 import { renderReleases } from '../helm/render';
 import { Kinds } from '../kube/kinds';
 import { readCrds, resourcesIn } from '../kube/manifests';
-import { describe, describeSelector, isCrd, matches, withMetadata, type KubeObject, type Resource } from '../kube/object';
+import {
+  describe,
+  describeSelector,
+  isCrd,
+  matches,
+  withMetadata,
+  type KubeObject,
+  type Resource,
+} from '../kube/object';
 import { stageOf } from '../kube/order';
 import { inWave } from '../layout/annotations';
 import { SecretValue } from '../secrets/secret-value';
@@ -30,13 +38,25 @@ export interface Gathered {
 }
 
 /** `isWholeApp` tells helm that a pin which no release uses is no longer needed. */
-export function gatherResources(app: GitOpsApp, clusters: readonly ClusterCharts[], edges: Edges<ApiObject>, isWholeApp: boolean): Gathered {
-  const resources = new Map(clusters.flatMap(({ charts }) => charts.map((node) => [node.chart, ownResources(app, node, edges)])));
-  const knownCrds = new Map(clusters.map((cluster) => [cluster, readCrds(cluster.settings.crds, app.workspace.rootDir)]));
+export function gatherResources(
+  app: GitOpsApp,
+  clusters: readonly ClusterCharts[],
+  edges: Edges<ApiObject>,
+  isWholeApp: boolean,
+): Gathered {
+  const resources = new Map(
+    clusters.flatMap(({ charts }) => charts.map((node) => [node.chart, ownResources(app, node, edges)])),
+  );
+  const knownCrds = new Map(
+    clusters.map((cluster) => [cluster, readCrds(cluster.settings.crds, app.workspace.rootDir)]),
+  );
   const objectsOf = (cluster: ClusterCharts): KubeObject[] =>
-    [...(knownCrds.get(cluster) ?? []), ...cluster.charts.flatMap(({ chart }) => resources.get(chart) ?? [])].map(({ object }) => object);
+    [...(knownCrds.get(cluster) ?? []), ...cluster.charts.flatMap(({ chart }) => resources.get(chart) ?? [])].map(
+      ({ object }) => object,
+    );
 
-  const releasesOf = (cluster: ClusterCharts): GitOpsChart[] => cluster.charts.flatMap(({ chart }) => (chart instanceof GitOpsChart && chart.release ? [chart] : []));
+  const releasesOf = (cluster: ClusterCharts): GitOpsChart[] =>
+    cluster.charts.flatMap(({ chart }) => (chart instanceof GitOpsChart && chart.release ? [chart] : []));
   const helm = renderReleases(
     clusters.map((cluster) => ({
       kubernetesVersion: cluster.settings.kubernetesVersion,
@@ -51,13 +71,23 @@ export function gatherResources(app: GitOpsApp, clusters: readonly ClusterCharts
 
   const findings = [...helm.findings];
   for (const cluster of clusters) {
-    for (const chart of releasesOf(cluster)) resources.set(chart, [...(resources.get(chart) ?? []), ...((chart.release && helm.resources.get(chart.release)) ?? [])]);
+    for (const chart of releasesOf(cluster))
+      resources.set(chart, [
+        ...(resources.get(chart) ?? []),
+        ...((chart.release && helm.resources.get(chart.release)) ?? []),
+      ]);
     const kinds = new Kinds(objectsOf(cluster));
-    for (const { chart } of cluster.charts) resources.set(chart, (resources.get(chart) ?? []).map((resource) => inScope(resource, chart.namespace, kinds)));
+    for (const { chart } of cluster.charts)
+      resources.set(
+        chart,
+        (resources.get(chart) ?? []).map((resource) => inScope(resource, chart.namespace, kinds)),
+      );
     for (const { chart } of cluster.charts.toReversed()) {
-      for (const patch of chart instanceof GitOpsChart ? chart.patches : []) findings.push(...applyPatch(patch, chart, resources));
+      for (const patch of chart instanceof GitOpsChart ? chart.patches : [])
+        findings.push(...applyPatch(patch, chart, resources));
     }
-    for (const chart of releasesOf(cluster)) if (chart.release) findings.push(...helm.unpinned(chart.release, resources.get(chart) ?? []));
+    for (const chart of releasesOf(cluster))
+      if (chart.release) findings.push(...helm.unpinned(chart.release, resources.get(chart) ?? []));
   }
   throwOnErrors(findings);
   return { resources, knownCrds, findings };
@@ -88,17 +118,36 @@ function inScope(resource: Resource, chartNamespace: string | undefined, kinds: 
 
 function applyPatch({ selector, change, locate }: Patch, chart: Chart, resources: Map<Chart, Resource[]>): Finding[] {
   const lists = chart.node.findAll().flatMap((construct) => [resources.get(construct as Chart) ?? []]);
-  const problem = (message: string, fix: string): Finding => ({ severity: 'error', subject: chart.node.path, place: locate(), message, fix });
+  const problem = (message: string, fix: string): Finding => ({
+    severity: 'error',
+    subject: chart.node.path,
+    place: locate(),
+    message,
+    fix,
+  });
   let count = 0;
   for (const list of lists) {
     for (const [index, resource] of list.entries()) {
       if (!matches(resource.object, selector)) continue;
-      if (resource.sealed) return [problem(`${describe(resource.object)} is SOPS-encrypted, and any change breaks its MAC`, 'edit its file with sops')];
+      if (resource.sealed)
+        return [
+          problem(
+            `${describe(resource.object)} is SOPS-encrypted, and any change breaks its MAC`,
+            'edit its file with sops',
+          ),
+        ];
       const draft = mapLeaves(resource.object, (leaf) => leaf) as KubeObject;
       try {
         change(draft);
       } catch (error) {
-        throw error instanceof ArgosmithError ? error : new InputError(problem(`the patch of ${describe(resource.object)} failed: ${messageOf(error)}`, 'check that the fields it reads exist'));
+        throw error instanceof ArgosmithError
+          ? error
+          : new InputError(
+              problem(
+                `the patch of ${describe(resource.object)} failed: ${messageOf(error)}`,
+                'check that the fields it reads exist',
+              ),
+            );
       }
       const value = mapLeaves(draft, (leaf) => (leaf instanceof SecretValue ? String(leaf) : leaf));
       [list[index]] = resourcesIn({ value, locate: resource.locate });
@@ -108,6 +157,9 @@ function applyPatch({ selector, change, locate }: Patch, chart: Chart, resources
   if (count > 0) return [];
   const objects = lists.flat().map(({ object }) => object);
   const names = objects.filter(({ kind }) => kind === selector.kind).map(({ metadata }) => metadata.name);
-  const fix = names.length > 0 ? suggest(selector.name ?? '', names) : suggest(selector.kind, [...new Set(objects.map(({ kind }) => kind))]);
+  const fix =
+    names.length > 0
+      ? suggest(selector.name ?? '', names)
+      : suggest(selector.kind, [...new Set(objects.map(({ kind }) => kind))]);
   return [problem(`the patch for ${describeSelector(selector)} matches no object`, fix)];
 }

@@ -34,7 +34,11 @@ export function serialize(object: ApiObject, resolvers: readonly IResolver[]): u
     return isImportedToJson(object) ? restore(given, made) : mapLeaves(made, unwrap);
   } catch (error) {
     if (error instanceof ArgosmithError) throw error;
-    throw failure(object, `cannot be turned into YAML: ${messageOf(error)}`, 'check the types of its props with `npx tsc --noEmit`');
+    throw failure(
+      object,
+      `cannot be turned into YAML: ${messageOf(error)}`,
+      'check the types of its props with `npx tsc --noEmit`',
+    );
   } finally {
     ApiObject.prototype.toJson = stockToJson;
   }
@@ -47,21 +51,33 @@ function failure(object: ApiObject, message: string, fix: string): InputError {
 function resolveFields(object: ApiObject, resolvers: readonly IResolver[]): Data {
   const { props, patches, metadata: own } = object as unknown as Internals;
   const metadata: Data = { ...own._additionalAttributes, name: own.name, namespace: own.namespace };
-  for (const field of COLLECTIONS) metadata[field] = Object.keys(own[field] as object).length > 0 ? own[field] : undefined;
+  for (const field of COLLECTIONS)
+    metadata[field] = Object.keys(own[field] as object).length > 0 ? own[field] : undefined;
   if (metadata.generateName && !props.metadata?.name) metadata.name = undefined;
   const fields = resolve({ ...props, metadata }, [], object, resolvers) as Data;
   return patches.length > 0 ? (JsonPatch.apply(fields, ...patches) as Data) : fields;
 }
 
-function resolve(value: unknown, path: (string | number)[], object: ApiObject, resolvers: readonly IResolver[]): unknown {
+function resolve(
+  value: unknown,
+  path: (string | number)[],
+  object: ApiObject,
+  resolvers: readonly IResolver[],
+): unknown {
   if (value === null || value === undefined) return value;
   for (const resolver of resolvers) {
     const context = new ResolutionContext(object, path.map(String), value);
     resolver.resolve(context);
     if (context.replaced) return resolve(context.replacedValue, path, object, resolvers);
   }
-  if (typeof value === 'string' || typeof value === 'boolean' || typeof value === 'bigint' || Number.isFinite(value)) return value;
-  if (path.length >= MAX_DEPTH) throw failure(object, `nesting is deeper than the limit of ${MAX_DEPTH} levels`, 'flatten it, and check that no value contains itself');
+  if (typeof value === 'string' || typeof value === 'boolean' || typeof value === 'bigint' || Number.isFinite(value))
+    return value;
+  if (path.length >= MAX_DEPTH)
+    throw failure(
+      object,
+      `nesting is deeper than the limit of ${MAX_DEPTH} levels`,
+      'flatten it, and check that no value contains itself',
+    );
 
   const child = (item: unknown, key: string | number): unknown => {
     path.push(key);
@@ -84,7 +100,11 @@ function resolve(value: unknown, path: (string | number)[], object: ApiObject, r
   if (value instanceof Lazy) return resolve(value.produce(), path, object, resolvers);
   if (['string', 'number', 'boolean'].includes(typeof instance.value)) return new Union(instance.value as string);
   const what = typeof value === 'number' ? String(value) : `a ${(value as object).constructor.name}`;
-  throw failure(object, `${formatPath(path)} is ${what}, which YAML cannot hold`, 'use text, a number, a list or a plain object');
+  throw failure(
+    object,
+    `${formatPath(path)} is ${what}, which YAML cannot hold`,
+    'use text, a number, a list or a plain object',
+  );
 }
 
 /** Whether `toJson` is the one that `cdk8s import` wrote, as opposed to one that leaves fields out on purpose. */
@@ -105,12 +125,15 @@ function withoutNulls(value: unknown): unknown {
 
 /** Takes the spelling of keys from `made` and everything else from `given`, so that the checks see what the user wrote. */
 function restore(given: unknown, made: unknown): unknown {
-  if (Array.isArray(given)) return given.map((item, index) => restore(item ?? null, Array.isArray(made) ? made[index] : undefined));
+  if (Array.isArray(given))
+    return given.map((item, index) => restore(item ?? null, Array.isArray(made) ? made[index] : undefined));
   if (!isRecord(given)) return unwrap(given);
   const spelled = isRecord(made) ? made : {};
   const copy: Data = {};
   for (const key of Object.keys(given)) {
-    const name = Object.hasOwn(spelled, key) ? key : (Object.keys(spelled).find((other) => !Object.hasOwn(given, other) && letters(other) === letters(key)) ?? key);
+    const name = Object.hasOwn(spelled, key)
+      ? key
+      : (Object.keys(spelled).find((other) => !Object.hasOwn(given, other) && letters(other) === letters(key)) ?? key);
     setKey(copy, name, restore(given[key], spelled[name]));
   }
   return copy;

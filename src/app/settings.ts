@@ -17,7 +17,15 @@ const repo = props({
    * The path of the output folder inside the repository.
    * @default `outdir`
    */
-  path: v.optional(v.pipe(text, v.regex(/^(?![/\\]|[A-Za-z]:)(?!(?:.*\/)?\.\.(?:\/|$))[^\\\n]+$/, 'use a path from the root of the repository, such as infra/dist'))),
+  path: v.optional(
+    v.pipe(
+      text,
+      v.regex(
+        /^(?![/\\]|[A-Za-z]:)(?!(?:.*\/)?\.\.(?:\/|$))[^\\\n]+$/,
+        'use a path from the root of the repository, such as infra/dist',
+      ),
+    ),
+  ),
 });
 
 const clusterEntries = {
@@ -35,13 +43,17 @@ const clusterEntries = {
    * The version that charts are rendered and objects are checked for.
    * @default '1.34.0'
    */
-  kubernetesVersion: v.optional(v.pipe(v.string(), v.regex(/^v?1\.\d+(\.\d+)?$/, "use a version such as '1.34' or '1.34.2'"))),
+  kubernetesVersion: v.optional(
+    v.pipe(v.string(), v.regex(/^v?1\.\d+(\.\d+)?$/, "use a version such as '1.34' or '1.34.2'")),
+  ),
   /** APIs that the cluster has although this app does not install them, such as `monitoring.coreos.com/v1`. Helm charts see them. */
   apiVersions: v.optional(v.array(text)),
   /** Files, folders or globs with CRDs that the cluster has. They are not installed; they give schemas and scopes. */
   crds: v.optional(v.array(text)),
   /** Namespaces to create, by name, beyond those that charts use, and their labels and annotations. */
-  namespaces: v.optional(v.record(dnsLabel, props({ labels: v.optional(stringMap), annotations: v.optional(stringMap) }))),
+  namespaces: v.optional(
+    v.record(dnsLabel, props({ labels: v.optional(stringMap), annotations: v.optional(stringMap) })),
+  ),
   /** Objects that something else puts into the cluster. They may be referred to, and a Namespace or Secret among them is not written. */
   existing: v.optional(v.array(objectSelector)),
   /** Secrets to commit in the clear, each as `namespace/name`. */
@@ -81,7 +93,10 @@ export const clusterProps = props({
   repo: v.optional(props(v.partial(repo).entries)),
 });
 
-export const ageRecipient = v.pipe(v.string(), v.regex(/^age1[02-9ac-hj-np-z]{58}$/, 'use an age public key, which starts with age1; `age-keygen -y` prints it'));
+export const ageRecipient = v.pipe(
+  v.string(),
+  v.regex(/^age1[02-9ac-hj-np-z]{58}$/, 'use an age public key, which starts with age1; `age-keygen -y` prints it'),
+);
 
 export const appProps = props({
   /**
@@ -102,7 +117,15 @@ export const appProps = props({
    */
   rootDir: v.optional(text),
   /** cdk8s resolvers for the values of ApiObjects. */
-  resolvers: v.optional(v.array(v.custom<IResolver>((input) => typeof (input as IResolver | null)?.resolve === 'function', 'use a cdk8s IResolver')), []),
+  resolvers: v.optional(
+    v.array(
+      v.custom<IResolver>(
+        (input) => typeof (input as IResolver | null)?.resolve === 'function',
+        'use a cdk8s IResolver',
+      ),
+    ),
+    [],
+  ),
   ...clusterEntries,
 });
 
@@ -125,9 +148,14 @@ export interface ClusterSettings extends Omit<Given, Lists | 'repo'>, Required<P
 export function settingsOf(app: v.InferOutput<typeof appProps>, name?: string, own: Given = {}): ClusterSettings {
   const merged = deepMerge(app, own) as Given;
   const [major, minor, patch = '0'] = (merged.kubernetesVersion ?? KUBERNETES_VERSION).replace(/^v/, '').split('.');
-  const { url, revision = 'HEAD', path = v.is(repo.entries.path, app.outdir) ? (app.outdir ?? 'dist') : 'dist' } = merged.repo ?? {};
+  const {
+    url,
+    revision = 'HEAD',
+    path = v.is(repo.entries.path, app.outdir) ? (app.outdir ?? 'dist') : 'dist',
+  } = merged.repo ?? {};
   const folders = [...path.split('/'), name].filter((folder) => folder && folder !== '.');
-  const both = <K extends Lists>(key: K): NonNullable<Given[K]> => [...(app[key] ?? []), ...(own[key] ?? [])] as NonNullable<Given[K]>;
+  const both = <K extends Lists>(key: K): NonNullable<Given[K]> =>
+    [...(app[key] ?? []), ...(own[key] ?? [])] as NonNullable<Given[K]>;
   return {
     name,
     context: name === undefined ? app.context : own.context,

@@ -26,15 +26,20 @@ export function walkTree(root: IConstruct): Tree {
     const { node } = construct;
     let [cluster, chart] = [outerCluster, outerChart];
     if (ApiObject.isApiObject(construct)) chart?.objects.push(construct as ApiObject);
-    else if (Chart.isChart(construct)) tree.charts.push((chart = { chart: construct, parent: outerChart, cluster, objects: [] }));
+    else if (Chart.isChart(construct))
+      tree.charts.push((chart = { chart: construct, parent: outerChart, cluster, objects: [] }));
     else if (construct instanceof Cluster) tree.clusters.push((cluster = construct));
     else if (construct instanceof Include) tree.findings.push(stockInclude(construct));
 
-    for (const message of node.validate()) tree.findings.push({ severity: 'error', subject: node.path, place: placeOf(construct), message });
+    for (const message of node.validate())
+      tree.findings.push({ severity: 'error', subject: node.path, place: placeOf(construct), message });
     for (const dependency of node.dependencies) tree.dependencies.push([construct, dependency]);
     for (const child of node.children) visit(child, cluster, chart);
   };
-  visit(root, root.node.scopes.find((scope) => scope instanceof Cluster));
+  visit(
+    root,
+    root.node.scopes.find((scope) => scope instanceof Cluster),
+  );
   return tree;
 }
 

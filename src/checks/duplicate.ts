@@ -10,7 +10,10 @@ export const duplicate: Rule = {
   name: 'duplicate',
   check(inventory, report) {
     if (inventory.input.app) return;
-    const groups = groupBy(inventory.objects, (root) => `${groupKindOf(root.resource.object)} ${inventory.namespaceOf(root)}/${nameOf(root)}`);
+    const groups = groupBy(
+      inventory.objects,
+      (root) => `${groupKindOf(root.resource.object)} ${inventory.namespaceOf(root)}/${nameOf(root)}`,
+    );
     for (const copies of groups.values()) {
       if (copies.length === 1) continue;
       const firstByFolder = new Map<string, string>();
@@ -18,8 +21,19 @@ export const duplicate: Rule = {
         const place = copy.resource.locate() ?? { file: '' };
         const [first] = firstByFolder.values();
         const sibling = firstByFolder.get(dirname(place.file));
-        if (sibling) report(copy, `is defined twice, here and at ${sibling}`, 'rename one, move it to another namespace, or define it only once');
-        else if (first) report(copy, `is also defined at ${first}`, 'define it only once, or lint the folder of each cluster on its own', 'warning');
+        if (sibling)
+          report(
+            copy,
+            `is defined twice, here and at ${sibling}`,
+            'rename one, move it to another namespace, or define it only once',
+          );
+        else if (first)
+          report(
+            copy,
+            `is also defined at ${first}`,
+            'define it only once, or lint the folder of each cluster on its own',
+            'warning',
+          );
         if (!sibling) firstByFolder.set(dirname(place.file), formatPlace(place));
       }
     }

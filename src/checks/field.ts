@@ -70,12 +70,19 @@ export class Field {
   /** The value under one key, which may be of the user's choosing. */
   entry(key: string): Field {
     const { value } = this;
-    return this.child(key, typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? (value as Data)[key] : undefined);
+    return this.child(
+      key,
+      typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? (value as Data)[key] : undefined,
+    );
   }
 
   /** The field at a dotted path. */
   get(path: string): Field {
-    return path.includes('.') ? stepsOf(path).reduce<Field>((field, key) => field.entry(key), this) : path === '' ? this : this.entry(path);
+    return path.includes('.')
+      ? stepsOf(path).reduce<Field>((field, key) => field.entry(key), this)
+      : path === ''
+        ? this
+        : this.entry(path);
   }
 
   /** The fields that are set at a pattern such as `rules[].http.paths[]`. */
@@ -97,7 +104,8 @@ export class Field {
       for (const part of this.values) if (part.isSet) part.each(steps, depth + 1, visit, extra);
     } else if (step === '[]') {
       // Go keeps a null item, as a zero value.
-      if (Array.isArray(this.value)) this.value.forEach((item, index) => this.child(index, item ?? '').each(steps, depth + 1, visit, extra));
+      if (Array.isArray(this.value))
+        this.value.forEach((item, index) => this.child(index, item ?? '').each(steps, depth + 1, visit, extra));
     } else {
       const value = (this.value as Data | undefined)?.[step];
       if (value !== undefined && value !== null) this.child(step, value).each(steps, depth + 1, visit, extra);
@@ -113,6 +121,9 @@ function append(field: Field, list: Field[]): void {
 export function show(field: Field): string {
   const { value, path } = field;
   if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'this list' : 'this map';
-  if (field.resource.object.kind === 'Secret' && (path[0] !== 'metadata' || path[1] === 'annotations')) return 'this value';
-  return typeof value === 'string' ? JSON.stringify(value.length > 80 ? `${value.slice(0, 77)}...` : value) : String(value);
+  if (field.resource.object.kind === 'Secret' && (path[0] !== 'metadata' || path[1] === 'annotations'))
+    return 'this value';
+  return typeof value === 'string'
+    ? JSON.stringify(value.length > 80 ? `${value.slice(0, 77)}...` : value)
+    : String(value);
 }

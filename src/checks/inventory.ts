@@ -36,7 +36,9 @@ export class Inventory {
     this.crds = [...input.knownCrds, ...input.resources.filter(({ object }) => isCrd(object))];
     this.kinds = new Kinds(this.crds.map(({ object }) => object));
     this.minor = Number(input.kubernetesVersion.split('.')[1]);
-    this.existing = new Set(input.existing.map(({ kind, namespace, name }) => `${kind} ${namespace ?? '*'}/${name ?? '*'}`));
+    this.existing = new Set(
+      input.existing.map(({ kind, namespace, name }) => `${kind} ${namespace ?? '*'}/${name ?? '*'}`),
+    );
   }
 
   /** Kinds are named as `Secret` or `Deployment.apps`. */
@@ -46,17 +48,24 @@ export class Inventory {
 
   /** More than one only where `lint` is given several variants of an object. The namespace of a cluster-scoped kind is empty. */
   find(groupKind: string, namespace: string, name: string): readonly Field[] {
-    const index = remember(this.byName, groupKind, () => groupBy(this.all(groupKind), (object) => `${this.namespaceOf(object)}/${nameOf(object)}`));
+    const index = remember(this.byName, groupKind, () =>
+      groupBy(this.all(groupKind), (object) => `${this.namespaceOf(object)}/${nameOf(object)}`),
+    );
     return index.get(`${namespace}/${name}`) ?? [];
   }
 
   /** The namespace of the object that holds this field; empty for a cluster-scoped one. */
   namespaceOf({ resource: { object } }: Field): string {
-    return remember(this.namespaces, object, () => (this.kinds.isNamespaced(object) === false ? '' : object.metadata.namespace || this.input.namespace));
+    return remember(this.namespaces, object, () =>
+      this.kinds.isNamespaced(object) === false ? '' : object.metadata.namespace || this.input.namespace,
+    );
   }
 
   isDeclared(kind: string, namespace: string, name: string): boolean {
-    return this.existing.size > 0 && [`${namespace}/${name}`, `${namespace}/*`, `*/${name}`, '*/*'].some((key) => this.existing.has(`${kind} ${key}`));
+    return (
+      this.existing.size > 0 &&
+      [`${namespace}/${name}`, `${namespace}/*`, `*/${name}`, '*/*'].some((key) => this.existing.has(`${kind} ${key}`))
+    );
   }
 
   /** An index that several rules share, built when the first one asks. */

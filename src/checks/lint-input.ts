@@ -11,7 +11,8 @@ import { parseChunk, splitDocuments, type YamlDocument } from '../yaml/read';
 export const STDIN = '<stdin>';
 
 /** As `apiVersion kind`: documents that look like objects, but that a program reads from a file. */
-const TOOL_CONFIGURATION = /^(?:kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io)\/|^argoproj\.io\/\w+ ConfigManagementPlugin$|^v1 Config$/;
+const TOOL_CONFIGURATION =
+  /^(?:kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io)\/|^argoproj\.io\/\w+ ConfigManagementPlugin$|^v1 Config$/;
 
 export interface InputFile {
   readonly file: string;
@@ -30,11 +31,22 @@ export async function readLintInput(paths: readonly string[]): Promise<LintInput
   const names = new Set(paths.flatMap((path) => (path === '-' ? [STDIN] : findManifestFiles(path, '.'))));
   const piped = names.has(STDIN) ? await readStandardInput() : undefined;
   const files = [...names].flatMap((file) =>
-    collecting(findings, () => [readFile(file, file === STDIN ? (piped as Buffer) : readInputFile(file), file === STDIN || named.has(file), findings)]),
+    collecting(findings, () => [
+      readFile(
+        file,
+        file === STDIN ? (piped as Buffer) : readInputFile(file),
+        file === STDIN || named.has(file),
+        findings,
+      ),
+    ]),
   );
-  if (findings.some(({ severity }) => severity === 'error') || files.some(({ resources }) => resources.length > 0)) return { files, findings };
+  if (findings.some(({ severity }) => severity === 'error') || files.some(({ resources }) => resources.length > 0))
+    return { files, findings };
   // A `helm template` that failed before the pipe must not pass for a clean result.
-  throw new RunError({ message: `there is no Kubernetes object in ${paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ')}`, fix: 'check the path, or the program that writes the input' });
+  throw new RunError({
+    message: `there is no Kubernetes object in ${paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ')}`,
+    fix: 'check the path, or the program that writes the input',
+  });
 }
 
 async function readStandardInput(): Promise<Buffer> {
@@ -42,7 +54,12 @@ async function readStandardInput(): Promise<Buffer> {
   let size = 0;
   for await (const part of process.stdin as AsyncIterable<Buffer>) {
     size += part.length;
-    if (size > MAX_FILE_BYTES) throw new InputError({ place: { file: STDIN }, message: `the input is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB`, fix: 'split it into files' });
+    if (size > MAX_FILE_BYTES)
+      throw new InputError({
+        place: { file: STDIN },
+        message: `the input is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB`,
+        fix: 'split it into files',
+      });
     parts.push(part);
   }
   return Buffer.concat(parts);
@@ -64,13 +81,29 @@ function readFile(file: string, bytes: Buffer, isNamed: boolean, findings: Findi
   const budget = { left: MAX_ALIAS_BYTES };
   if (!isNamed && !/\b(?:apiVersion|kind)\b/.test(text)) return { file, text, resources: [] };
   if (!isNamed && /[/\\]templates[/\\]/.test(file) && text.includes('{{')) {
-    findings.push({ severity: 'note', rule: 'yaml', place: { file }, message: 'skipped, as it looks like a Helm template', fix: 'pipe `helm template` into `argosmith lint -`' });
+    findings.push({
+      severity: 'note',
+      rule: 'yaml',
+      place: { file },
+      message: 'skipped, as it looks like a Helm template',
+      fix: 'pipe `helm template` into `argosmith lint -`',
+    });
     return { file, text, resources: [] };
   }
-  const documents = splitDocuments(text).flatMap((chunk) => (budget.left < 0 ? [] : collecting(findings, () => parseChunk(chunk, file, {}, budget))));
-  const objects = documents.filter((document) => !isToolConfiguration(document, file) && (isNamed || looksLikeObject(document)));
+  const documents = splitDocuments(text).flatMap((chunk) =>
+    budget.left < 0 ? [] : collecting(findings, () => parseChunk(chunk, file, {}, budget)),
+  );
+  const objects = documents.filter(
+    (document) => !isToolConfiguration(document, file) && (isNamed || looksLikeObject(document)),
+  );
   const resources = objects.flatMap((document) => collecting(findings, () => resourcesIn(withHookName(document))));
-  return { file, text, resources: resources.map((resource) => (isSopsEncrypted(resource.object) ? { ...resource, sealed: bytes } : resource)) };
+  return {
+    file,
+    text,
+    resources: resources.map((resource) =>
+      isSopsEncrypted(resource.object) ? { ...resource, sealed: bytes } : resource,
+    ),
+  };
 }
 
 function looksLikeObject({ value }: YamlDocument): boolean {
@@ -78,12 +111,21 @@ function looksLikeObject({ value }: YamlDocument): boolean {
 }
 
 function isToolConfiguration({ value }: YamlDocument, file: string): boolean {
-  return /^kustomization\.ya?ml$/.test(basename(file)) || TOOL_CONFIGURATION.test(`${getPath(value, ['apiVersion'])} ${getPath(value, ['kind'])}`);
+  return (
+    /^kustomization\.ya?ml$/.test(basename(file)) ||
+    TOOL_CONFIGURATION.test(`${getPath(value, ['apiVersion'])} ${getPath(value, ['kind'])}`)
+  );
 }
 
 /** Argo CD names a hook that has only `generateName`. */
 function withHookName(document: YamlDocument): YamlDocument {
   const metadata = (key: string, ...rest: string[]): unknown => getPath(document.value, ['metadata', key, ...rest]);
-  if (metadata('name') || !metadata('generateName') || !metadata('annotations', 'argocd.argoproj.io/hook')) return document;
-  return { locate: document.locate, value: deepMerge(document.value as object, { metadata: { name: `${metadata('generateName')}${document.locate().line}` } }) };
+  if (metadata('name') || !metadata('generateName') || !metadata('annotations', 'argocd.argoproj.io/hook'))
+    return document;
+  return {
+    locate: document.locate,
+    value: deepMerge(document.value as object, {
+      metadata: { name: `${metadata('generateName')}${document.locate().line}` },
+    }),
+  };
 }

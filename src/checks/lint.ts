@@ -21,19 +21,30 @@ export interface LintOptions {
 }
 
 /** Every check that needs no app. */
-export function lintFiles({ files, findings }: LintInput, { kubernetesVersion = KUBERNETES_VERSION, namespace = 'default', crds = [], existing = [] }: LintOptions): Finding[] {
+export function lintFiles(
+  { files, findings }: LintInput,
+  { kubernetesVersion = KUBERNETES_VERSION, namespace = 'default', crds = [], existing = [] }: LintOptions,
+): Finding[] {
   const resources = files.flatMap((file) => file.resources);
   const knownCrds = readCrds(crds, '.');
-  return [...findings, ...checkObjects({ resources, knownCrds, kubernetesVersion, namespace, existing }), ...leaksIn(files)];
+  return [
+    ...findings,
+    ...checkObjects({ resources, knownCrds, kubernetesVersion, namespace, existing }),
+    ...leaksIn(files),
+  ];
 }
 
 /** Standard input is no file, so its Secrets may hold anything, as may a file that git ignores. */
 function leaksIn(files: readonly InputFile[]): Finding[] {
   const reporter = new Reporter([]);
   const isLocal = ({ file }: InputFile): boolean => file.endsWith(LOCAL_SUFFIX);
-  const texts = files.filter((file) => !isLocal(file)).map((file) => ({ ...file, mayHoldSecrets: file.file === STDIN }));
+  const texts = files
+    .filter((file) => !isLocal(file))
+    .map((file) => ({ ...file, mayHoldSecrets: file.file === STDIN }));
   leakScanner(LEAK_RULES, credentialsIn(files.filter(isLocal).flatMap(({ resources }) => resources)))(texts, reporter);
   const suspects = new Set(reporter.findings.flatMap(({ place }) => (place && place.file !== STDIN ? place.file : [])));
-  const ignored = new Set([...groupBy(suspects, dirname)].flatMap(([folder, names]) => ignoredByGit(folder, names) ?? []));
+  const ignored = new Set(
+    [...groupBy(suspects, dirname)].flatMap(([folder, names]) => ignoredByGit(folder, names) ?? []),
+  );
   return reporter.findings.filter(({ place }) => !ignored.has(place?.file ?? ''));
 }

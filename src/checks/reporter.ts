@@ -11,7 +11,9 @@ export interface Waiver extends ObjectSelector {
 }
 
 export function rulesWaivedBy({ metadata }: KubeObject): string[] {
-  return String(metadata.annotations?.[WAIVE_ANNOTATION] ?? '').split(/[\s,]+/).filter(Boolean);
+  return String(metadata.annotations?.[WAIVE_ANNOTATION] ?? '')
+    .split(/[\s,]+/)
+    .filter(Boolean);
 }
 
 /** Collects the findings of all rules, but for those that are waived. */
@@ -36,12 +38,20 @@ export class Reporter {
         paths.add(name);
       }
       const message = withoutPasswords(name ? `${name} ${cause}` : cause);
-      this.findings.push({ severity, rule, subject: describe(resource.object), place: resource.locate(path), message, fix: withoutPasswords(fix) });
+      this.findings.push({
+        severity,
+        rule,
+        subject: describe(resource.object),
+        place: resource.locate(path),
+        message,
+        fix: withoutPasswords(fix),
+      });
     };
   }
 
   private isWaived(rule: string, object: KubeObject): boolean {
-    const selects = (name: string): boolean => this.waivers.get(`${rule} ${name}`)?.some((waiver) => matches(object, waiver)) ?? false;
+    const selects = (name: string): boolean =>
+      this.waivers.get(`${rule} ${name}`)?.some((waiver) => matches(object, waiver)) ?? false;
     return selects(object.metadata.name) || selects('') || rulesWaivedBy(object).includes(rule);
   }
 }

@@ -39,17 +39,44 @@ import { SCHEMA_RULE } from './schema/schema';
 import { unknownKind } from './schema/unknown-kind';
 
 export const API_RULES: readonly ApiRule[] = [
-  invalidMetadata, invalidContainer, invalidPod, invalidVolume, invalidWorkload, invalidJob,
-  invalidService, invalidNetwork, invalidConfig, invalidRbac, invalidPolicy, invalidExtension,
+  invalidMetadata,
+  invalidContainer,
+  invalidPod,
+  invalidVolume,
+  invalidWorkload,
+  invalidJob,
+  invalidService,
+  invalidNetwork,
+  invalidConfig,
+  invalidRbac,
+  invalidPolicy,
+  invalidExtension,
 ];
 
 export const RULES: readonly Rule[] = [
-  apiVersion, unknownKind, duplicate,
-  routeBackend, tlsSecret, middleware, serviceSelector, podReference, roleReference, autoscalerTarget,
-  argocdApplication, argocdProject, argocdCredentials, argocdDrift, argocdOwnership, argocdFlags, argocdSettings,
+  apiVersion,
+  unknownKind,
+  duplicate,
+  routeBackend,
+  tlsSecret,
+  middleware,
+  serviceSelector,
+  podReference,
+  roleReference,
+  autoscalerTarget,
+  argocdApplication,
+  argocdProject,
+  argocdCredentials,
+  argocdDrift,
+  argocdOwnership,
+  argocdFlags,
+  argocdSettings,
   leakInlineCredential,
 ];
 
 export const LEAK_RULES: readonly LeakRule[] = [leakPrivateKey, leakKnownSecret, leakUrlPassword, leakCredential];
 
-export const RULE_NAMES: readonly string[] = [SCHEMA_RULE, ...[...API_RULES, ...RULES, argocdFolderSize, ...LEAK_RULES].map(({ name }) => name)];
+export const RULE_NAMES: readonly string[] = [
+  SCHEMA_RULE,
+  ...[...API_RULES, ...RULES, argocdFolderSize, ...LEAK_RULES].map(({ name }) => name),
+];

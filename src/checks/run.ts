@@ -15,7 +15,10 @@ import { WAIVER_RULE, checkWaiverAnnotations } from './waivers';
 export function checkCluster(model: ClusterModel, files: readonly PlannedFile[]): Finding[] {
   const { kubernetesVersion, existing, waive } = model.settings;
   const resources = files.flatMap((file) => file.resources);
-  return checkObjects({ resources, knownCrds: model.knownCrds, kubernetesVersion, existing, namespace: 'default', app: { model, files } }, waive);
+  return checkObjects(
+    { resources, knownCrds: model.knownCrds, kubernetesVersion, existing, namespace: 'default', app: { model, files } },
+    waive,
+  );
 }
 
 /** The checks on the text of the files. `revealed` are the passwords and tokens that this synth used; one cluster's must not stand in another's files either. */
@@ -32,7 +35,16 @@ export function checkFiles(clusters: readonly ClusterRendering[], revealed: read
 
 /** A Secret in a plain file is there by the user's explicit choice, so only the content of other Secrets counts as a leak in it. */
 function committedTextOf({ path, form, content, resources }: OutputFile): CommittedText[] {
-  return form === 'local' || content === undefined ? [] : [{ file: path, text: String(content), resources, mayHoldSecrets: resources.some(({ object }) => isSecret(object)) }];
+  return form === 'local' || content === undefined
+    ? []
+    : [
+        {
+          file: path,
+          text: String(content),
+          resources,
+          mayHoldSecrets: resources.some(({ object }) => isSecret(object)),
+        },
+      ];
 }
 
 export function checkObjects(input: CheckInput, waivers: readonly Waiver[] = []): Finding[] {

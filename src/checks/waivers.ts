@@ -18,12 +18,15 @@ export function checkWaiverAnnotations(inventory: Inventory, report: Report): vo
     const field = root.get('metadata.annotations').entry(WAIVE_ANNOTATION);
     const rules = rulesWaivedBy(object);
     if (rules.length === 0) report(field, 'names no rule', 'list the rules to waive, separated by commas');
-    for (const rule of rules) if (!RULE_NAMES.includes(rule)) report(field, `names ${rule}, which is not a rule`, suggest(rule, RULE_NAMES));
+    for (const rule of rules)
+      if (!RULE_NAMES.includes(rule)) report(field, `names ${rule}, which is not a rule`, suggest(rule, RULE_NAMES));
   }
 }
 
 /** The `waive` props of a whole app. One of the app's own needs to match in only one of its clusters. */
-export function checkWaivers(clusters: readonly { readonly model: ClusterModel; readonly files: readonly PlannedFile[] }[]): Finding[] {
+export function checkWaivers(
+  clusters: readonly { readonly model: ClusterModel; readonly files: readonly PlannedFile[] }[],
+): Finding[] {
   const used = new Set<Waiver>();
   const models = new Map<Waiver, ClusterModel>();
   for (const { model, files } of clusters.filter(({ model: { settings } }) => settings.waive.length > 0)) {
@@ -31,12 +34,18 @@ export function checkWaivers(clusters: readonly { readonly model: ClusterModel; 
     const byName = groupBy(objects, ({ metadata }) => metadata.name);
     for (const waiver of model.settings.waive) {
       models.set(waiver, model);
-      if ((waiver.name === undefined ? objects : byName.get(waiver.name))?.some((object) => matches(object, waiver))) used.add(waiver);
+      if ((waiver.name === undefined ? objects : byName.get(waiver.name))?.some((object) => matches(object, waiver)))
+        used.add(waiver);
     }
   }
   return [...models].flatMap(([waiver, model]) => {
-    const error = (message: string, fix: string): Finding[] => [{ severity: 'error', rule: WAIVER_RULE, place: model.locate(), message, fix }];
-    if (!RULE_NAMES.includes(waiver.rule)) return error(`waive names ${waiver.rule}, which is not a rule`, suggest(waiver.rule, RULE_NAMES));
-    return used.has(waiver) ? [] : error(`the waiver of ${waiver.rule} for ${describeSelector(waiver)} matches no object`, 'correct or remove it');
+    const error = (message: string, fix: string): Finding[] => [
+      { severity: 'error', rule: WAIVER_RULE, place: model.locate(), message, fix },
+    ];
+    if (!RULE_NAMES.includes(waiver.rule))
+      return error(`waive names ${waiver.rule}, which is not a rule`, suggest(waiver.rule, RULE_NAMES));
+    return used.has(waiver)
+      ? []
+      : error(`the waiver of ${waiver.rule} for ${describeSelector(waiver)} matches no object`, 'correct or remove it');
   });
 }

@@ -8,8 +8,15 @@ export function asFailure(error: unknown): ArgosmithError {
   if (error instanceof ArgosmithError) return error;
   const place = userFrame((error as Error | undefined)?.stack);
   const message = messageOf(error);
-  if (errorCode(error) === 'MODULE_NOT_FOUND') return new RunError({ place, message: message.split('\n')[0], fix: 'check the path, or run npm install' });
-  return new RunError({ place, message, fix: place ? 'correct the program; `npx tsc --noEmit` may say more' : 'run with ARGOSMITH_DEBUG=1 to see where this arose' });
+  if (errorCode(error) === 'MODULE_NOT_FOUND')
+    return new RunError({ place, message: message.split('\n')[0], fix: 'check the path, or run npm install' });
+  return new RunError({
+    place,
+    message,
+    fix: place
+      ? 'correct the program; `npx tsc --noEmit` may say more'
+      : 'run with ARGOSMITH_DEBUG=1 to see where this arose',
+  });
 }
 
 /** Prints an error without a stack trace, and gives the exit code. */

@@ -18,13 +18,23 @@ const COMMANDS = [addInit, addSynth, addCheck, addLint, addDiff, addApply, addGr
 
 /** A command sets `process.exitCode` to 1 for findings or differences, and throws when it cannot run. */
 export async function main(args: readonly string[]): Promise<void> {
-  const program = new Command('argosmith').description(description).version(version).exitOverride().showHelpAfterError('(add --help for usage)');
+  const program = new Command('argosmith')
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('(add --help for usage)');
   for (const add of COMMANDS) add(program);
-  withExamples(program, { 'argosmith init': 'start a project', 'argosmith synth': 'write dist/ from main.ts', 'argosmith help apply': 'more on one command' });
+  withExamples(program, {
+    'argosmith init': 'start a project',
+    'argosmith synth': 'write dist/ from main.ts',
+    'argosmith help apply': 'more on one command',
+  });
   program.addHelpText('after', '\nExit codes: 0 fine, 1 findings or differences, 2 could not run.');
 
   // A reader such as `head` may stop early.
-  process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? process.exitCode : reportFailure(error)));
+  process.stdout.on('error', (error) =>
+    process.exit(errorCode(error) === 'EPIPE' ? process.exitCode : reportFailure(error)),
+  );
   process.on('uncaughtException', (error) => process.exit(reportFailure(error)));
   try {
     await program.parseAsync(args, { from: 'user' });

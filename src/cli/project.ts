@@ -30,7 +30,11 @@ export function findEntry({ app }: ProjectOptions): string {
   }
   for (let folder = startDir; ; folder = dirname(folder)) {
     if (existsSync(join(folder, 'main.ts'))) return join(folder, 'main.ts');
-    if (folder === dirname(folder)) throw new RunError({ message: 'there is no main.ts here or in a folder above', fix: 'start a project with: argosmith init' });
+    if (folder === dirname(folder))
+      throw new RunError({
+        message: 'there is no main.ts here or in a folder above',
+        fix: 'start a project with: argosmith init',
+      });
   }
 }
 
@@ -38,7 +42,10 @@ export function findEntry({ app }: ProjectOptions): string {
  * Runs main.ts, and `action` in place of its `app.synth()`. Gives the action's result once main.ts has run.
  * With `readOnly`, nothing in the project is written, not even a cache.
  */
-export async function runApp<T>(options: ProjectOptions & { readonly readOnly?: boolean }, action: (app: GitOpsApp) => T): Promise<Awaited<T>> {
+export async function runApp<T>(
+  options: ProjectOptions & { readonly readOnly?: boolean },
+  action: (app: GitOpsApp) => T,
+): Promise<Awaited<T>> {
   const entry = findEntry(options);
   const { readOnly = false } = options;
   process.chdir(dirname(entry));
@@ -49,7 +56,13 @@ export async function runApp<T>(options: ProjectOptions & { readonly readOnly?: 
     hosting.current = { readOnly, synth: (app) => done(action(app)) };
     // main.ts may call synth later, from a promise.
     process.removeAllListeners('beforeExit').once('beforeExit', () => {
-      fail(new RunError({ place: { file: entry }, message: 'the program ended without calling synth() on a GitOpsApp', fix: 'end it with app.synth()' }));
+      fail(
+        new RunError({
+          place: { file: entry },
+          message: 'the program ended without calling synth() on a GitOpsApp',
+          fix: 'end it with app.synth()',
+        }),
+      );
     });
   });
   outcome.catch(() => undefined);

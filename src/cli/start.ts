@@ -18,7 +18,8 @@ export function start(args: readonly string[]): void {
   // The build keeps the bundle to ASCII, which needs no decoding.
   const script = new Script(Module.wrap(source.toString('latin1')), { filename: BUNDLE, cachedData });
   // Only now does V8 hold the bytecode of the functions that a synth needs.
-  if (args[0] === 'synth' && (!cachedData || script.cachedDataRejected)) process.once('exit', (status) => status === 0 && cache.set(key, script.createCachedData()));
+  if (args[0] === 'synth' && (!cachedData || script.cachedDataRejected))
+    process.once('exit', (status) => status === 0 && cache.set(key, script.createCachedData()));
 
   const bundle = Object.assign(new Module(BUNDLE), { filename: BUNDLE, loaded: true });
   require.cache[BUNDLE] = bundle;

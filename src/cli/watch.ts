@@ -19,7 +19,8 @@ export function watchProject(flags: ProjectOptions, options: SynthOptions): void
   const watchers = new Map<string, FSWatcher>();
   const chartPaths = new Set<string>();
   const outputs = new Set([options.output ?? join(root, 'dist')]);
-  const isInside = (path: string, folders: Iterable<string>): boolean => [...folders].some((folder) => (path + sep).startsWith(folder + sep));
+  const isInside = (path: string, folders: Iterable<string>): boolean =>
+    [...folders].some((folder) => (path + sep).startsWith(folder + sep));
   const isSkipped = (path: string): boolean => /^\.|^node_modules$/.test(basename(path)) || isInside(path, outputs);
   let timer: NodeJS.Timeout | undefined;
 
@@ -28,14 +29,25 @@ export function watchProject(flags: ProjectOptions, options: SynthOptions): void
     // A folder that was replaced needs a new watcher.
     watchers.get(path)?.close();
     watchers.delete(path);
-    if (!inputFiles.has(path) && !isInside(path, chartPaths) && (isSkipped(path) || !(isFolder || MAY_BE_INPUT.test(path)))) return;
+    if (
+      !inputFiles.has(path) &&
+      !isInside(path, chartPaths) &&
+      (isSkipped(path) || !(isFolder || MAY_BE_INPUT.test(path)))
+    )
+      return;
     clearTimeout(timer);
     timer = setTimeout(run, SETTLE_MS);
   };
 
   const watchFolder = (folder: string, deep: boolean): void => {
     try {
-      if (!watchers.has(folder)) watchers.set(folder, watch(folder, (_event, name) => onChange(join(folder, name ?? ''))).on('error', () => watchers.delete(folder)));
+      if (!watchers.has(folder))
+        watchers.set(
+          folder,
+          watch(folder, (_event, name) => onChange(join(folder, name ?? ''))).on('error', () =>
+            watchers.delete(folder),
+          ),
+        );
       for (const entry of deep ? readdirSync(folder, { withFileTypes: true }) : []) {
         if (entry.isDirectory() && !isSkipped(join(folder, entry.name))) watchFolder(join(folder, entry.name), true);
       }
@@ -59,7 +71,8 @@ export function watchProject(flags: ProjectOptions, options: SynthOptions): void
   };
 
   const run = (): void => {
-    for (const file of Object.keys(require.cache)) if (!file.includes(`${sep}node_modules${sep}`) && file !== __filename) delete require.cache[file];
+    for (const file of Object.keys(require.cache))
+      if (!file.includes(`${sep}node_modules${sep}`) && file !== __filename) delete require.cache[file];
     void runApp(flags, synth).catch(reportFailure).finally(watchInputs);
   };
 

@@ -11,14 +11,23 @@ export interface KubectlResult {
 }
 
 export function runKubectl(args: readonly string[], input?: string): KubectlResult {
-  const { status, stdout, stderr, error } = spawnSync('kubectl', args, { input, encoding: 'utf8', maxBuffer: Infinity });
-  if (errorCode(error) === 'ENOENT') throw new RunError({ message: 'kubectl is not installed', fix: 'install it and put it on PATH' });
+  const { status, stdout, stderr, error } = spawnSync('kubectl', args, {
+    input,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  if (errorCode(error) === 'ENOENT')
+    throw new RunError({ message: 'kubectl is not installed', fix: 'install it and put it on PATH' });
   return { ok: status === 0, stdout: stdout ?? '', stderr: stderr || (error?.message ?? '') };
 }
 
 export class Kubectl {
   /** `flags` name the kubeconfig and the context. */
-  constructor(readonly context: string, readonly server: string, readonly flags: readonly string[]) {}
+  constructor(
+    readonly context: string,
+    readonly server: string,
+    readonly flags: readonly string[],
+  ) {}
 
   run(args: readonly string[], input?: string): KubectlResult {
     return runKubectl([...this.flags, '--request-timeout=60s', ...args], input);
@@ -28,7 +37,10 @@ export class Kubectl {
   servedKinds(): Set<string> {
     // An aggregated API that is down fails the command, which still lists the others.
     const result = this.run(['api-resources', '--no-headers']);
-    const rows = result.stdout.split('\n').filter(Boolean).map((line) => line.trim().split(/\s+/).slice(-3));
+    const rows = result.stdout
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => line.trim().split(/\s+/).slice(-3));
     if (rows.length === 0) throw this.unreadable(result);
     return new Set(rows.map(([apiVersion, , kind]) => groupKindOf({ apiVersion, kind })));
   }
@@ -36,8 +48,15 @@ export class Kubectl {
   /** The live counterparts of objects, by identity. The cluster must serve their kinds. */
   get(objects: readonly KubeObject[]): Map<string, KubeObject> {
     if (objects.length === 0) return new Map();
-    const references = objects.map(({ apiVersion, kind, metadata: { name, namespace } }) => JSON.stringify({ apiVersion, kind, metadata: { name, namespace } }));
-    return new Map(this.read(['--filename=-', '--ignore-not-found'], references.join('\n')).map((object) => [identityOf(object), object]));
+    const references = objects.map(({ apiVersion, kind, metadata: { name, namespace } }) =>
+      JSON.stringify({ apiVersion, kind, metadata: { name, namespace } }),
+    );
+    return new Map(
+      this.read(['--filename=-', '--ignore-not-found'], references.join('\n')).map((object) => [
+        identityOf(object),
+        object,
+      ]),
+    );
   }
 
   /** Every object of a resource, in all namespaces. */
@@ -55,6 +74,9 @@ export class Kubectl {
 
   private unreadable({ stderr }: KubectlResult): RunError {
     const cause = stderr.trim().split('\n').at(-1);
-    return new RunError({ message: `could not read from context ${this.context} (${this.server}): ${cause}`, fix: 'check that the cluster is up and that you may read these objects' });
+    return new RunError({
+      message: `could not read from context ${this.context} (${this.server}): ${cause}`,
+      fix: 'check that the cluster is up and that you may read these objects',
+    });
   }
 }

@@ -17,8 +17,15 @@ function matters(path: string): boolean {
 
 export function readFolder(folder: string, keep: (path: string) => boolean): Snapshot {
   const { globSync } = require('tinyglobby') as typeof import('tinyglobby');
-  const paths = existsSync(folder) ? globSync('**', { cwd: folder, dot: true, ignore: [`${INNER_STAGING}/**`, '.git/**'] }) : [];
-  return new Map(paths.filter((path) => matters(path) && keep(path)).sort().map((path) => [path, withLf(readTextFile(join(folder, path)))]));
+  const paths = existsSync(folder)
+    ? globSync('**', { cwd: folder, dot: true, ignore: [`${INNER_STAGING}/**`, '.git/**'] })
+    : [];
+  return new Map(
+    paths
+      .filter((path) => matters(path) && keep(path))
+      .sort()
+      .map((path) => [path, withLf(readTextFile(join(folder, path)))]),
+  );
 }
 
 /** Undefined if git is missing, the folder is in no repository, or the repository has no such commit. */
@@ -27,17 +34,28 @@ export function readCommit(folder: string, revision: string, keep: (path: string
   const prefix = cwd === folder ? '' : `${relative(cwd, folder).replaceAll(sep, '/')}/`;
   const listing = git(cwd, ['--literal-pathspecs', 'ls-tree', '-r', '-z', '--end-of-options', revision, prefix || '.']);
   if (listing.status !== 0) return undefined;
-  const entries = Array.from(listing.stdout.toString().matchAll(/\d+ blob (\w+)\t([^\0]+)\0/g), ([, id, path]) => ({ id, path: path.slice(prefix.length) }));
+  const entries = Array.from(listing.stdout.toString().matchAll(/\d+ blob (\w+)\t([^\0]+)\0/g), ([, id, path]) => ({
+    id,
+    path: path.slice(prefix.length),
+  }));
   const wanted = entries.filter(({ path }) => matters(path) && keep(path));
 
-  const { stdout: blobs, status, stderr } = git(cwd, ['cat-file', '--batch'], wanted.map(({ id }) => `${id}\n`).join(''));
+  const {
+    stdout: blobs,
+    status,
+    stderr,
+  } = git(cwd, ['cat-file', '--batch'], wanted.map(({ id }) => `${id}\n`).join(''));
   let at = 0;
   return new Map(
     wanted.map(({ path }) => {
       // Each blob follows a line "ID blob SIZE", and a newline follows it.
       const start = blobs.indexOf('\n', at) + 1;
       const size = Number(blobs.toString('latin1', at, start).split(' ')[2]);
-      if (status !== 0 || Number.isNaN(size)) throw new RunError({ message: `git could not read ${path} at ${revision}. ${stderr}`.trim(), fix: 'fetch that commit in full' });
+      if (status !== 0 || Number.isNaN(size))
+        throw new RunError({
+          message: `git could not read ${path} at ${revision}. ${stderr}`.trim(),
+          fix: 'fetch that commit in full',
+        });
       at = start + size + 1;
       return [path, withLf(decodeText(blobs.subarray(start, start + size), `${revision}:${path}`))];
     }),

@@ -61,7 +61,11 @@ export function withContext<T>(subject: string, locate: () => Place | undefined,
     return work();
   } catch (error) {
     if (!(error instanceof ArgosmithError)) throw error;
-    const findings = error.findings.map((finding) => ({ ...finding, subject: finding.subject ?? subject, place: finding.place ?? locate() }));
+    const findings = error.findings.map((finding) => ({
+      ...finding,
+      subject: finding.subject ?? subject,
+      place: finding.place ?? locate(),
+    }));
     throw new (error.exitCode === 1 ? InputError : RunError)(findings);
   }
 }

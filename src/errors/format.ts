@@ -16,7 +16,9 @@ export function formatText(findings: readonly Finding[], stream: NodeJS.WriteStr
   const paint = { error: red, warning: yellow, note: dim };
   const textOf = ({ severity, place, subject, message, fix, rule }: Finding): string => {
     const cause = `${subject ? `${bold(printable(subject))}: ` : ''}${rule ? printable(message) : message}`;
-    const head = [paint[severity](severity), place && printable(formatPlace(place)), cause, rule && dim(`[${rule}]`)].filter(Boolean).join('  ');
+    const head = [paint[severity](severity), place && printable(formatPlace(place)), cause, rule && dim(`[${rule}]`)]
+      .filter(Boolean)
+      .join('  ');
     return `${head}\n${fix ? `${' '.repeat(severity.length + 2)}${rule ? printable(fix) : fix}\n` : ''}`;
   };
   const blocks = grouped(findings).map((group) => group.map(textOf).join(''));
@@ -25,9 +27,17 @@ export function formatText(findings: readonly Finding[], stream: NodeJS.WriteStr
 }
 
 export function formatJson(findings: readonly Finding[]): string {
-  const entries = grouped(findings).flat().map(({ severity, rule, subject, place, message, fix }) => ({
-    severity, rule, object: subject, file: place && formatPlace({ file: place.file }), line: place?.line, message, fix,
-  }));
+  const entries = grouped(findings)
+    .flat()
+    .map(({ severity, rule, subject, place, message, fix }) => ({
+      severity,
+      rule,
+      object: subject,
+      file: place && formatPlace({ file: place.file }),
+      line: place?.line,
+      message,
+      fix,
+    }));
   const totals = Object.fromEntries(SEVERITIES.map((severity) => [`${severity}s`, countOf(findings, severity)]));
   return `${JSON.stringify({ version: 1, ...totals, findings: entries }, undefined, 2)}\n`;
 }
@@ -35,12 +45,19 @@ export function formatJson(findings: readonly Finding[]): string {
 /** Workflow commands, which GitHub shows at the line in a pull request. Their paths start at the root of the checkout. */
 export function formatAnnotations(findings: readonly Finding[]): string {
   const root = process.env.GITHUB_WORKSPACE ?? '.';
-  const lines = grouped(findings).flat().map(({ severity, rule, subject, place, message, fix }) => {
-    const file = place && relative(root, resolve(place.file)).replaceAll(sep, '/');
-    const properties = Object.entries({ file, line: place?.line, title: rule }).flatMap(([key, value]) => (value ? `${key}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}` : []));
-    const text = `${subject ? `${subject}: ` : ''}${message}${fix ? `\n${fix}` : ''}`.replace(/[%\r\n]/g, encodeURIComponent);
-    return `::${[severity === 'note' ? 'notice' : severity, properties.join()].filter(Boolean).join(' ')}::${text}\n`;
-  });
+  const lines = grouped(findings)
+    .flat()
+    .map(({ severity, rule, subject, place, message, fix }) => {
+      const file = place && relative(root, resolve(place.file)).replaceAll(sep, '/');
+      const properties = Object.entries({ file, line: place?.line, title: rule }).flatMap(([key, value]) =>
+        value ? `${key}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}` : [],
+      );
+      const text = `${subject ? `${subject}: ` : ''}${message}${fix ? `\n${fix}` : ''}`.replace(
+        /[%\r\n]/g,
+        encodeURIComponent,
+      );
+      return `::${[severity === 'note' ? 'notice' : severity, properties.join()].filter(Boolean).join(' ')}::${text}\n`;
+    });
   return lines.join('');
 }
 
@@ -55,7 +72,9 @@ function countOf(findings: readonly Finding[], severity: Finding['severity']): n
 }
 
 function totalOf(findings: readonly Finding[]): string {
-  return SEVERITIES.flatMap((severity) => (countOf(findings, severity) > 0 ? plural(countOf(findings, severity), severity) : [])).join(', ');
+  return SEVERITIES.flatMap((severity) =>
+    countOf(findings, severity) > 0 ? plural(countOf(findings, severity), severity) : [],
+  ).join(', ');
 }
 
 /** Names and keys come from anyone's YAML, and must neither steer the terminal nor start a line of their own. */

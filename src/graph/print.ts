@@ -9,11 +9,19 @@ interface Branch {
 export function asTree(clusters: readonly ClusterGraph[], stream: NodeJS.WriteStream): string {
   const { bold, dim } = colorsFor(stream);
   const leafOf = ({ name, detail, after }: GraphNode): Branch => {
-    const notes = [detail, after.length > 0 && `after ${after.map((node) => node.name.replace(/^\S+ /, '')).join(', ')}`].filter(Boolean).join('; ');
+    const notes = [
+      detail,
+      after.length > 0 && `after ${after.map((node) => node.name.replace(/^\S+ /, '')).join(', ')}`,
+    ]
+      .filter(Boolean)
+      .join('; ');
     return { label: notes ? `${name}  ${dim(notes)}` : name, children: [] };
   };
   const trees = clusters.map(({ name, stages }) => {
-    const branches = stages.map(({ title, nodes }, index) => ({ label: `${index + 1}. ${title}`, children: nodes.map(leafOf) }));
+    const branches = stages.map(({ title, nodes }, index) => ({
+      label: `${index + 1}. ${title}`,
+      children: nodes.map(leafOf),
+    }));
     return `${[bold(name), ...linesOf(branches)].join('\n')}\n`;
   });
   return trees.join('\n');
@@ -34,13 +42,17 @@ export function asMermaid(clusters: readonly ClusterGraph[]): string {
     `  subgraph c${cluster}["${escaped(name)}"]`,
     ...stages.flatMap((stage, index) => [
       `    subgraph c${cluster}s${index}["${escaped(stage.title)}"]`,
-      ...stage.nodes.map((node) => `      ${ids.get(node)}["${[node.name, node.detail].filter(Boolean).map(escaped).join('<br>')}"]`),
+      ...stage.nodes.map(
+        (node) => `      ${ids.get(node)}["${[node.name, node.detail].filter(Boolean).map(escaped).join('<br>')}"]`,
+      ),
       '    end',
       ...(index > 0 ? [`    c${cluster}s${index - 1} ==> c${cluster}s${index}`] : []),
     ]),
     '  end',
   ]);
-  const arrows = nodes.flatMap((node) => node.after.map((dependency) => `  ${ids.get(dependency)} --> ${ids.get(node)}`));
+  const arrows = nodes.flatMap((node) =>
+    node.after.map((dependency) => `  ${ids.get(dependency)} --> ${ids.get(node)}`),
+  );
   return `${['flowchart TD', ...boxes, ...arrows].join('\n')}\n`;
 }
 

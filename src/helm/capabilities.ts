@@ -4,8 +4,10 @@ import { getPath } from '../system/data';
 /** What a cluster with this CRD answers to: `group/version` and `group/version/Kind`. */
 export function apisOf(crd: KubeObject): string[] {
   const versions = getPath(crd, ['spec', 'versions']);
-  return (Array.isArray(versions) ? versions : []).filter((version) => getPath(version, ['served']) !== false).flatMap((version) => {
-    const api = `${getPath(crd, ['spec', 'group'])}/${getPath(version, ['name'])}`;
-    return [api, `${api}/${getPath(crd, ['spec', 'names', 'kind'])}`];
-  });
+  return (Array.isArray(versions) ? versions : [])
+    .filter((version) => getPath(version, ['served']) !== false)
+    .flatMap((version) => {
+      const api = `${getPath(crd, ['spec', 'group'])}/${getPath(version, ['name'])}`;
+      return [api, `${api}/${getPath(crd, ['spec', 'names', 'kind'])}`];
+    });
 }

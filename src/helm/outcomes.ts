@@ -19,7 +19,10 @@ export class Outcomes {
   private readonly helm = findHelm()?.identity;
   private readonly failures = new Map<string, string>();
 
-  constructor(workspace: Workspace, private readonly sources: ChartSources) {
+  constructor(
+    workspace: Workspace,
+    private readonly sources: ChartSources,
+  ) {
     this.cache = new Cache(workspace, 'helm');
     this.specs = new Specs(this.cache);
   }
@@ -36,7 +39,9 @@ export class Outcomes {
       if (outcome.failed) this.failures.set(key, entry);
       else this.cache.set(key, entry);
     }
-    return keys.map((key) => outcomes.get(key) as Outcome).map((outcome) => ({ ...outcome, objects: outcome.objects.map((object) => this.specs.completed(object)) }));
+    return keys
+      .map((key) => outcomes.get(key) as Outcome)
+      .map((outcome) => ({ ...outcome, objects: outcome.objects.map((object) => this.specs.completed(object)) }));
   }
 
   /** A failure may be passing, so it is remembered only once a render with more API versions has taken its place. */
@@ -49,13 +54,19 @@ export class Outcomes {
     const entry = this.cache.get(key)?.toString();
     if (entry === undefined || (this.helm !== undefined && !entry.startsWith(`${this.helm}\n`))) return undefined;
     const outcome = fromJsonText<Outcome>(entry.slice(entry.indexOf('\n') + 1));
-    return outcome.objects.flatMap((object) => cutSpecOf(object) ?? []).every((hash) => this.specs.has(hash)) ? outcome : undefined;
+    return outcome.objects.flatMap((object) => cutSpecOf(object) ?? []).every((hash) => this.specs.has(hash))
+      ? outcome
+      : undefined;
   }
 
   private rendered(orders: readonly Order[]): Outcome[] {
     if (orders.length === 0) return [];
     const { runJobs } = require('./run-jobs') as typeof import('./run-jobs');
     const locations = this.sources.locationsOf(orders.map(({ release }) => release));
-    return runJobs(orders.map((order, index) => ({ ...order, location: locations[index] })), this.cache, this.specs);
+    return runJobs(
+      orders.map((order, index) => ({ ...order, location: locations[index] })),
+      this.cache,
+      this.specs,
+    );
   }
 }

@@ -28,8 +28,14 @@ export class OutputReader {
   private readonly documents = new Map<string, KubeObject[]>();
   private readonly worthKeeping = new Set<string>();
 
-  constructor(private readonly specs: Specs, private readonly cache: Cache, private readonly digest: string) {
-    this.earlier = new Map(fromJsonText<[string, KubeObject[]][]>(cache.get(`${digest} documents`)?.toString() ?? '[]'));
+  constructor(
+    private readonly specs: Specs,
+    private readonly cache: Cache,
+    private readonly digest: string,
+  ) {
+    this.earlier = new Map(
+      fromJsonText<[string, KubeObject[]][]>(cache.get(`${digest} documents`)?.toString() ?? '[]'),
+    );
   }
 
   read(output: Buffer, cutSpecs: CutSpecs = new Map()): Rendered[] {
@@ -40,11 +46,15 @@ export class OutputReader {
       try {
         const objects = this.documents.get(hash) ?? this.earlier.get(hash) ?? this.parse(text, cutSpecs);
         this.documents.set(hash, objects);
-        if (text.length < MAX_REMEMBERED_LENGTH && !objects.some((object) => isSecret(object) || cutSpecOf(object))) this.worthKeeping.add(hash);
+        if (text.length < MAX_REMEMBERED_LENGTH && !objects.some((object) => isSecret(object) || cutSpecOf(object)))
+          this.worthKeeping.add(hash);
         return objects.map((object) => ({ object, source }));
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        throw new InputError({ message: `${source} renders a document that cannot be applied: ${error.findings[0].message}`, fix: 'check the values that this template reads' });
+        throw new InputError({
+          message: `${source} renders a document that cannot be applied: ${error.findings[0].message}`,
+          fix: 'check the values that this template reads',
+        });
       }
     });
   }
@@ -52,7 +62,9 @@ export class OutputReader {
   /** The CRDs of a file in a chart's crds/ folder, with their specs. If it is malformed, the render says so. */
   crdsIn(file: Buffer): KubeObject[] {
     try {
-      return this.read(file).map(({ object }) => this.specs.completed(object)).filter(isCrd);
+      return this.read(file)
+        .map(({ object }) => this.specs.completed(object))
+        .filter(isCrd);
     } catch {
       return [];
     }
@@ -60,14 +72,20 @@ export class OutputReader {
 
   /** Keeps this synth's documents for the next. */
   save(): void {
-    this.cache.set(`${this.digest} documents`, toJsonText([...this.documents].filter(([hash]) => this.worthKeeping.has(hash))));
+    this.cache.set(
+      `${this.digest} documents`,
+      toJsonText([...this.documents].filter(([hash]) => this.worthKeeping.has(hash))),
+    );
   }
 
   private parse(text: string, cutSpecs: CutSpecs): KubeObject[] {
     const cuts = specCuts(text);
     if (cuts.length === 0) return this.objectsIn(text, cutSpecs);
     try {
-      return this.objectsIn(applyEdits(text, cuts), new Map(cuts.map(({ hash, start, end }) => [hash, () => Buffer.from(text.slice(start, end), 'latin1')])));
+      return this.objectsIn(
+        applyEdits(text, cuts),
+        new Map(cuts.map(({ hash, start, end }) => [hash, () => Buffer.from(text.slice(start, end), 'latin1')])),
+      );
     } catch {
       return this.objectsIn(text, cutSpecs);
     }
@@ -78,12 +96,17 @@ export class OutputReader {
     const hash = cutSpecOf(values[0]) ?? '';
     const textOfSpec = cutSpecs.get(hash);
     if (textOfSpec && !this.specs.has(hash)) this.specs.add(hash, getPath(parseDocument(textOfSpec()), [0, 'spec']));
-    if (text.split(SPEC_MARK).length > (textOfSpec ? 2 : 1)) throw new InputError({ message: `it holds the reserved name ${SPEC_MARK}` });
-    return values.flatMap(withInstallHooksOnly).flatMap((value) => resourcesIn({ value, locate: () => undefined }).map(({ object }) => object));
+    if (text.split(SPEC_MARK).length > (textOfSpec ? 2 : 1))
+      throw new InputError({ message: `it holds the reserved name ${SPEC_MARK}` });
+    return values
+      .flatMap(withInstallHooksOnly)
+      .flatMap((value) => resourcesIn({ value, locate: () => undefined }).map(({ object }) => object));
   }
 }
 
 /** Helm 3 trims the end of each document, and Helm 4 only of some. That shows in a block scalar. */
 function parseDocument(bytes: Buffer): unknown[] {
-  return parseChunk({ text: `${bytes.toString().trimEnd()}\n`, firstLine: 1 }, '', { duplicateKeys: true }).map(({ value }) => value);
+  return parseChunk({ text: `${bytes.toString().trimEnd()}\n`, firstLine: 1 }, '', { duplicateKeys: true }).map(
+    ({ value }) => value,
+  );
 }

@@ -36,7 +36,12 @@ export function mask(release: ReleaseRequest): Masked {
 
   const [values, ownValues] = [masked(release.user.values, 'user'), masked(release.ownValues ?? {}, 'own')];
   const unmask: Masked['unmask'] = (objects, alphabets) => {
-    const tokens = new Map([...secrets].map(([{ text, path }, secret]) => [text, String(alphabets[text] ? limited(secret, alphabets[text], path, release) : secret)]));
+    const tokens = new Map(
+      [...secrets].map(([{ text, path }, secret]) => [
+        text,
+        String(alphabets[text] ? limited(secret, alphabets[text], path, release) : secret),
+      ]),
+    );
     return tokens.size > 0 ? objects.map((object) => swapInObject(object, tokens)) : objects;
   };
   return { values, ownValues, placeholders: [...secrets.keys()], unmask };
@@ -49,12 +54,14 @@ export function swapInValues(values: unknown, swaps: ReadonlyMap<string, string>
 /** Swaps in every text, and inside the base64 of a Secret's `data`. An object that holds none of them is not copied. */
 export function swapInObject(object: KubeObject, swaps: ReadonlyMap<string, string>): KubeObject {
   const text = toJsonText(object);
-  if (!isSecret(object) && ![...swaps.keys()].some((from) => text.includes(toJsonText(from).slice(1, -1)))) return object;
+  if (!isSecret(object) && ![...swaps.keys()].some((from) => text.includes(toJsonText(from).slice(1, -1))))
+    return object;
   const copy = swapInValues(object, swaps) as KubeObject;
   const { data } = copy;
   for (const [key, encoded] of Object.entries(isSecret(object) && isRecord(data) ? data : {})) {
     const bytes = Buffer.from(String(encoded), 'base64').toString('latin1');
-    if (swap(bytes, swaps) !== bytes) setKey(data as Data, key, Buffer.from(swap(bytes, swaps), 'latin1').toString('base64'));
+    if (swap(bytes, swaps) !== bytes)
+      setKey(data as Data, key, Buffer.from(swap(bytes, swaps), 'latin1').toString('base64'));
   }
   return copy;
 }
@@ -64,12 +71,22 @@ function swap(text: string, swaps: ReadonlyMap<string, string>): string {
 }
 
 /** Only once the secret is revealed is it known whether the chart would have changed it. */
-function limited(secret: SecretValue, alphabet: Alphabet, path: Placeholder['path'], { subject, user }: ReleaseRequest): SecretValue {
+function limited(
+  secret: SecretValue,
+  alphabet: Alphabet,
+  path: Placeholder['path'],
+  { subject, user }: ReleaseRequest,
+): SecretValue {
   const { pattern, symbols } = ALPHABETS[alphabet];
   return SecretValue.derived((context) => {
     const value = context.reveal(secret);
     if (pattern.test(value)) return value;
     const message = `the secret of ${formatPath(['values', ...path])} holds a character that the chart would quote, escape or indent`;
-    throw new InputError({ subject, place: user.locate(path), message, fix: `use a secret of letters, digits and ${symbols}, or make the Secret yourself and name it in the chart's values` });
+    throw new InputError({
+      subject,
+      place: user.locate(path),
+      message,
+      fix: `use a secret of letters, digits and ${symbols}, or make the Secret yourself and name it in the chart's values`,
+    });
   });
 }

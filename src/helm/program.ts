@@ -38,14 +38,19 @@ export function findHelm(): { file: string; identity: string } | undefined {
 }
 
 export function runHelmNow(call: HelmCall): HelmRun {
-  const { error, status, signal, stdout, stderr } = spawnSync(helmFile(), call.args, { ...optionsOf(call), input: Buffer.from(call.input ?? '') });
+  const { error, status, signal, stdout, stderr } = spawnSync(helmFile(), call.args, {
+    ...optionsOf(call),
+    input: Buffer.from(call.input ?? ''),
+  });
   // helm may fail before it reads its input.
   return runOf(errorCode(error) === 'EPIPE' ? status : (errorCode(error) ?? signal ?? status), stdout, stderr);
 }
 
 export async function runHelm(call: HelmCall): Promise<HelmRun> {
   const ended = await new Promise<Parameters<typeof runOf>>((done) => {
-    const child = execFile(helmFile(), call.args, optionsOf(call), (error, stdout, stderr) => done([error ? (error.code ?? (error.killed ? 'ETIMEDOUT' : error.signal)) : 0, stdout, stderr]));
+    const child = execFile(helmFile(), call.args, optionsOf(call), (error, stdout, stderr) =>
+      done([error ? (error.code ?? (error.killed ? 'ETIMEDOUT' : error.signal)) : 0, stdout, stderr]),
+    );
     child.stdin?.on('error', () => undefined).end(call.input);
   });
   return runOf(...ended);
@@ -59,13 +64,19 @@ export function causeOf({ stderr }: HelmRun): string {
 
 function helmFile(): string {
   const helm = findHelm();
-  if (!helm) throw new RunError({ message: 'this chart needs helm, which is not on PATH', fix: 'install Helm 3 or 4: https://helm.sh/docs/intro/install/' });
+  if (!helm)
+    throw new RunError({
+      message: 'this chart needs helm, which is not on PATH',
+      fix: 'install Helm 3 or 4: https://helm.sh/docs/intro/install/',
+    });
   return helm.file;
 }
 
 /** helm is given no way to reach a cluster. */
 function optionsOf({ env }: HelmCall): ExecFileOptionsWithBufferEncoding {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(HELM_(KUBE|DEBUG|NAMESPACE|DRIVER)|KUBERNETES_)/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(HELM_(KUBE|DEBUG|NAMESPACE|DRIVER)|KUBERNETES_)/.test(name),
+  );
   // Go's collector would take a quarter of the time of so short a process.
   const collector = { GOGC: '800' };
   return {
@@ -79,7 +90,18 @@ function optionsOf({ env }: HelmCall): ExecFileOptionsWithBufferEncoding {
 /** `ending` is an exit status, or else a signal or error code. */
 function runOf(ending: number | string | null | undefined, stdout: Buffer, stderr: Buffer): HelmRun {
   if (typeof ending === 'number') return { ok: ending === 0, stdout, stderr: stderr.toString() };
-  if (/ENOBUFS|MAXBUFFER/.test(String(ending))) throw new RunError({ message: `the chart renders more than the limit of ${MAX_OUTPUT_BYTES >> 20} MiB`, fix: 'split it into several releases' });
-  if (ending === 'ETIMEDOUT') throw new RunError({ message: `helm did not finish in ${TIMEOUT_MINUTES} minutes`, fix: 'check the network, and the loops in the chart' });
-  throw new RunError({ message: `${helmFile()} could not run to its end (${ending})`, fix: 'run again, and if it stays so, install Helm 3 or 4 anew' });
+  if (/ENOBUFS|MAXBUFFER/.test(String(ending)))
+    throw new RunError({
+      message: `the chart renders more than the limit of ${MAX_OUTPUT_BYTES >> 20} MiB`,
+      fix: 'split it into several releases',
+    });
+  if (ending === 'ETIMEDOUT')
+    throw new RunError({
+      message: `helm did not finish in ${TIMEOUT_MINUTES} minutes`,
+      fix: 'check the network, and the loops in the chart',
+    });
+  throw new RunError({
+    message: `${helmFile()} could not run to its end (${ending})`,
+    fix: 'run again, and if it stays so, install Helm 3 or 4 anew',
+  });
 }

@@ -11,12 +11,21 @@ export const remoteChart = props({
   /** An `https://` chart repository, or an `oci://` registry path without the chart's name. */
   repo: v.pipe(
     text,
-    v.regex(/^[a-z][a-z\d+]*:\/\/\S+$/, 'use a URL such as https://charts.example.com or oci://registry.example.com/charts'),
-    v.check((url) => !/:\/\/[^/]*@/.test(url), 'take the credentials out of the URL, which is committed, and give them to `helm repo add` or `helm registry login`'),
+    v.regex(
+      /^[a-z][a-z\d+]*:\/\/\S+$/,
+      'use a URL such as https://charts.example.com or oci://registry.example.com/charts',
+    ),
+    v.check(
+      (url) => !/:\/\/[^/]*@/.test(url),
+      'take the credentials out of the URL, which is committed, and give them to `helm repo add` or `helm registry login`',
+    ),
   ),
   name: v.pipe(text, v.regex(/^\w[\w.-]*$/, "use the chart's name alone, without repository or version")),
   /** A version, or a range such as `^1.2` or `*`. The lock file holds what it resolved to. */
-  version: v.pipe(text, v.regex(/^[\w^~<>=!*][\w^~<>=!*.,|+ -]*$/, 'use a version such as 1.2.3, or a range such as ^1.2')),
+  version: v.pipe(
+    text,
+    v.regex(/^[\w^~<>=!*][\w^~<>=!*.,|+ -]*$/, 'use a version such as 1.2.3, or a range such as ^1.2'),
+  ),
 });
 
 export const chartSource = v.union([localChart, remoteChart]);
@@ -25,7 +34,13 @@ export type ChartSource = v.InferOutput<typeof chartSource>;
 
 export const releaseName = v.pipe(dnsLabel, v.maxLength(53, 'use at most 53 characters, as helm demands'));
 
-const setValue = v.union([v.string(), v.pipe(v.number(), v.finite('use a finite number')), v.boolean(), v.null(), secretValue]);
+const setValue = v.union([
+  v.string(),
+  v.pipe(v.number(), v.finite('use a finite number')),
+  v.boolean(),
+  v.null(),
+  secretValue,
+]);
 
 const setEntry = props({
   /** A key as in `helm --set`, such as `a.b[0].c`. `\\.` is a dot within a key. */

@@ -39,15 +39,34 @@ interface State {
 
 /** With `isWholeApp`, a pin that no release uses is removed from the lock file. */
 export function renderReleases(targets: readonly HelmTarget[], workspace: Workspace, isWholeApp: boolean): HelmResult {
-  const sources = new ChartSources(workspace, targets.flatMap(({ releases }) => releases));
+  const sources = new ChartSources(
+    workspace,
+    targets.flatMap(({ releases }) => releases),
+  );
   const outcomes = new Outcomes(workspace, sources);
   const orders = targets.flatMap((target) => {
-    const apiVersions = target.releases.length > 0 ? sorted([...target.apiVersions, ...target.crds.flatMap(apisOf)]) : [];
+    const apiVersions =
+      target.releases.length > 0 ? sorted([...target.apiVersions, ...target.crds.flatMap(apisOf)]) : [];
     return target.releases.map((release) => {
       const masked = mask(release);
-      const { name, namespace, user: { integers = [], allowUnused = [] } } = release;
+      const {
+        name,
+        namespace,
+        user: { integers = [], allowUnused = [] },
+      } = release;
       const { values, ownValues, placeholders } = masked;
-      const job = { digest: sources.digestOf(release), name, namespace, kubernetesVersion: target.kubernetesVersion, apiVersions, values, ownValues, integers, allowUnused, placeholders };
+      const job = {
+        digest: sources.digestOf(release),
+        name,
+        namespace,
+        kubernetesVersion: target.kubernetesVersion,
+        apiVersions,
+        values,
+        ownValues,
+        integers,
+        allowUnused,
+        placeholders,
+      };
       return { release, target, masked, job };
     });
   });
@@ -60,9 +79,19 @@ export function renderReleases(targets: readonly HelmTarget[], workspace: Worksp
   const byRelease = new Map(states.map((state) => [state.release, state.outcome]));
   return {
     findings,
-    resources: new Map(states.map(({ release, masked, outcome }) => [release, masked.unmask(outcome.objects, outcome.alphabets).map((object) => ({ object, locate: release.locate }))])),
+    resources: new Map(
+      states.map(({ release, masked, outcome }) => [
+        release,
+        masked.unmask(outcome.objects, outcome.alphabets).map((object) => ({ object, locate: release.locate })),
+      ]),
+    ),
     unpinned: (release, patched) =>
-      unpinnedFields(byRelease.get(release) as Outcome, patched).map((problem) => ({ ...problem, severity: 'error', subject: release.subject, place: release.locate() })),
+      unpinnedFields(byRelease.get(release) as Outcome, patched).map((problem) => ({
+        ...problem,
+        severity: 'error',
+        subject: release.subject,
+        place: release.locate(),
+      })),
   };
 }
 
@@ -73,13 +102,26 @@ function shareCrds(states: readonly State[], outcomes: Outcomes): void {
     const installs = new Map(states.map((state) => [state, installedBy(state.outcome)]));
     const installers = states.filter((state) => installs.get(state)?.length);
     const stale = states.flatMap((state) => {
-      const others = installers.filter((other) => other !== state && other.target === state.target).flatMap((other) => installs.get(other) ?? []);
-      const apiVersions = sorted([...(given.get(state) ?? []), ...others.filter((api) => state.outcome.asks?.includes(api) ?? true)]);
-      return String(apiVersions) === String(state.job.apiVersions) ? [] : [{ state, release: state.release, job: { ...state.job, apiVersions } }];
+      const others = installers
+        .filter((other) => other !== state && other.target === state.target)
+        .flatMap((other) => installs.get(other) ?? []);
+      const apiVersions = sorted([
+        ...(given.get(state) ?? []),
+        ...others.filter((api) => state.outcome.asks?.includes(api) ?? true),
+      ]);
+      return String(apiVersions) === String(state.job.apiVersions)
+        ? []
+        : [{ state, release: state.release, job: { ...state.job, apiVersions } }];
     });
     if (stale.length === 0) return;
     const { subject, locate } = stale[0].release;
-    if (round > 2 * states.length) throw new InputError({ subject, place: locate(), message: 'this chart and another each change their CRDs in answer to the other', fix: 'turn the CRDs off in one' });
+    if (round > 2 * states.length)
+      throw new InputError({
+        subject,
+        place: locate(),
+        message: 'this chart and another each change their CRDs in answer to the other',
+        fix: 'turn the CRDs off in one',
+      });
 
     // Of two charts that each install a CRD unless it is there, only the later one may give way.
     const changedTargets = new Set<HelmTarget>();
@@ -107,8 +149,16 @@ function findingsOf({ release, outcome }: State): Finding[] {
   const general = outcome.problems.flatMap(({ path, message, fix }): Finding[] => {
     const name = path ? `${formatPath(['values', ...path])} ` : '';
     if (name && specific.some((finding) => finding.message.startsWith(name))) return [];
-    return [{ severity: 'error', subject, place: path ? user.locate(path) : release.locate(), message: name + message, fix }];
+    return [
+      { severity: 'error', subject, place: path ? user.locate(path) : release.locate(), message: name + message, fix },
+    ];
   });
-  const idle = idleAllowances(user).map((name): Finding => ({ severity: 'error', subject, place: release.locate(), message: `allowUnusedValues names ${name}, which is not among the values`, fix: 'correct or remove it' }));
+  const idle = idleAllowances(user).map((name): Finding => ({
+    severity: 'error',
+    subject,
+    place: release.locate(),
+    message: `allowUnusedValues names ${name}, which is not among the values`,
+    fix: 'correct or remove it',
+  }));
   return [...general, ...specific, ...idle];
 }

@@ -18,10 +18,17 @@ import { OutputReader } from './output';
 import { Renderer } from './renderer';
 import { runForEach, type Work } from './work';
 
-export function runJobs(orders: readonly (Order & { readonly location: ChartLocation })[], cache: Cache, specs: Specs): Outcome[] {
+export function runJobs(
+  orders: readonly (Order & { readonly location: ChartLocation })[],
+  cache: Cache,
+  specs: Specs,
+): Outcome[] {
   const charts = new Map<string, [StagedChart, OutputReader]>();
   const outcomes = runForEach(orders, function* ({ job, location }) {
-    const shared = remember(charts, job.digest, (): [StagedChart, OutputReader] => [new StagedChart(location, job.digest, cache), new OutputReader(specs, cache, job.digest)]);
+    const shared = remember(charts, job.digest, (): [StagedChart, OutputReader] => [
+      new StagedChart(location, job.digest, cache),
+      new OutputReader(specs, cache, job.digest),
+    ]);
     return yield* runJob(job, ...shared);
   });
   for (const [, reader] of charts.values()) reader.save();
@@ -32,10 +39,24 @@ function* runJob(job: Job, chart: StagedChart, reader: OutputReader): Work<Outco
   const { profile } = chart;
   const asks = snippetsIn([job.values, job.ownValues]).some(mayAskForApis) ? undefined : profile.asks;
   // helm installs the crds/ folders before it renders.
-  const crdFiles = (): Buffer[] => [...chart.files].flatMap(([file, bytes]) => (/^(charts\/[^/]+\/)*crds\/.*\.(ya?ml|json)$/.test(file) ? [bytes] : []));
-  const ownApis = chart.remembered('apis', () => crdFiles().flatMap((file) => reader.crdsIn(file)).flatMap(apisOf));
-  const apis = [...new Set([...builtInApis(Number(job.kubernetesVersion.split('.')[1])), ...job.apiVersions, ...ownApis])];
-  const renderer = new Renderer(chart, job, reader, apis.filter((api) => asks?.includes(api) ?? true));
+  const crdFiles = (): Buffer[] =>
+    [...chart.files].flatMap(([file, bytes]) =>
+      /^(charts\/[^/]+\/)*crds\/.*\.(ya?ml|json)$/.test(file) ? [bytes] : [],
+    );
+  const ownApis = chart.remembered('apis', () =>
+    crdFiles()
+      .flatMap((file) => reader.crdsIn(file))
+      .flatMap(apisOf),
+  );
+  const apis = [
+    ...new Set([...builtInApis(Number(job.kubernetesVersion.split('.')[1])), ...job.apiVersions, ...ownApis]),
+  ];
+  const renderer = new Renderer(
+    chart,
+    job,
+    reader,
+    apis.filter((api) => asks?.includes(api) ?? true),
+  );
 
   const outcome: Outcome = { chart: profile.name, asks, objects: [], problems: [], unstable: {}, alphabets: {} };
   const base = yield* renderRepeatably(renderer, profile);
@@ -48,6 +69,14 @@ function* runJob(job: Job, chart: StagedChart, reader: OutputReader): Work<Outco
   const dead = yield* deadValues(job, chart, objects, probe);
   const switches = yield* quotedSwitches(job, profile.declared, objects, probe);
   const secrets = yield* secretUse(job, objects, probe);
-  const misusedSecrets = secrets.problems.filter(({ path = [] }) => !dead.some((other) => other.path?.every((step, index) => path[index] === step)));
-  return { ...outcome, objects, unstable, alphabets: secrets.alphabets, problems: [...dead, ...switches, ...misprintedValues(job, profile.declared, objects), ...misusedSecrets] };
+  const misusedSecrets = secrets.problems.filter(
+    ({ path = [] }) => !dead.some((other) => other.path?.every((step, index) => path[index] === step)),
+  );
+  return {
+    ...outcome,
+    objects,
+    unstable,
+    alphabets: secrets.alphabets,
+    problems: [...dead, ...switches, ...misprintedValues(job, profile.declared, objects), ...misusedSecrets],
+  };
 }

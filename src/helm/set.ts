@@ -36,9 +36,13 @@ export function assign(values: Data, { path, value }: Assignment): void {
     const next = path.at(depth + 1);
     const present = getPath(parent, [step]);
     const fits = typeof next === 'number' ? Array.isArray(present) : isRecord(present);
-    const isReplaceable = present === undefined || (typeof step === 'number' && (present === null || typeof next === 'string'));
+    const isReplaceable =
+      present === undefined || (typeof step === 'number' && (present === null || typeof next === 'string'));
     if (next !== undefined && !fits && !isReplaceable) {
-      refuse(`${formatPath(path.slice(0, depth + 1))} is already set, and is not a ${typeof next === 'number' ? 'list' : 'map'}`, 'set it in one shape only');
+      refuse(
+        `${formatPath(path.slice(0, depth + 1))} is already set, and is not a ${typeof next === 'number' ? 'list' : 'map'}`,
+        'set it in one shape only',
+      );
     }
     const child = next === undefined ? value : fits ? present : typeof next === 'number' ? [] : {};
     while (Array.isArray(parent) && parent.length < (step as number)) parent.push(null);
@@ -85,7 +89,8 @@ function readKey(scanner: Scanner): FieldPath {
     while (stop === '[') {
       const [index] = scanner.until(']');
       const [rest, afterIndex] = scanner.until('[.=');
-      if (!/^(\+?\d+|-0+)$/.test(index) || Number(index) > MAX_INDEX || rest || !afterIndex) refuse('an index is malformed', `write name[0], with an index up to ${MAX_INDEX}`);
+      if (!/^(\+?\d+|-0+)$/.test(index) || Number(index) > MAX_INDEX || rest || !afterIndex)
+        refuse('an index is malformed', `write name[0], with an index up to ${MAX_INDEX}`);
       path.push(Math.abs(Number(index)));
       stop = afterIndex;
     }
@@ -99,7 +104,8 @@ function readValue(scanner: Scanner, typed: (text: string) => unknown): unknown 
   const list: unknown[] = [];
   for (;;) {
     const [item, stop] = scanner.until(',}');
-    if (stop === undefined) refuse('a value that starts with { is a list, but this one has no }', "close it, or add type: 'literal'");
+    if (stop === undefined)
+      refuse('a value that starts with { is a list, but this one has no }', "close it, or add type: 'literal'");
     list.push(typed(item));
     if (stop === '}') break;
   }

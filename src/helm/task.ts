@@ -10,7 +10,12 @@ export async function helmTask(calls: readonly HelmCall[]): Promise<HelmRun[]> {
   const worker = async (): Promise<void> => {
     for (const [index, call] of queue) {
       const started = Date.now();
-      const ticker = call.progress && setInterval(() => process.stderr.write(`still ${call.progress} (${Math.round((Date.now() - started) / 1000)} s)\n`), PROGRESS_MS);
+      const ticker =
+        call.progress &&
+        setInterval(
+          () => process.stderr.write(`still ${call.progress} (${Math.round((Date.now() - started) / 1000)} s)\n`),
+          PROGRESS_MS,
+        );
       runs[index] = await runHelm(call).finally(() => clearInterval(ticker));
     }
   };

@@ -27,10 +27,12 @@ export function update(app: GitOpsApp, names: readonly string[], options: Update
   const moved = fresh.filter((pin) => pins.get(pinKey(pin))?.digest !== pin.digest);
   const replaced = moved.filter((pin) => pins.get(pinKey(pin))?.resolved === pin.resolved);
   if (replaced.length > 0 && !options.acceptDigest) {
-    throw new InputError(replaced.map(({ name, resolved, repo }) => ({
-      message: `${repo} serves ${name} ${resolved} with another digest than ${LOCK_FILE} pins`,
-      fix: `see what it changes with --accept-digest --dry-run, and take it with: argosmith update ${name} --accept-digest`,
-    })));
+    throw new InputError(
+      replaced.map(({ name, resolved, repo }) => ({
+        message: `${repo} serves ${name} ${resolved} with another digest than ${LOCK_FILE} pins`,
+        fix: `see what it changes with --accept-digest --dry-run, and take it with: argosmith update ${name} --accept-digest`,
+      })),
+    );
   }
 
   for (const pin of fresh) console.log(describeMove(pins.get(pinKey(pin)), pin));
@@ -47,26 +49,53 @@ export function update(app: GitOpsApp, names: readonly string[], options: Update
 function chosenReleases(app: GitOpsApp, names: readonly string[], cluster: string | undefined): RemoteRelease[] {
   const { charts, clusters } = walkTree(app);
   const clusterNames = clusters.map(({ node }) => node.id);
-  if (cluster !== undefined && !clusterNames.includes(cluster)) throw new RunError({ message: `main.ts has no cluster ${cluster}`, fix: suggest(cluster, clusterNames) });
+  if (cluster !== undefined && !clusterNames.includes(cluster))
+    throw new RunError({ message: `main.ts has no cluster ${cluster}`, fix: suggest(cluster, clusterNames) });
   const remotesOf = (isWanted: (id?: string) => boolean): RemoteRelease[] =>
-    distinctRemotes(charts.flatMap((node) => (node.chart instanceof GitOpsChart && node.chart.release && isWanted(node.cluster?.node.id) ? [node.chart.release] : [])));
+    distinctRemotes(
+      charts.flatMap((node) =>
+        node.chart instanceof GitOpsChart && node.chart.release && isWanted(node.cluster?.node.id)
+          ? [node.chart.release]
+          : [],
+      ),
+    );
   const remotes = remotesOf((id) => cluster === undefined || id === cluster);
   const known = [...new Set(remotes.map(({ chart }) => chart.name))];
   const unknown = names.filter((name) => !known.includes(name));
-  if (unknown.length > 0) throw new RunError(unknown.map((name) => ({ message: `no release uses a chart named ${name} from a repository`, fix: suggest(name, known) })));
+  if (unknown.length > 0)
+    throw new RunError(
+      unknown.map((name) => ({
+        message: `no release uses a chart named ${name} from a repository`,
+        fix: suggest(name, known),
+      })),
+    );
 
   const chosen = remotes.filter(({ chart }) => names.length === 0 || names.includes(chart.name));
-  const elsewhere = new Set(remotesOf((id) => cluster !== undefined && id !== cluster).map(({ chart }) => pinKey(chart)));
+  const elsewhere = new Set(
+    remotesOf((id) => cluster !== undefined && id !== cluster).map(({ chart }) => pinKey(chart)),
+  );
   const shared = chosen.filter(({ chart }) => elsewhere.has(pinKey(chart)));
   if (shared.length === 0) return chosen;
   const fix = 'leave out --cluster, or give this cluster another `version` of the chart';
-  throw new InputError(shared.map(({ subject, locate, chart }) => ({ subject, place: locate(), message: `another cluster uses the same pin of ${chart.name} ${chart.version}`, fix })));
+  throw new InputError(
+    shared.map(({ subject, locate, chart }) => ({
+      subject,
+      place: locate(),
+      message: `another cluster uses the same pin of ${chart.name} ${chart.version}`,
+      fix,
+    })),
+  );
 }
 
 function describeMove(old: Pin | undefined, { name, version, resolved, digest }: Pin): string {
   if (!old) return `${name} ${version}: pinned at ${resolved}`;
-  if (old.digest !== digest) return old.resolved === resolved ? `${name} ${resolved}: ${old.digest} -> ${digest}` : `${name} ${version}: ${old.resolved} -> ${resolved}`;
-  return version.replace(/^v/, '') === resolved.replace(/^v/, '') ? `${name} ${version}: main.ts asks for exactly this version` : `${name} ${version}: ${resolved} is the latest that fits`;
+  if (old.digest !== digest)
+    return old.resolved === resolved
+      ? `${name} ${resolved}: ${old.digest} -> ${digest}`
+      : `${name} ${version}: ${old.resolved} -> ${resolved}`;
+  return version.replace(/^v/, '') === resolved.replace(/^v/, '')
+    ? `${name} ${version}: main.ts asks for exactly this version`
+    : `${name} ${version}: ${resolved} is the latest that fits`;
 }
 
 /** Only the new pins must pass the checks: the old archive may be gone, or the values may already suit the new one. */
@@ -75,11 +104,18 @@ function describeChanges(app: GitOpsApp, oldPins: Pins, newPins: Pins, cluster: 
     trialPins.set(app.workspace, pins);
     return prepare(app, cluster).clusters;
   };
-  const objectsOf = ({ files }: Checked['clusters'][number]): KubeObject[] => files.flatMap(({ resources }) => resources.map(({ object }) => object));
+  const objectsOf = ({ files }: Checked['clusters'][number]): KubeObject[] =>
+    files.flatMap(({ resources }) => resources.map(({ object }) => object));
   const after = clustersWith(newPins);
   try {
     const before = clustersWith(oldPins);
-    return toText(after.map((now, index) => ({ title: now.model.settings.name ?? 'main.ts', changes: diffObjects(objectsOf(before[index]), objectsOf(now)) })), process.stdout);
+    return toText(
+      after.map((now, index) => ({
+        title: now.model.settings.name ?? 'main.ts',
+        changes: diffObjects(objectsOf(before[index]), objectsOf(now)),
+      })),
+      process.stdout,
+    );
   } catch (error) {
     if (!(error instanceof ArgosmithError)) throw error;
     return 'main.ts does not render with the old pins. Once the pins have moved, `argosmith diff` shows what changes.\n';

@@ -31,7 +31,10 @@ export function* together<T>(works: readonly Work<T>[]): Work<T[]> {
 }
 
 /** Does some work for each release. An error gets the place of its release, or of the first if it is helm's own. */
-export function runForEach<O extends { readonly release: ReleaseRequest }, T>(orders: readonly O[], workOf: (order: O) => Work<T>): T[] {
+export function runForEach<O extends { readonly release: ReleaseRequest }, T>(
+  orders: readonly O[],
+  workOf: (order: O) => Work<T>,
+): T[] {
   if (orders.length === 0) return [];
   const all = together(orders.map((order) => placed(order.release, workOf(order))));
   try {
@@ -57,7 +60,7 @@ export function scratchFolder(): string {
 }
 
 function* placed<T>({ subject, locate }: ReleaseRequest, work: Work<T>): Work<T> {
-  for (let runs: readonly HelmRun[] = []; ; ) {
+  for (let runs: readonly HelmRun[] = []; ;) {
     const step = withContext(subject, locate, () => work.next(runs));
     if (step.done) return step.value;
     runs = yield step.value;
@@ -65,5 +68,7 @@ function* placed<T>({ subject, locate }: ReleaseRequest, work: Work<T>): Work<T>
 }
 
 function runAll(calls: readonly HelmCall[]): HelmRun[] {
-  return calls.length < MIN_PARALLEL_CALLS && !calls.some(({ progress }) => progress) ? calls.map(runHelmNow) : runTask('helm', calls);
+  return calls.length < MIN_PARALLEL_CALLS && !calls.some(({ progress }) => progress)
+    ? calls.map(runHelmNow)
+    : runTask('helm', calls);
 }

@@ -1,6 +1,14 @@
 import { ArgosmithError, type Finding } from '../errors/finding';
 import { visible } from '../init/source';
-import { groupKindOf, identityOf, isCrd, isNamespace, isSecret, type KubeObject, type ObjectSelector } from '../kube/object';
+import {
+  groupKindOf,
+  identityOf,
+  isCrd,
+  isNamespace,
+  isSecret,
+  type KubeObject,
+  type ObjectSelector,
+} from '../kube/object';
 import { isSystemNamespace } from '../layout/namespaces';
 import { formatPath, mapLeaves, type FieldPath } from '../system/data';
 import { releaseOf } from './helm-release';
@@ -25,12 +33,22 @@ const METADATA = ['name', 'namespace', 'labels', 'annotations'].map((field) => [
 const CONVERTERS = new Map<string, Converter>([
   ['tls_private_key', { needs: [['private_key_pem']], pem: 'private_key_pem' }],
   ['tls_self_signed_cert', { needs: [['cert_pem']], pem: 'cert_pem' }],
-  ['helm_release', { needs: ['name', 'namespace', 'repository', 'chart', 'values', 'set', 'set_list', 'set_sensitive'].map((name) => [name]) }],
+  [
+    'helm_release',
+    {
+      needs: ['name', 'namespace', 'repository', 'chart', 'values', 'set', 'set_list', 'set_sensitive'].map((name) => [
+        name,
+      ]),
+    },
+  ],
   ...['', '_v1'].flatMap((suffix): [string, Converter][] => [
     [`kubernetes_namespace${suffix}`, { needs: METADATA, object: namespaceOf }],
     [`kubernetes_secret${suffix}`, { needs: [...METADATA, ['type'], ['data'], ['binary_data']], object: secretOf }],
   ]),
-  ['kubernetes_ingress_v1', { needs: [...METADATA, ...['rule', 'tls', 'default_backend'].map((name) => ['spec', 0, name])], object: ingressOf }],
+  [
+    'kubernetes_ingress_v1',
+    { needs: [...METADATA, ...['rule', 'tls', 'default_backend'].map((name) => ['spec', 0, name])], object: ingressOf },
+  ],
   ['kubernetes_manifest', { needs: [['manifest']], object: manifestOf }],
   ['kubectl_manifest', { needs: [['yaml_body'], ['override_namespace']], object: kubectlManifestOf }],
 ]);
@@ -53,12 +71,16 @@ export class Conversion {
   readonly findings: Finding[] = [];
   private readonly addresses = new Map<string, string>();
 
-  constructor({ resources, sensitiveValues }: Terraform, private readonly stash: Stash) {
+  constructor(
+    { resources, sensitiveValues }: Terraform,
+    private readonly stash: Stash,
+  ) {
     for (const value of sensitiveValues) stash.learnSecrets(value);
     for (const resource of resources) this.learnFrom(resource);
     // Keys and certificates come first, so that they are stored under their own names.
     const isPem = ({ type }: TerraformResource): boolean => CONVERTERS.get(type)?.pem !== undefined;
-    for (const resource of [...resources.filter(isPem), ...resources.filter((other) => !isPem(other))]) this.attempt(resource);
+    for (const resource of [...resources.filter(isPem), ...resources.filter((other) => !isPem(other))])
+      this.attempt(resource);
   }
 
   /** A secret is known again in any other resource, where Terraform may have lost its mark. */
@@ -74,15 +96,26 @@ export class Conversion {
       reasonOf(error);
     }
     if (objectOf) return;
-    const attributes = type === 'helm_release' ? { set_sensitive: values.set_sensitive, repository_password: values.repository_password } : values;
-    const learn = (leaf: unknown, path: FieldPath): unknown => leaf instanceof Marked && this.stash.learnSecrets(leaf.mark.isCertain ? leaf.value : { [String(path.at(-1))]: leaf.value });
+    const attributes =
+      type === 'helm_release'
+        ? { set_sensitive: values.set_sensitive, repository_password: values.repository_password }
+        : values;
+    const learn = (leaf: unknown, path: FieldPath): unknown =>
+      leaf instanceof Marked &&
+      this.stash.learnSecrets(leaf.mark.isCertain ? leaf.value : { [String(path.at(-1))]: leaf.value });
     mapLeaves(withMarks(attributes, sensitive), learn);
   }
 
   private attempt(resource: TerraformResource): void {
     const converter = isCovered(resource) ? CONVERTERS.get(resource.type) : undefined;
     const findings: Finding[] = [];
-    const warn = (message: string, fix: string): void => void findings.push({ severity: 'warning', subject: visible(resource.address), message: visible(message), fix: visible(fix) });
+    const warn = (message: string, fix: string): void =>
+      void findings.push({
+        severity: 'warning',
+        subject: visible(resource.address),
+        message: visible(message),
+        fix: visible(fix),
+      });
     try {
       if (!converter) throw new Unconvertible('');
       this.convert(converter, { resource: knownFormOf(resource, converter, warn), stash: this.stash, warn });
@@ -117,16 +150,22 @@ export class Conversion {
     if (isNamespace(given) && isSystemNamespace(name)) throw new Unconvertible('this namespace belongs to Kubernetes');
     if (!isNamespace(given) || !this.addresses.has(identityOf(given))) this.claim(identityOf(given), resource.address);
     // A CRD's schema is full of words such as password, and holds none.
-    const { data, found } = isCrd(given) ? { data: mapLeaves(given, unmarked), found: [] } : scrub(given, `${namespace ?? groupKindOf(given)}/${name}`, context);
+    const { data, found } = isCrd(given)
+      ? { data: mapLeaves(given, unmarked), found: [] }
+      : scrub(given, `${namespace ?? groupKindOf(given)}/${name}`, context);
     for (const path of found) {
-      warn(`${formatPath(path)} looks like a secret, and synth will refuse to commit it`, 'move it into a Secret and refer to that; if it is no secret, put the text back from `argosmith secret show`');
+      warn(
+        `${formatPath(path)} looks like a secret, and synth will refuse to commit it`,
+        'move it into a Secret and refer to that; if it is no secret, put the text back from `argosmith secret show`',
+      );
     }
     this.manifests.push({ resource, object: data as KubeObject, hasSecrets: isSecret(given) || found.length > 0 });
   }
 
   private claim(identity: string, address: string): void {
     const first = this.addresses.get(identity);
-    if (first) throw new Duplicate(`${first} has the same name; if it is for another cluster, import that cluster on its own`);
+    if (first)
+      throw new Duplicate(`${first} has the same name; if it is for another cluster, import that cluster on its own`);
     this.addresses.set(identity, address);
   }
 }
@@ -138,7 +177,10 @@ function knownFormOf(resource: TerraformResource, { needs }: Converter, warn: Co
   const unknown = needs.find((path) => isSetAround(resource.unknown, path));
   if (!unknown) return resource;
   if (!resource.prior) throw new Unconvertible(`${formatPath(unknown)} is known only after apply`);
-  warn(`${formatPath(unknown)} is known only after apply, so it is imported as it runs now`, 'make any planned change in main.ts');
+  warn(
+    `${formatPath(unknown)} is known only after apply, so it is imported as it runs now`,
+    'make any planned change in main.ts',
+  );
   return resource.prior;
 }
 

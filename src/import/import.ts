@@ -33,7 +33,11 @@ export function importTerraform(file: string, flags: ImportFlags): void {
   const scaffold = new Scaffold(process.cwd());
   const earlier = scaffold.read('main.ts');
   if (scaffold.has('main.ts') && !flags.force) {
-    throw new InputError({ place: { file: 'main.ts' }, message: 'this file exists, and nothing was written', fix: 'add --force to replace it and keep a copy, or import into another folder' });
+    throw new InputError({
+      place: { file: 'main.ts' },
+      message: 'this file exists, and nothing was written',
+      fix: 'add --force to replace it and keep a copy, or import into another folder',
+    });
   }
   const recipients = recipientsFor(earlier, scaffold);
   const workspace = workspaceAt('.');
@@ -46,12 +50,20 @@ export function importTerraform(file: string, flags: ImportFlags): void {
     // Without Argo CD, nothing would follow the repository.
     const wanted = flags.repo ?? (conversion.argocd ? scaffold.repository?.remote : undefined);
     const repo = wanted === NONE ? undefined : wanted;
-    const program = programOf(conversion, scaffold.appProps(repo, recipients), (path, text) => !scaffold.has(path) || scaffold.read(path) === text);
+    const program = programOf(
+      conversion,
+      scaffold.appProps(repo, recipients),
+      (path, text) => !scaffold.has(path) || scaffold.read(path) === text,
+    );
 
     scaffold.addSupportingFiles(repo, file === '-' ? [] : [file], TERRAFORM_FILES);
     for (const [name, value] of stash.entries) if (!entries.has(name)) state.set(name, { fields: { value } });
     state.save();
-    if (earlier && earlier !== program.text) scaffold.write(new Names().claim('main.ts.bak', (path) => !scaffold.has(path)), earlier);
+    if (earlier && earlier !== program.text)
+      scaffold.write(
+        new Names().claim('main.ts.bak', (path) => !scaffold.has(path)),
+        earlier,
+      );
     for (const [path, text] of [...program.files, ['main.ts', program.text]]) scaffold.write(path, text);
     return { conversion, stash, repo };
   });
@@ -72,7 +84,10 @@ function readTerraform(file: string): Terraform {
   if (terraform.resources.some(isCovered)) return terraform;
   throw new InputError({
     place: { file: name },
-    message: terraform.resources.length > 0 ? 'it holds no Helm release and no Kubernetes object of a kind that can be imported' : 'it holds no resource',
+    message:
+      terraform.resources.length > 0
+        ? 'it holds no Helm release and no Kubernetes object of a kind that can be imported'
+        : 'it holds no resource',
     fix: 'run `terraform show -json` in the folder and workspace that manage the cluster',
   });
 }
@@ -83,13 +98,19 @@ function recipientsFor(earlierProgram: string, scaffold: Scaffold): string[] {
   const recipients = list.match(/age1[a-z\d]{58}/g);
   if (recipients) return recipients;
   if (!scaffold.has(ENCRYPTED_STATE)) return [scaffold.ownRecipient()];
-  throw new InputError({ place: { file: ENCRYPTED_STATE }, message: 'there is a secret state here, and no main.ts lists whom it is encrypted to', fix: 'import into another folder' });
+  throw new InputError({
+    place: { file: ENCRYPTED_STATE },
+    message: 'there is a secret state here, and no main.ts lists whom it is encrypted to',
+    fix: 'import into another folder',
+  });
 }
 
 function entriesOf(state: SecretState): SecretState['entries'] {
   try {
     return state.entries;
   } catch (error) {
-    throw error instanceof SecretUnavailable ? new RunError({ message: `${error.message}, and nothing was written`, fix: error.fix }) : error;
+    throw error instanceof SecretUnavailable
+      ? new RunError({ message: `${error.message}, and nothing was written`, fix: error.fix })
+      : error;
   }
 }

@@ -9,7 +9,10 @@ export interface Mark {
 }
 
 export class Marked {
-  constructor(readonly value: string | number | bigint, readonly mark: Mark) {}
+  constructor(
+    readonly value: string | number | bigint,
+    readonly mark: Mark,
+  ) {}
 }
 
 /** A copy of `value` whose leaves are Marked where `mask`, which has the same shape, is `true` at or above them. */
@@ -17,11 +20,14 @@ export function withMarks(value: unknown, mask: unknown): unknown {
   if (!mask) return value;
   if (mask === true) return markAll(value, typeof value !== 'object');
   if (Array.isArray(value)) return value.map((item, index) => withMarks(item, getPath(mask, [index])));
-  return isRecord(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withMarks(item, getPath(mask, [key]))])) : value;
+  return isRecord(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withMarks(item, getPath(mask, [key]))]))
+    : value;
 }
 
 export function markAll(value: unknown, isCertain: boolean): unknown {
-  const isMarkable = (leaf: unknown): leaf is Marked['value'] => typeof leaf === 'string' || (isCertain && (typeof leaf === 'number' || typeof leaf === 'bigint'));
+  const isMarkable = (leaf: unknown): leaf is Marked['value'] =>
+    typeof leaf === 'string' || (isCertain && (typeof leaf === 'number' || typeof leaf === 'bigint'));
   const mark = { isCertain };
   return mapLeaves(value, (leaf) => (isMarkable(leaf) ? new Marked(leaf, mark) : leaf));
 }

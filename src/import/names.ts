@@ -3,7 +3,10 @@ export class Names {
   private readonly taken: Set<string>;
   private readonly lastNumbers = new Map<string, number>();
 
-  constructor(taken: Iterable<string> = [], private readonly separator = '-') {
+  constructor(
+    taken: Iterable<string> = [],
+    private readonly separator = '-',
+  ) {
     this.taken = new Set(taken);
   }
 

@@ -20,7 +20,11 @@ export interface Program {
 }
 
 /** `isFree` says whether a file can be written without losing another. */
-export function programOf(conversion: Conversion, appProps: GitOpsAppProps, isFree: (path: string, text: string) => boolean): Program {
+export function programOf(
+  conversion: Conversion,
+  appProps: GitOpsAppProps,
+  isFree: (path: string, text: string) => boolean,
+): Program {
   return new Writer(conversion, appProps, isFree).write();
 }
 
@@ -32,7 +36,11 @@ class Writer {
   private readonly files = new Map<string, string>();
   private readonly used = new Set(['GitOpsApp']);
 
-  constructor(private readonly conversion: Conversion, private readonly appProps: GitOpsAppProps, private readonly isFree: (path: string, text: string) => boolean) {
+  constructor(
+    private readonly conversion: Conversion,
+    private readonly appProps: GitOpsAppProps,
+    private readonly isFree: (path: string, text: string) => boolean,
+  ) {
     this.argocd = conversion.argocd;
     this.ids = new Names(this.namesOf('Application'));
   }
@@ -43,28 +51,48 @@ class Writer {
     const dependencies = this.dependencies();
     const ordered = new Set([...dependencies].flat(2));
     const variables = new Map([...ordered].map((release) => [release, this.variableFor(release.name)]));
-    const groups = groupBy(manifests.filter(({ object }) => !isNamespace(object)), ({ object }) => object.metadata.namespace ?? '');
+    const groups = groupBy(
+      manifests.filter(({ object }) => !isNamespace(object)),
+      ({ object }) => object.metadata.namespace ?? '',
+    );
     const body = [
       app,
       ...releases.map((release) => this.release(release, variables.get(release))),
-      [...dependencies].map(([release, others]) => `${variables.get(release)}.addDependency(${others.map((other) => variables.get(other)).join(', ')});`).join('\n'),
-      ...[...groups].sort(([a], [b]) => compareText(a, b)).flatMap(([namespace, members]) => this.group(namespace, members)),
+      [...dependencies]
+        .map(
+          ([release, others]) =>
+            `${variables.get(release)}.addDependency(${others.map((other) => variables.get(other)).join(', ')});`,
+        )
+        .join('\n'),
+      ...[...groups]
+        .sort(([a], [b]) => compareText(a, b))
+        .flatMap(([namespace, members]) => this.group(namespace, members)),
       'app.synth();',
-    ].filter(Boolean).join('\n\n');
+    ]
+      .filter(Boolean)
+      .join('\n\n');
 
     const usesApiObject = this.used.delete('ApiObject');
     const names = [...this.used, ...(body.includes('SecretValue.stored(') ? ['SecretValue'] : [])].sort(compareText);
-    return { text: `import { ${names.join(', ')} } from 'argosmith';\n${usesApiObject ? "import { ApiObject } from 'cdk8s';\n" : ''}\n${body}\n`, files: this.files };
+    return {
+      text: `import { ${names.join(', ')} } from 'argosmith';\n${usesApiObject ? "import { ApiObject } from 'cdk8s';\n" : ''}\n${body}\n`,
+      files: this.files,
+    };
   }
 
   private namesOf(kind: string): string[] {
-    return this.conversion.manifests.filter(({ object }) => object.kind === kind).map(({ object }) => object.metadata.name);
+    return this.conversion.manifests
+      .filter(({ object }) => object.kind === kind)
+      .map(({ object }) => object.metadata.name);
   }
 
   private allAppProps(): Data {
     const { manifests, existing } = this.conversion;
     const namespaces: Data = {};
-    for (const { name, labels, annotations } of manifests.map(({ object }) => object).filter(isNamespace).map(({ metadata }) => metadata)) {
+    for (const { name, labels, annotations } of manifests
+      .map(({ object }) => object)
+      .filter(isNamespace)
+      .map(({ metadata }) => metadata)) {
       namespaces[name] = deepMerge(getPath(namespaces, [name]) as Data, { labels, annotations });
     }
     const unlessUsual = (names: Names, usual: string): Data | undefined => {
@@ -76,7 +104,10 @@ class Writer {
       project: unlessUsual(new Names(this.namesOf('AppProject')), 'gitops'),
       rootApplication: unlessUsual(this.ids, 'root'),
       namespaces: unlessEmpty(namespaces),
-      existing: existing.length > 0 ? new Commented('These stay with Terraform, or with whatever else made them.', existing) : undefined,
+      existing:
+        existing.length > 0
+          ? new Commented('These stay with Terraform, or with whatever else made them.', existing)
+          : undefined,
     };
   }
 
@@ -84,9 +115,17 @@ class Writer {
   private dependencies(): Map<Release, Release[]> {
     const { releases } = this.conversion;
     const blockOf = ({ resource }: Release): string => resource.address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, '');
-    const byBlock = groupBy(releases.filter((release) => release !== this.argocd), blockOf);
-    const of = (release: Release): Release[] => release.resource.dependsOn.flatMap((address) => (address === blockOf(release) ? [] : (byBlock.get(address) ?? [])));
-    return new Map(releases.map((release) => [release, of(release)] as const).filter(([, others]) => others.length > 0));
+    const byBlock = groupBy(
+      releases.filter((release) => release !== this.argocd),
+      blockOf,
+    );
+    const of = (release: Release): Release[] =>
+      release.resource.dependsOn.flatMap((address) =>
+        address === blockOf(release) ? [] : (byBlock.get(address) ?? []),
+      );
+    return new Map(
+      releases.map((release) => [release, of(release)] as const).filter(([, others]) => others.length > 0),
+    );
   }
 
   private variableFor(name: string): string {
@@ -101,8 +140,18 @@ class Writer {
   private release(release: Release, variable: string | undefined): string {
     const { resource, name, namespace, chart, values, integers } = release;
     const id = this.ids.claim(name);
-    const set = integers.map(({ path, value }) => ({ name: setNameOf(path), value: Number.isSafeInteger(Number(value)) ? Number(value) : String(value) }));
-    const props = { releaseName: id === name ? undefined : name, namespace, chart, ...(release === this.argocd && argoCdProps(release)), values: unlessEmpty(values), set: unlessEmpty(set) };
+    const set = integers.map(({ path, value }) => ({
+      name: setNameOf(path),
+      value: Number.isSafeInteger(Number(value)) ? Number(value) : String(value),
+    }));
+    const props = {
+      releaseName: id === name ? undefined : name,
+      namespace,
+      chart,
+      ...(release === this.argocd && argoCdProps(release)),
+      values: unlessEmpty(values),
+      set: unlessEmpty(set),
+    };
     return `${comment(resource.address)}\n${this.create(release === this.argocd ? 'ArgoCd' : 'HelmRelease', variable, APP, id, props)}`;
   }
 
@@ -115,13 +164,23 @@ class Writer {
     const variable = this.variableFor(namespace || 'cluster');
     const statements = members.map((member) => statement(variable, member));
     const plain = members.filter(({ hasSecrets }) => !hasSecrets);
-    const lines = statements.reduce((sum, text, index) => sum + (members[index].hasSecrets ? 0 : text.split('\n').length), 0);
+    const lines = statements.reduce(
+      (sum, text, index) => sum + (members[index].hasSecrets ? 0 : text.split('\n').length),
+      0,
+    );
     const path = lines > MAX_INLINE_LINES ? this.addFile(id, plain) : undefined;
     const inline = statements.filter((_text, index) => !path || members[index].hasSecrets);
     if (inline.length > 0) this.used.add('ApiObject');
 
-    const props = { path, namespace: namespace || undefined, bootstrap: (this.appProps.repo && namespace === this.argocd?.namespace) || undefined };
-    return [this.create(path ? 'Manifests' : 'GitOpsChart', inline.length > 0 ? variable : undefined, APP, id, props), ...inline];
+    const props = {
+      path,
+      namespace: namespace || undefined,
+      bootstrap: (this.appProps.repo && namespace === this.argocd?.namespace) || undefined,
+    };
+    return [
+      this.create(path ? 'Manifests' : 'GitOpsChart', inline.length > 0 ? variable : undefined, APP, id, props),
+      ...inline,
+    ];
   }
 
   private addFile(id: string, members: readonly Manifest[]): string {
@@ -135,9 +194,15 @@ class Writer {
 function argoCdProps({ namespace, chart, adminPasswordHash }: Release): Data {
   return {
     namespace: namespace === 'argocd' ? undefined : namespace,
-    chart: 'repo' in chart && chart.repo === ARGOCD_CHART.repo && chart.name === ARGOCD_CHART.name ? { version: chart.version } : chart,
+    chart:
+      'repo' in chart && chart.repo === ARGOCD_CHART.repo && chart.name === ARGOCD_CHART.name
+        ? { version: chart.version }
+        : chart,
     adminPasswordHash,
-    syncDefaults: new Commented('Keeps the settings as they run. Remove it to have Applications wait for their dependencies; the pods restart once.', false),
+    syncDefaults: new Commented(
+      'Keeps the settings as they run. Remove it to have Applications wait for their dependencies; the pods restart once.',
+      false,
+    ),
   };
 }
 
@@ -151,5 +216,8 @@ function withoutNamespace(object: KubeObject): KubeObject {
 }
 
 function setNameOf(path: FieldPath): string {
-  return path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step.replace(/[\\.,=[]/g, '\\$&')}`)).join('').slice(1);
+  return path
+    .map((step) => (typeof step === 'number' ? `[${step}]` : `.${step.replace(/[\\.,=[]/g, '\\$&')}`))
+    .join('')
+    .slice(1);
 }

@@ -12,9 +12,19 @@ export function outcomeLines({ converted, skipped }: Conversion, secretCount: nu
 }
 
 /** Terraform forgets a resource before its block goes, since a removed block would have the next apply destroy it. */
-export function nextStepLines({ converted, releases }: Conversion, { program }: Terraform, outdir: string, hasRepo: boolean): string[] {
+export function nextStepLines(
+  { converted, releases }: Conversion,
+  { program }: Terraform,
+  outdir: string,
+  hasRepo: boolean,
+): string[] {
   const addresses = [...converted].map((address) => `       ${shellWord(address)}`).join(' \\\n');
-  const deadValues = releases.length > 0 ? ['     If it names a Helm value that has no effect, Terraform ignored that too: remove it, or list it in allowUnusedValues.'] : [];
+  const deadValues =
+    releases.length > 0
+      ? [
+          '     If it names a Helm value that has no effect, Terraform ignored that too: remove it, or list it in allowUnusedValues.',
+        ]
+      : [];
   return [
     'next:',
     '  1. Read main.ts, and write the output:',
@@ -27,6 +37,8 @@ export function nextStepLines({ converted, releases }: Conversion, { program }: 
     '  4. Have Terraform forget these resources. This destroys nothing:',
     `     ${program} state rm \\\n${addresses}`,
     `  5. Only then delete their blocks from the .tf files, and see that \`${program} plan\` wants to change nothing.`,
-    ...(releases.length > 0 ? ['     Never run `helm uninstall` on these releases: it would delete their objects.'] : []),
+    ...(releases.length > 0
+      ? ['     Never run `helm uninstall` on these releases: it would delete their objects.']
+      : []),
   ];
 }

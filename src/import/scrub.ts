@@ -3,7 +3,16 @@ import { isUtf8 } from 'node:buffer';
 import { formatPath, getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../system/data';
 import { Marked, explainMarks, textOf, unmarked } from './marks';
 import { Unconvertible, type Context } from './model';
-import { hasHarmlessShape, hintOf, holdsCredential, holdsPrivateKey, isPublicKeyMaterial, isReference, looksRandom, type Hint } from './recognize';
+import {
+  hasHarmlessShape,
+  hintOf,
+  holdsCredential,
+  holdsPrivateKey,
+  isPublicKeyMaterial,
+  isReference,
+  looksRandom,
+  type Hint,
+} from './recognize';
 import type { Stash } from './stash';
 
 /** Keys of Argo CD's repository and cluster Secrets that say what the credentials are for. */
@@ -30,13 +39,17 @@ export function scrub(given: Data, prefix: string, { stash, warn }: Context): Sc
   const data = mapLeaves(root, (leaf, path) => {
     hasVagueMark ||= isVague(leaf);
     // Terraform says that there is a secret in here. If none was recognized, it may be any text at all.
-    const isUnexplained = isVague(leaf) && !leaf.mark.isExplained && !isPlainlyHarmless(textOf(leaf), hintAt(root, path));
+    const isUnexplained =
+      isVague(leaf) && !leaf.mark.isExplained && !isPlainlyHarmless(textOf(leaf), hintAt(root, path));
     if (!isUnexplained && !recognized.has(formatPath(path))) return unmarked(leaf);
     found.push(path);
     return stash.keep(String(unmarked(leaf)), `${prefix}/${path.join('.')}`);
   }) as Data;
   if (hasVagueMark && root.kind !== 'Secret') {
-    warn('Terraform marks some of it as sensitive without saying which part, so the secrets were told by their names and looks', 'read the rest of it in main.ts before you commit');
+    warn(
+      'Terraform marks some of it as sensitive without saying which part, so the secrets were told by their names and looks',
+      'read the rest of it in main.ts before you commit',
+    );
   }
   return { data, found };
 }
@@ -64,7 +77,8 @@ function isSecretAt(root: Data, path: FieldPath, stash: Stash): boolean {
   if (typeof value !== 'string') return hint === 'secret' && String(value).length > 3;
   if (holdsCredential(value) || stash.isKnownIn(value) || (isVague(leaf) && stash.isKnown(value))) return true;
   // A certificate goes where its key goes. On its own it is public, and may well be bound for a ConfigMap.
-  if (isPublicKeyMaterial(value)) return Object.values(getPath(root, path.slice(0, -1)) as Data).some((sibling) => holdsPrivateKey(textOf(sibling)));
+  if (isPublicKeyMaterial(value))
+    return Object.values(getPath(root, path.slice(0, -1)) as Data).some((sibling) => holdsPrivateKey(textOf(sibling)));
   const isSuspect = hint === 'maybe' || (isVague(leaf) && hint !== 'harmless');
   return !isExempt(value) && (hint === 'secret' || (isSuspect && looksRandom(value)));
 }
@@ -73,10 +87,15 @@ function isSecretAt(root: Data, path: FieldPath, stash: Stash): boolean {
 function hintAt(root: Data, path: FieldPath): Hint {
   const keys = path.filter((step) => typeof step === 'string');
   const [last, parent] = [path.at(-1), path.slice(0, -1)];
-  const flag = typeof last === 'number' && !textOf(getPath(root, path)).startsWith('-') && /^--?[\w.-]+$/.exec(textOf(getPath(root, [...parent, last - 1])))?.[0];
+  const flag =
+    typeof last === 'number' &&
+    !textOf(getPath(root, path)).startsWith('-') &&
+    /^--?[\w.-]+$/.exec(textOf(getPath(root, [...parent, last - 1])))?.[0];
   const name = flag || (last === 'value' && textOf(getPath(root, [...parent, 'name']))) || (keys.at(-1) ?? '');
   const hint = hintOf(name);
-  const isUnderSecret = keys.slice(0, -1).some((key) => /^secrets?$/.test(key)) && !keys.some((key) => /^(labels|annotations|items)$/.test(key));
+  const isUnderSecret =
+    keys.slice(0, -1).some((key) => /^secrets?$/.test(key)) &&
+    !keys.some((key) => /^(labels|annotations|items)$/.test(key));
   return isUnderSecret && hint !== 'harmless' && name !== 'key' ? 'secret' : hint;
 }
 
@@ -91,7 +110,8 @@ function withSecretsStored(value: unknown, stash: Stash, isNested: boolean): unk
   const { namespace, name, labels } = value.metadata;
   const isArgoCds = getPath(labels, ['argocd.argoproj.io/secret-type']) !== undefined;
   const stored = Object.entries(contentOf(value, isNested)).map(([key, text]) => {
-    const isDescriptive = (isArgoCds && DESCRIPTIVE_KEYS.has(key)) || (hintOf(key) === 'harmless' && stash.isPublic(text));
+    const isDescriptive =
+      (isArgoCds && DESCRIPTIVE_KEYS.has(key)) || (hintOf(key) === 'harmless' && stash.isPublic(text));
     const isPlain = text === '' || (isDescriptive && !holdsCredential(text) && !stash.isKnownIn(text));
     return [key, isPlain ? text : stash.keep(text, [textOf(namespace), textOf(name), key].join('/'))];
   });
@@ -99,8 +119,10 @@ function withSecretsStored(value: unknown, stash: Stash, isNested: boolean): unk
 }
 
 export function contentOf({ data, stringData }: Data, mayBeTemplate = false): Record<string, string> {
-  const entries = (field: unknown): [string, string][] => Object.entries(isRecord(field) ? field : {}).map(([key, item]) => [key, String(unmarked(item) ?? '')]);
-  if (mayBeTemplate && [...entries(data), ...entries(stringData)].some(([, text]) => text.includes('{{'))) throw new Unconvertible('it holds a Secret that is a template');
+  const entries = (field: unknown): [string, string][] =>
+    Object.entries(isRecord(field) ? field : {}).map(([key, item]) => [key, String(unmarked(item) ?? '')]);
+  if (mayBeTemplate && [...entries(data), ...entries(stringData)].some(([, text]) => text.includes('{{')))
+    throw new Unconvertible('it holds a Secret that is a template');
   const decoded = entries(data).map(([key, text]) => {
     const bytes = Buffer.from(text, 'base64');
     if (!isUtf8(bytes)) throw new Unconvertible(`key ${key} is binary, and the secret state holds only text`);

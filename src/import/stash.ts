@@ -23,11 +23,22 @@ export class Stash {
 
   /** Call it before anything is asked. A host or user name among the secrets is none. */
   learnSecrets(value: unknown): void {
-    mapLeaves(value, (leaf, path) => typeof leaf === 'string' && hintOf(String(path.at(-1) ?? '')) !== 'harmless' && !isPublicKeyMaterial(leaf) && this.known.add(leaf));
+    mapLeaves(
+      value,
+      (leaf, path) =>
+        typeof leaf === 'string' &&
+        hintOf(String(path.at(-1) ?? '')) !== 'harmless' &&
+        !isPublicKeyMaterial(leaf) &&
+        this.known.add(leaf),
+    );
   }
 
   learnPublic(value: unknown): void {
-    mapLeaves(value, (leaf) => typeof leaf === 'string' && [leaf, ...leaf.split(/[^\w.-]+/)].forEach((word) => this.publicWords.add(word)));
+    mapLeaves(
+      value,
+      (leaf) =>
+        typeof leaf === 'string' && [leaf, ...leaf.split(/[^\w.-]+/)].forEach((word) => this.publicWords.add(word)),
+    );
   }
 
   isKnown(text: string): boolean {
@@ -47,7 +58,11 @@ export class Stash {
 
   /** Stores a value, and gives the expression that reads it. A long one that is stored already keeps its first name. */
   keep(value: string, wanted: string): Code {
-    const name = this.sharedNames.get(value) ?? this.names.claim(wanted.replace(/[^\w./#-]+/g, '-').replace(/^\W+|-$/g, ''), (candidate) => this.isFree(candidate, value));
+    const name =
+      this.sharedNames.get(value) ??
+      this.names.claim(wanted.replace(/[^\w./#-]+/g, '-').replace(/^\W+|-$/g, ''), (candidate) =>
+        this.isFree(candidate, value),
+      );
     this.entries.set(name, value);
     if (value.length >= SHARED_FROM_LENGTH) this.sharedNames.set(value, name);
     return new Code(`SecretValue.stored(${literal(name)})`);

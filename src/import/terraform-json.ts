@@ -49,13 +49,19 @@ const moduleSchema: v.GenericSchema<unknown, Module> = v.object({
   resources: v.nullish(v.array(resourceSchema), []),
   child_modules: v.nullish(v.array(v.lazy(() => moduleSchema)), []),
 });
-const valuesSchema = v.nullish(v.object({ root_module: v.nullish(moduleSchema, {}), outputs: v.nullish(freeForm, {}) }), {});
+const valuesSchema = v.nullish(
+  v.object({ root_module: v.nullish(moduleSchema, {}), outputs: v.nullish(freeForm, {}) }),
+  {},
+);
 const showSchema = v.object({
   format_version: v.string(),
   values: valuesSchema,
   planned_values: valuesSchema,
   prior_state: v.nullish(v.object({ values: valuesSchema }), {}),
-  resource_changes: v.nullish(v.array(v.object({ address: v.string(), deposed: v.optional(v.string()), change: freeForm })), []),
+  resource_changes: v.nullish(
+    v.array(v.object({ address: v.string(), deposed: v.optional(v.string()), change: freeForm })),
+    [],
+  ),
   variables: v.nullish(freeForm, {}),
   configuration: v.optional(v.unknown()),
 });
@@ -73,20 +79,34 @@ export function parseTerraform(text: string, file: string): Terraform {
   if (!success) return refuse('this is neither a state nor a plan');
   if (!/^[01]\./.test(show.format_version)) refuse('its format_version is newer than 1.x', 'upgrade argosmith');
 
-  const unknowns = new Map(show.resource_changes.filter(({ deposed }) => !deposed).map(({ address, change }) => [address, change.after_unknown]));
-  const priors = new Map(resourcesIn(show.prior_state.values.root_module).map((given) => [given.address, resourceOf(given)]));
+  const unknowns = new Map(
+    show.resource_changes
+      .filter(({ deposed }) => !deposed)
+      .map(({ address, change }) => [address, change.after_unknown]),
+  );
+  const priors = new Map(
+    resourcesIn(show.prior_state.values.root_module).map((given) => [given.address, resourceOf(given)]),
+  );
   const planned = resourcesIn(show.planned_values.root_module);
   const listed = [...resourcesIn(show.values.root_module), ...planned];
-  const outputs = [show.values, show.planned_values].flatMap((values) => Object.values(values.outputs)).filter((output) => getPath(output, ['sensitive']));
-  const variables = Object.entries(show.variables).filter(([name]) => getPath(show.configuration, ['root_module', 'variables', name, 'sensitive']));
+  const outputs = [show.values, show.planned_values]
+    .flatMap((values) => Object.values(values.outputs))
+    .filter((output) => getPath(output, ['sensitive']));
+  const variables = Object.entries(show.variables).filter(([name]) =>
+    getPath(show.configuration, ['root_module', 'variables', name, 'sensitive']),
+  );
   return {
     resources: [
       ...listed.map((given) => resourceOf(given, unknowns.get(given.address), priors.get(given.address))),
       // A plan lists the data sources that it has read only here.
       ...[...priors.values()].filter(({ isManaged }) => !isManaged),
     ],
-    sensitiveValues: [...outputs, ...variables.map(([, variable]) => variable)].map((holder) => getPath(holder, ['value'])),
-    program: listed.some(({ provider_name }) => provider_name.startsWith('registry.opentofu.org/')) ? 'tofu' : 'terraform',
+    sensitiveValues: [...outputs, ...variables.map(([, variable]) => variable)].map((holder) =>
+      getPath(holder, ['value']),
+    ),
+    program: listed.some(({ provider_name }) => provider_name.startsWith('registry.opentofu.org/'))
+      ? 'tofu'
+      : 'terraform',
   };
 }
 
@@ -119,13 +139,30 @@ function parseJson(text: string, file: string): unknown {
 }
 
 function isDeeperThan(value: unknown, limit: number): boolean {
-  return typeof value === 'object' && value !== null && (limit === 0 || Object.values(value).some((item) => isDeeperThan(item, limit - 1)));
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    (limit === 0 || Object.values(value).some((item) => isDeeperThan(item, limit - 1)))
+  );
 }
 
 function resourcesIn({ resources, child_modules }: Module): Module['resources'] {
   return [...resources.filter(({ deposed_key }) => !deposed_key), ...child_modules.flatMap(resourcesIn)];
 }
 
-function resourceOf({ address, type, mode, values, sensitive_values, depends_on }: Module['resources'][number], unknown?: unknown, prior?: TerraformResource): TerraformResource {
-  return { address, type, isManaged: mode === 'managed', values, sensitive: sensitive_values, unknown, dependsOn: prior?.dependsOn ?? depends_on, prior };
+function resourceOf(
+  { address, type, mode, values, sensitive_values, depends_on }: Module['resources'][number],
+  unknown?: unknown,
+  prior?: TerraformResource,
+): TerraformResource {
+  return {
+    address,
+    type,
+    isManaged: mode === 'managed',
+    values,
+    sensitive: sensitive_values,
+    unknown,
+    dependsOn: prior?.dependsOn ?? depends_on,
+    prior,
+  };
 }

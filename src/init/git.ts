@@ -16,13 +16,18 @@ export interface Repository {
 export function repositoryAround(dir: string): Repository | undefined {
   let existing = dir;
   while (!existsSync(existing)) existing = dirname(existing);
-  const git = (...args: string[]): string => spawnSync('git', args, { cwd: existing, encoding: 'utf8' }).stdout?.replace(/\r?\n$/, '') ?? '';
+  const git = (...args: string[]): string =>
+    spawnSync('git', args, { cwd: existing, encoding: 'utf8' }).stdout?.replace(/\r?\n$/, '') ?? '';
 
   const root = git('rev-parse', '--show-toplevel');
   if (!root) return undefined;
   const remotes = git('remote').split('\n');
   const url = withoutCredentials(git('remote', 'get-url', '--', remotes.includes('origin') ? 'origin' : remotes[0]));
-  return { root, folder: pathWithin(root, join(realpathSync(existing), relative(existing, dir))) ?? '', remote: v.is(repositoryUrl, url) ? url : undefined };
+  return {
+    root,
+    folder: pathWithin(root, join(realpathSync(existing), relative(existing, dir))) ?? '',
+    remote: v.is(repositoryUrl, url) ? url : undefined,
+  };
 }
 
 /** The user of an SSH URL is no secret, and is needed. */

@@ -21,8 +21,16 @@ export async function init(dir: string, { yes, install, ...flags }: InitFlags): 
     scaffold.create('main.ts', '');
   } else {
     const needsAnswers = !yes && !(flags.hostname && flags.repo && flags.ingress && flags.chart);
-    if (needsAnswers && !process.stdin.isTTY) throw new RunError({ message: 'there is no terminal to ask in', fix: 'add --yes to take the defaults for what no flag gives' });
-    const answers = await gatherAnswers(flags, repo, needsAnswers ? { input: process.stdin, output: process.stderr } : undefined);
+    if (needsAnswers && !process.stdin.isTTY)
+      throw new RunError({
+        message: 'there is no terminal to ask in',
+        fix: 'add --yes to take the defaults for what no flag gives',
+      });
+    const answers = await gatherAnswers(
+      flags,
+      repo,
+      needsAnswers ? { input: process.stdin, output: process.stderr } : undefined,
+    );
     repo = answers.repo === NONE ? undefined : answers.repo;
     scaffold.create('main.ts', programOf(answers, scaffold.appProps(repo, [scaffold.ownRecipient()]), dir));
   }
@@ -31,20 +39,35 @@ export async function init(dir: string, { yes, install, ...flags }: InitFlags): 
   process.stdout.write(`${[`project in ${relative('.', dir) || '.'}`, ...scaffold.summary].join('\n')}\n`);
   process.stderr.write(formatFindings(scaffold.findings, process.stderr));
   if (install) scaffold.install();
-  process.stdout.write(`next:\n${nextSteps(scaffold, repo, install).map((step) => `  ${step}\n`).join('')}`);
+  process.stdout.write(
+    `next:\n${nextSteps(scaffold, repo, install)
+      .map((step) => `  ${step}\n`)
+      .join('')}`,
+  );
 }
 
 /** A project that has its main.ts only gets the files that it lacks. */
 function checkOwnProgram(scaffold: Scaffold, flags: readonly string[]): void {
   const place = { file: resolve(scaffold.dir, 'main.ts') };
   if (!/['"]argosmith['"]/.test(scaffold.read('main.ts'))) {
-    throw new InputError({ place, message: 'this program does not use argosmith, and nothing was written', fix: 'start the project in a folder of its own: argosmith init gitops' });
+    throw new InputError({
+      place,
+      message: 'this program does not use argosmith, and nothing was written',
+      fix: 'start the project in a folder of its own: argosmith init gitops',
+    });
   }
-  if (flags.length > 0) throw new InputError({ place, message: `this file exists and is kept, so a new ${flags.join(', ')} would have no effect`, fix: 'edit it instead' });
+  if (flags.length > 0)
+    throw new InputError({
+      place,
+      message: `this file exists and is kept, so a new ${flags.join(', ')} would have no effect`,
+      fix: 'edit it instead',
+    });
 }
 
 function programOf({ hostname, ingress, gatewayClass, chart }: Answers, appProps: GitOpsAppProps, dir: string): string {
-  const source = isChartVersion(chart) ? { version: chart } : { path: relative(dir, resolve(chart)).replaceAll(sep, '/') };
+  const source = isChartVersion(chart)
+    ? { version: chart }
+    : { path: relative(dir, resolve(chart)).replaceAll(sep, '/') };
   const argocd = {
     hostname,
     ingress: ingress === NONE ? undefined : { controller: ingress, className: gatewayClass },
@@ -57,7 +80,9 @@ function programOf({ hostname, ingress, gatewayClass, chart }: Answers, appProps
     ...(appProps.repo ? [] : [comment("Add `repo: { url: '...' }` to have Argo CD follow this repository.")]),
     call('const app = new GitOpsApp', appProps),
     '',
-    ...(argocd.chart ? [] : [comment(`The built-in install. Add \`chart: { version: '${ARGOCD_CHART_VERSION}' }\` for the Helm chart.`)]),
+    ...(argocd.chart
+      ? []
+      : [comment(`The built-in install. Add \`chart: { version: '${ARGOCD_CHART_VERSION}' }\` for the Helm chart.`)]),
     call('new ArgoCd', new Code('app'), 'argocd', argocd),
     '',
     'app.synth();',

@@ -15,20 +15,27 @@ const URL_SOURCE = /^(?:git(?:\+\w+)?|https?|ssh|github|gitlab|bitbucket):|^[\w-
 export function installedFromUrl(): string | undefined {
   const [owner] = PACKAGE_DIR.split(/[\\/]node_modules[\\/]/);
   const file = join(owner, 'package.json');
-  const manifest: unknown = owner !== PACKAGE_DIR && existsSync(file) ? JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, '')) : undefined;
+  const manifest: unknown =
+    owner !== PACKAGE_DIR && existsSync(file)
+      ? JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''))
+      : undefined;
   const source = argosmithSourceIn(manifest);
   return source && URL_SOURCE.test(source) ? withoutCredentials(source) : undefined;
 }
 
 export function argosmithSourceIn(manifest: unknown): string | undefined {
-  return ['dependencies', 'devDependencies'].map((field) => getPath(manifest, [field, 'argosmith'])).find((source) => typeof source === 'string');
+  return ['dependencies', 'devDependencies']
+    .map((field) => getPath(manifest, [field, 'argosmith']))
+    .find((source) => typeof source === 'string');
 }
 
 /** Packs this copy as `npm pack` would, so that CI and other clones can install what was only on this machine. */
 export function vendorArchive(dir: string): void {
   const { create } = require('tar') as typeof import('tar');
   const file = join(dir, VENDORED_ARCHIVE);
-  const paths = ['package.json', 'README.md', 'LICENSE', ...files].filter((path) => existsSync(join(PACKAGE_DIR, path)));
+  const paths = ['package.json', 'README.md', 'LICENSE', ...files].filter((path) =>
+    existsSync(join(PACKAGE_DIR, path)),
+  );
   mkdirSync(dirname(file), { recursive: true });
   create({ file, cwd: PACKAGE_DIR, prefix: 'package', gzip: true, portable: true, noMtime: true, sync: true }, paths);
 }

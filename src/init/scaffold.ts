@@ -43,12 +43,15 @@ export class Scaffold {
 
   /** Reads what is there, so that a problem stops the command before anything is written. */
   constructor(readonly dir: string) {
-    if (existsSync(dir) && !statSync(dir).isDirectory()) throw new InputError({ place: { file: dir }, message: 'this is a file', fix: 'name a folder' });
+    if (existsSync(dir) && !statSync(dir).isDirectory())
+      throw new InputError({ place: { file: dir }, message: 'this is a file', fix: 'name a folder' });
     this.repository = repositoryAround(dir);
     this.packageFile = readPackageFile(dir);
-    const isFree = (folder: string): boolean => !this.has(folder) || (statSync(this.path(folder)).isDirectory() && readdirSync(this.path(folder)).length === 0);
+    const isFree = (folder: string): boolean =>
+      !this.has(folder) || (statSync(this.path(folder)).isDirectory() && readdirSync(this.path(folder)).length === 0);
     const given = /\boutdir: '([\w/-]+)'/.exec(this.read('main.ts'))?.[1];
-    this.outdir = given ?? (this.has('main.ts') ? undefined : ['dist', 'deploy', 'argosmith-dist'].find(isFree)) ?? 'dist';
+    this.outdir =
+      given ?? (this.has('main.ts') ? undefined : ['dist', 'deploy', 'argosmith-dist'].find(isFree)) ?? 'dist';
   }
 
   has(path: string): boolean {
@@ -63,7 +66,12 @@ export class Scaffold {
   /** The user's public age key. Makes a key if they have none. */
   ownRecipient(): string {
     const { recipient, isNew } = ensureAgeKey();
-    if (isNew) this.findings.push({ severity: 'note', message: `made an age key in ${ageKeyFile()}`, fix: 'back it up: nothing else opens the secret state' });
+    if (isNew)
+      this.findings.push({
+        severity: 'note',
+        message: `made an age key in ${ageKeyFile()}`,
+        fix: 'back it up: nothing else opens the secret state',
+      });
     return recipient;
   }
 
@@ -71,7 +79,11 @@ export class Scaffold {
   appProps(repoUrl: string | undefined, ageRecipients: string[]): GitOpsAppProps {
     const { outdir, repository } = this;
     const path = repository?.folder ? posix.join(repository.folder, outdir) : undefined;
-    return { repo: repoUrl ? { url: repoUrl, path } : undefined, outdir: outdir === 'dist' ? undefined : outdir, ageRecipients };
+    return {
+      repo: repoUrl ? { url: repoUrl, path } : undefined,
+      outdir: outdir === 'dist' ? undefined : outdir,
+      ageRecipients,
+    };
   }
 
   create(path: string, text: string): void {
@@ -89,18 +101,38 @@ export class Scaffold {
   }
 
   /** `privateFiles` are kept out of git, if they lie in the project. */
-  addSupportingFiles(repoUrl: string | undefined, privateFiles: readonly string[] = [], patterns: readonly string[] = []): void {
-    this.addIgnoreRules([...patterns, ...[ageKeyFile(), ...privateFiles].flatMap((file) => pathWithin(this.dir, resolve(file)) || []).map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`)]);
+  addSupportingFiles(
+    repoUrl: string | undefined,
+    privateFiles: readonly string[] = [],
+    patterns: readonly string[] = [],
+  ): void {
+    this.addIgnoreRules([
+      ...patterns,
+      ...[ageKeyFile(), ...privateFiles]
+        .flatMap((file) => pathWithin(this.dir, resolve(file)) || [])
+        .map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`),
+    ]);
     this.write('package.json', completed(this.packageFile, this.argosmithSource()));
     this.create('tsconfig.json', TSCONFIG);
     this.create('cdk8s.yaml', CDK8S_YAML);
     if (!this.read('cdk8s.yaml').includes(CDK8S_STAND_IN)) {
-      this.warn('cdk8s.yaml', '`cdk8s synth` deletes its output folder before it runs the app', `set ${CDK8S_YAML.match(/^(app|output):.*/gm)?.map((line) => `\`${line}\``).join(' and ')}`);
+      this.warn(
+        'cdk8s.yaml',
+        '`cdk8s synth` deletes its output folder before it runs the app',
+        `set ${CDK8S_YAML.match(/^(app|output):.*/gm)
+          ?.map((line) => `\`${line}\``)
+          .join(' and ')}`,
+      );
     }
     const workflow = workflowFor(repoUrl, this.repository?.folder ?? '', packageManagerOf(this.dir).restore);
     const path = posix.join(this.repository?.folder.replace(/[^/]+/g, '..') ?? '', workflow.path);
     this.create(path, workflow.text);
-    if (!this.read(path).includes('argosmith check')) this.warn(path, 'this file was kept, so CI does not check the output yet', 'add a job that runs: npx --no-install argosmith check');
+    if (!this.read(path).includes('argosmith check'))
+      this.warn(
+        path,
+        'this file was kept, so CI does not check the output yet',
+        'add a job that runs: npx --no-install argosmith check',
+      );
   }
 
   /** What was written and kept, a line each. */
@@ -111,8 +143,16 @@ export class Scaffold {
   install(): void {
     const [program, ...args] = packageManagerOf(this.dir).install;
     process.stderr.write(`running ${program} install\n`);
-    const { status } = spawnSync(program, args, { cwd: this.dir, stdio: ['ignore', 2, 2], shell: process.platform === 'win32' });
-    if (status !== 0) throw new RunError({ message: `the project is written, but ${program} install failed`, fix: `run it again in ${relative('.', this.dir) || 'this folder'}` });
+    const { status } = spawnSync(program, args, {
+      cwd: this.dir,
+      stdio: ['ignore', 2, 2],
+      shell: process.platform === 'win32',
+    });
+    if (status !== 0)
+      throw new RunError({
+        message: `the project is written, but ${program} install failed`,
+        fix: `run it again in ${relative('.', this.dir) || 'this folder'}`,
+      });
   }
 
   private path(path: string): string {
@@ -128,14 +168,19 @@ export class Scaffold {
     const present = new Set(text.split(/\r?\n/));
     // Many a project, and many a user's own ignore file, leaves dist out. Here it is the part that Argo CD reads.
     const missing = ['node_modules/', '.argosmith/', `!/${this.outdir}/`, ...more].filter((rule) => !present.has(rule));
-    if (missing.length > 0) this.write('.gitignore', `${text}${/[^\n]$/.test(text) ? '\n' : ''}${missing.join('\n')}\n`);
+    if (missing.length > 0)
+      this.write('.gitignore', `${text}${/[^\n]$/.test(text) ? '\n' : ''}${missing.join('\n')}\n`);
   }
 
   private argosmithSource(): string {
     const source = argosmithSourceIn(this.packageFile.manifest) ?? installedFromUrl();
     const local = /^(?:git\+)?file:(?:\/\/)?(.*)/.exec(source ?? '')?.[1];
     if (local && pathWithin(this.repository?.root ?? this.dir, resolve(this.dir, local)) === undefined) {
-      this.warn('package.json', 'argosmith comes from a path outside the repository, which CI and other clones lack', 'install it from a git URL, or from an archive that you commit');
+      this.warn(
+        'package.json',
+        'argosmith comes from a path outside the repository, which CI and other clones lack',
+        'install it from a git URL, or from an archive that you commit',
+      );
     }
     if (source) return source;
     if (!this.has(VENDORED_ARCHIVE)) vendorArchive(this.dir);

@@ -13,7 +13,10 @@ export class Code {
 
 /** A value of an object, with a comment on the line above its key. */
 export class Commented {
-  constructor(readonly comment: string, readonly value: unknown) {}
+  constructor(
+    readonly comment: string,
+    readonly value: unknown,
+  ) {}
 }
 
 /** On one line if that fits, with `used` columns taken by other text. Undefined keys are left out. */
@@ -25,9 +28,13 @@ export function literal(value: unknown, used = 0, indent = ''): string {
 
   const inner = indent + INDENT;
   const item = (prefix: string, given: unknown): string =>
-    given instanceof Commented ? `${comment(given.comment)}\n${inner}${item(prefix, given.value)}` : prefix + literal(given, prefix.length + 1, inner);
+    given instanceof Commented
+      ? `${comment(given.comment)}\n${inner}${item(prefix, given.value)}`
+      : prefix + literal(given, prefix.length + 1, inner);
   const isList = Array.isArray(value);
-  const items = isList ? value.map((entry) => item('', entry)) : Object.entries(value).flatMap(([key, entry]) => (entry === undefined ? [] : item(`${keyOf(key)}: `, entry)));
+  const items = isList
+    ? value.map((entry) => item('', entry))
+    : Object.entries(value).flatMap(([key, entry]) => (entry === undefined ? [] : item(`${keyOf(key)}: `, entry)));
   const line = isList ? `[${items.join(', ')}]` : items.length > 0 ? `{ ${items.join(', ')} }` : '{}';
   if (items.length === 0 || (indent.length + used + line.length <= WIDTH && !line.includes('\n'))) return line;
   return `${isList ? '[' : '{'}\n${items.map((text) => `${inner}${text},\n`).join('')}${indent}${isList ? ']' : '}'}`;
@@ -35,7 +42,10 @@ export function literal(value: unknown, used = 0, indent = ''): string {
 
 /** `head(...arguments);`, of which the last argument may run over several lines. */
 export function call(head: string, ...args: readonly unknown[]): string {
-  const start = `${head}(${args.slice(0, -1).map((arg) => `${literal(arg)}, `).join('')}`;
+  const start = `${head}(${args
+    .slice(0, -1)
+    .map((arg) => `${literal(arg)}, `)
+    .join('')}`;
   return `${start}${literal(args.at(-1), start.length + 2)});`;
 }
 
@@ -45,11 +55,17 @@ export function comment(text: string): string {
 
 /** Text that is safe on one line of a file or a terminal. */
 export function visible(text: string): string {
-  return text.replace(INVISIBLE, (character) => (character === '\n' ? '\\n' : `\\u{${character.codePointAt(0)?.toString(16)}}`));
+  return text.replace(INVISIBLE, (character) =>
+    character === '\n' ? '\\n' : `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
 }
 
 function multiline(text: string): string {
-  return `\`${text.replace(/[\\`]|\$(?=\{)/g, '\\$&').split('\n').map(visible).join('\n')}\``;
+  return `\`${text
+    .replace(/[\\`]|\$(?=\{)/g, '\\$&')
+    .split('\n')
+    .map(visible)
+    .join('\n')}\``;
 }
 
 function quoted(text: string): string {

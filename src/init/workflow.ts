@@ -5,14 +5,20 @@ import { toYaml } from '../yaml/write';
 const CHECK = 'npx --no-install argosmith check';
 
 /** `folder` is the project's within the repository, and `path` starts at the repository's root. */
-export function workflowFor(repoUrl: string | undefined, folder: string, restore: string): { path: string; text: string } {
+export function workflowFor(
+  repoUrl: string | undefined,
+  folder: string,
+  restore: string,
+): { path: string; text: string } {
   return /^(?:\w+:\/\/)?[^/]*gitlab/.test(repoUrl ?? '') ? gitLab(folder, restore) : gitHub(folder, restore);
 }
 
 /** Forgejo and Gitea run these too. */
 function gitHub(folder: string, restore: string): { path: string; text: string } {
   const name = ['argosmith', ...(folder.match(/\w+/g) ?? [])].join('-');
-  const inFolder = folder && `    defaults:\n      run:\n        working-directory: ${JSON.stringify(folder.replaceAll('${{', "${{ '${{' }}"))}\n`;
+  const inFolder =
+    folder &&
+    `    defaults:\n      run:\n        working-directory: ${JSON.stringify(folder.replaceAll('${{', "${{ '${{' }}"))}\n`;
   const text = `name: ${name}
 on: [push, pull_request]
 permissions:

@@ -47,24 +47,44 @@ export function trimCrd(crd: KubeObject): KubeObject {
 
 function trimmed(original: Data, bytes: number): Data {
   const spec = fromJsonText<Data>(jsonOfSpec(original));
-  const roots = (Array.isArray(spec.versions) ? spec.versions : []).map((version) => getPath(version, ['schema', 'openAPIV3Schema']));
+  const roots = (Array.isArray(spec.versions) ? spec.versions : []).map((version) =>
+    getPath(version, ['schema', 'openAPIV3Schema']),
+  );
   let excess = bytes;
-  const shrink = (schemas: readonly Data[], edit: (schema: Data) => number): boolean => schemas.some((schema) => (excess -= edit(schema)) <= 0);
+  const shrink = (schemas: readonly Data[], edit: (schema: Data) => number): boolean =>
+    schemas.some((schema) => (excess -= edit(schema)) <= 0);
   if (shrink(roots.flatMap(repeatedTemplates), open)) return spec;
 
   const nodes: SchemaNode[] = [];
   for (const root of roots) collect(root, 0, false, nodes);
   nodes.sort((a, b) => b.depth - a.depth);
-  if (shrink(nodes.map(({ schema }) => schema), dropDescription)) return spec;
-  shrink(nodes.filter(({ schema, pinned, depth }) => !pinned && depth > 0 && schema.properties && !schema['x-kubernetes-embedded-resource']).map(({ schema }) => schema), open);
+  if (
+    shrink(
+      nodes.map(({ schema }) => schema),
+      dropDescription,
+    )
+  )
+    return spec;
+  shrink(
+    nodes
+      .filter(
+        ({ schema, pinned, depth }) =>
+          !pinned && depth > 0 && schema.properties && !schema['x-kubernetes-embedded-resource'],
+      )
+      .map(({ schema }) => schema),
+    open,
+  );
   return spec;
 }
 
 /** An ApplicationSet's generators under matrix and merge each repeat the whole template, which they cannot even use. */
 function repeatedTemplates(root: unknown): Data[] {
-  const generatorsOf = (schema: unknown): Data => (getPath(schema, ['properties', 'generators', 'items', 'properties']) ?? {}) as Data;
+  const generatorsOf = (schema: unknown): Data =>
+    (getPath(schema, ['properties', 'generators', 'items', 'properties']) ?? {}) as Data;
   const { matrix, merge } = generatorsOf(getPath(root, ['properties', 'spec']));
-  return [matrix, merge].flatMap((outer) => Object.values(generatorsOf(outer)).map((inner) => getPath(inner, ['properties', 'template']))).filter(isRecord);
+  return [matrix, merge]
+    .flatMap((outer) => Object.values(generatorsOf(outer)).map((inner) => getPath(inner, ['properties', 'template'])))
+    .filter(isRecord);
 }
 
 /** Lets the object take any fields, and gives the bytes saved. */
@@ -79,13 +99,16 @@ function open(schema: Data): number {
 
 function dropDescription(schema: Data): number {
   const { description } = schema;
-  return typeof description === 'string' && delete schema.description ? jsonSize(description) + '"description":'.length : 0;
+  return typeof description === 'string' && delete schema.description
+    ? jsonSize(description) + '"description":'.length
+    : 0;
 }
 
 function collect(schema: unknown, depth: number, pinned: boolean, nodes: SchemaNode[], isListItem = false): void {
   if (!isRecord(schema)) return;
   nodes.push({ schema, depth, pinned: pinned || isListItem });
-  const pinsChildren = pinned || ['x-kubernetes-validations', 'anyOf', 'oneOf', 'allOf', 'not'].some((key) => key in schema);
+  const pinsChildren =
+    pinned || ['x-kubernetes-validations', 'anyOf', 'oneOf', 'allOf', 'not'].some((key) => key in schema);
   for (const child of Object.values(isRecord(schema.properties) ? schema.properties : {})) {
     collect(child, depth + 1, pinsChildren, nodes);
   }

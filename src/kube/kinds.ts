@@ -6,7 +6,8 @@ type Typed = Pick<KubeObject, 'apiVersion' | 'kind'>;
 /** The API groups that Kubernetes itself serves, each with its cluster-scoped kinds. */
 const BUILT_IN: Readonly<Record<string, string>> = {
   '': 'ComponentStatus Namespace Node PersistentVolume',
-  'admissionregistration.k8s.io': 'MutatingAdmissionPolicy MutatingAdmissionPolicyBinding MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration',
+  'admissionregistration.k8s.io':
+    'MutatingAdmissionPolicy MutatingAdmissionPolicyBinding MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration',
   'apiextensions.k8s.io': 'CustomResourceDefinition',
   'apiregistration.k8s.io': 'APIService',
   apps: '',
@@ -43,7 +44,9 @@ const IMPORTED: Readonly<Record<string, string>> = {
 
 const KNOWN_GROUPS = { ...BUILT_IN, ...IMPORTED };
 const CLUSTER_SCOPED = new Set([
-  ...Object.entries(KNOWN_GROUPS).flatMap(([group, kinds]) => kinds.split(' ').map((kind) => (group ? `${kind}.${group}` : kind))),
+  ...Object.entries(KNOWN_GROUPS).flatMap(([group, kinds]) =>
+    kinds.split(' ').map((kind) => (group ? `${kind}.${group}` : kind)),
+  ),
   // Cilium's group holds many more kinds of either scope.
   'CiliumL2AnnouncementPolicy.cilium.io',
   'CiliumLoadBalancerIPPool.cilium.io',
@@ -59,7 +62,8 @@ export class Kinds {
 
   constructor(objects: Iterable<KubeObject> = []) {
     for (const object of objects) {
-      if (isCrd(object)) this.crds.set(`${getPath(object, ['spec', 'names', 'kind'])}.${getPath(object, ['spec', 'group'])}`, object);
+      if (isCrd(object))
+        this.crds.set(`${getPath(object, ['spec', 'names', 'kind'])}.${getPath(object, ['spec', 'group'])}`, object);
     }
   }
 

@@ -56,7 +56,9 @@ export function describe({ kind, metadata: { namespace, name } }: KubeObject): s
 }
 
 export function describeSelector({ kind, namespace, name }: ObjectSelector): string {
-  return name === undefined ? `${kind}${namespace ? ` in ${namespace}` : ''}` : describe({ apiVersion: '', kind, metadata: { name, namespace } });
+  return name === undefined
+    ? `${kind}${namespace ? ` in ${namespace}` : ''}`
+    : describe({ apiVersion: '', kind, metadata: { name, namespace } });
 }
 
 export function matches(object: KubeObject, { kind, name, namespace, group }: ObjectSelector): boolean {

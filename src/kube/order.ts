@@ -16,7 +16,10 @@ const STAGES: readonly (readonly [number, string])[] = [
   [50, 'Deployment StatefulSet DaemonSet ReplicaSet ReplicationController Pod'],
   [55, 'Job CronJob'],
   [60, 'Ingress HorizontalPodAutoscaler PodDisruptionBudget'],
-  [80, 'APIService MutatingWebhookConfiguration ValidatingWebhookConfiguration ValidatingAdmissionPolicyBinding MutatingAdmissionPolicyBinding'],
+  [
+    80,
+    'APIService MutatingWebhookConfiguration ValidatingWebhookConfiguration ValidatingAdmissionPolicyBinding MutatingAdmissionPolicyBinding',
+  ],
 ];
 const OTHER_BUILT_IN = 70;
 const CUSTOM = 90;

@@ -19,10 +19,16 @@ export function jsonOfSpec(spec: object): string {
 /** Work on an object that can be done in parts. A CRD is two: all but its spec, and then the spec. */
 export function inParts<T>(work: (part: object) => T, onSpec: (spec: Data) => T): (object: KubeObject) => T[] {
   const ofSpec = oncePerObject(onSpec);
-  return (object) => (isCrd(object) && isRecord(object.spec) ? [work({ ...object, spec: undefined }), ofSpec(object.spec)] : [work(object)]);
+  return (object) =>
+    isCrd(object) && isRecord(object.spec)
+      ? [work({ ...object, spec: undefined }), ofSpec(object.spec)]
+      : [work(object)];
 }
 
 /** The same for work on JSON. */
 export function inJsonParts<T>(work: (json: string) => T): (object: KubeObject) => T[] {
-  return inParts((part) => work(toJsonText(part)), (spec) => work(jsonOfSpec(spec)));
+  return inParts(
+    (part) => work(toJsonText(part)),
+    (spec) => work(jsonOfSpec(spec)),
+  );
 }

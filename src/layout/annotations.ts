@@ -14,8 +14,15 @@ export const HELM_HOOK = 'helm.sh/hook';
 /** The wave of whatever nothing waits for. */
 export const LAST_WAVE = 9999;
 
-const HOLDS_DATA = new Set(['Namespace', 'PersistentVolumeClaim', 'PersistentVolume', 'Secret', 'CustomResourceDefinition.apiextensions.k8s.io']);
-const STORAGE_FIELD = /[{,]"(storage|storageClass(Name)?|persistence|persistentVolumeClaim|\w*[vV]olumeClaim(Spec|Templates?))":/;
+const HOLDS_DATA = new Set([
+  'Namespace',
+  'PersistentVolumeClaim',
+  'PersistentVolume',
+  'Secret',
+  'CustomResourceDefinition.apiextensions.k8s.io',
+]);
+const STORAGE_FIELD =
+  /[{,]"(storage|storageClass(Name)?|persistence|persistentVolumeClaim|\w*[vV]olumeClaim(Spec|Templates?))":/;
 
 export function annotate(resource: Resource, key: string, value: string): Resource {
   return withMetadata(resource, { annotations: { ...resource.object.metadata.annotations, [key]: value } });
@@ -23,12 +30,17 @@ export function annotate(resource: Resource, key: string, value: string): Resour
 
 /** A wave that the user set stays. */
 export function inWave(resource: Resource, wave: number): Resource {
-  return wave === 0 || resource.object.metadata.annotations?.[SYNC_WAVE] !== undefined ? resource : annotate(resource, SYNC_WAVE, String(wave));
+  return wave === 0 || resource.object.metadata.annotations?.[SYNC_WAVE] !== undefined
+    ? resource
+    : annotate(resource, SYNC_WAVE, String(wave));
 }
 
 /** The items of a comma-separated annotation. */
 export function optionsOf(object: KubeObject, key: string): string[] {
-  return String(object.metadata.annotations?.[key] ?? '').split(',').map((option) => option.trim()).filter(Boolean);
+  return String(object.metadata.annotations?.[key] ?? '')
+    .split(',')
+    .map((option) => option.trim())
+    .filter(Boolean);
 }
 
 /** Argo CD runs a hook during a sync, and neither compares nor prunes it. */
@@ -45,7 +57,9 @@ export function withOptions(resource: Resource, key: string, options: readonly s
 
 /** Argo CD neither prunes nor cascade-deletes it, and one that is left behind does not keep its app out of sync. */
 export function protect(resource: Resource): Resource {
-  return withOptions(withOptions(resource, SYNC_OPTIONS, ['Prune=false', 'Delete=false']), COMPARE_OPTIONS, ['IgnoreExtraneous']);
+  return withOptions(withOptions(resource, SYNC_OPTIONS, ['Prune=false', 'Delete=false']), COMPARE_OPTIONS, [
+    'IgnoreExtraneous',
+  ]);
 }
 
 export function protectData(resource: Resource): Resource {
@@ -54,6 +68,7 @@ export function protectData(resource: Resource): Resource {
 
 /** Deleting it would delete volume claims. For an operator's object, such as a database, the names of its fields are the only sign. */
 function ownsClaims(object: KubeObject): boolean {
-  if (isBuiltIn(object)) return getPath(object, ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted']) === 'Delete';
+  if (isBuiltIn(object))
+    return getPath(object, ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted']) === 'Delete';
   return groupOf(object) !== 'argoproj.io' && STORAGE_FIELD.test(toJsonText(object.spec ?? null));
 }

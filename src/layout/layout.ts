@@ -1,7 +1,17 @@
 // Plain objects to planned files.
 import type { ClusterModel, PlannedFile, Unit } from '../app/model';
 import { formatPlace, type Finding } from '../errors/finding';
-import { adopt, appProject, argoNamespaceOf, bootstrapApplication, delegateNameOf, rootApplication, rootNameOf, workloadApplication, type Repo } from '../gitops/applications';
+import {
+  adopt,
+  appProject,
+  argoNamespaceOf,
+  bootstrapApplication,
+  delegateNameOf,
+  rootApplication,
+  rootNameOf,
+  workloadApplication,
+  type Repo,
+} from '../gitops/applications';
 import { canRetryWithRefresh, withRefresh } from '../gitops/retry';
 import { Kinds } from '../kube/kinds';
 import { errorIn, identityOf, isNamespace, isSecret, matches, type Resource } from '../kube/object';
@@ -33,14 +43,25 @@ export function layOut(model: ClusterModel): Layout {
   const { settings, units } = model;
   const findings = idleSettings(model);
   const placer = new Placer(model, findings);
-  const context: Context = { model, placer, findings, waves: new Waves(model), retrying: canRetryWithRefresh(model) ? withRefresh : (same) => same };
+  const context: Context = {
+    model,
+    placer,
+    findings,
+    waves: new Waves(model),
+    retrying: canRetryWithRefresh(model) ? withRefresh : (same) => same,
+  };
   const files = units.flatMap((unit) => filesOf(unit, context));
 
   const placed = (): Resource[] => files.flatMap(({ resources }) => resources);
-  if (settings.repo) files.push(placer.atStart(context.retrying(rootApplication(model, settings.repo))), ...delegates(files, settings.repo, context));
+  if (settings.repo)
+    files.push(
+      placer.atStart(context.retrying(rootApplication(model, settings.repo))),
+      ...delegates(files, settings.repo, context),
+    );
   if (settings.repo || settings.project) files.push(placer.atStart(appProject(model, placed())));
   const declared = units.flatMap(({ resources }) => resources.filter(({ object }) => isNamespace(object)));
-  for (const namespace of namespacesOf(model, [...declared, ...placed()], findings)) files.push(placer.atStart(namespace));
+  for (const namespace of namespacesOf(model, [...declared, ...placed()], findings))
+    files.push(placer.atStart(namespace));
 
   files.sort((a, b) => compareText(a.path, b.path));
   const seed = seedFile(model, files);
@@ -52,22 +73,43 @@ function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Conte
   const wave = waves.of(unit);
   const { repo, existing } = model.settings;
   const resources = unit.resources
-    .filter(({ object }) => !isNamespace(object) && !(isSecret(object) && existing.some((selector) => matches(object, selector))))
+    .filter(
+      ({ object }) =>
+        !isNamespace(object) && !(isSecret(object) && existing.some((selector) => matches(object, selector))),
+    )
     .map((resource) => (unit.delivery === 'root' ? adopt(model, resource) : resource));
 
   let files: PlannedFile[];
   if (!repo) files = resources.map((resource) => placer.atStart(resource));
-  else if (unit.delivery === 'bootstrap') files = waves.inBootstrap(unit, resources).map((resource) => placer.atStart(resource, waves.isPrerequisite(unit)));
-  else if (unit.delivery === 'root') return resources.map((resource) => placer.inFolder(inWave(resource, wave), APPS, rootNameOf(model)));
-  else files = joinSealed(waves.inWorkload(unit, resources).map((resource) => placer.inFolder(resource, `${WORKLOADS}${unit.name}/`, unit.name)));
+  else if (unit.delivery === 'bootstrap')
+    files = waves.inBootstrap(unit, resources).map((resource) => placer.atStart(resource, waves.isPrerequisite(unit)));
+  else if (unit.delivery === 'root')
+    return resources.map((resource) => placer.inFolder(inWave(resource, wave), APPS, rootNameOf(model)));
+  else
+    files = joinSealed(
+      waves
+        .inWorkload(unit, resources)
+        .map((resource) => placer.inFolder(resource, `${WORKLOADS}${unit.name}/`, unit.name)),
+    );
 
   if (repo && files.some(({ path }) => path.startsWith(WORKLOADS))) {
-    const plugin = files.some(({ form }) => form === 'sops' || form === 'sealed') ? model.argocd?.sops?.plugin : undefined;
-    return [...files, placer.inFolder(inWave(retrying(workloadApplication(model, repo, unit, plugin)), wave), APPS, rootNameOf(model))];
+    const plugin = files.some(({ form }) => form === 'sops' || form === 'sealed')
+      ? model.argocd?.sops?.plugin
+      : undefined;
+    return [
+      ...files,
+      placer.inFolder(inWave(retrying(workloadApplication(model, repo, unit, plugin)), wave), APPS, rootNameOf(model)),
+    ];
   }
   if (unit.application && unit.delivery !== 'root') {
     const message = 'application has no effect, as this chart gets no Application';
-    findings.push({ severity: 'error', subject: unit.name, place: unit.locate(), message, fix: 'remove it, or set `repo` on the app and keep the chart out of the bootstrap' });
+    findings.push({
+      severity: 'error',
+      subject: unit.name,
+      place: unit.locate(),
+      message,
+      fix: 'remove it, or set `repo` on the app and keep the chart out of the bootstrap',
+    });
   }
   return files;
 }
@@ -79,26 +121,39 @@ function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Conte
 function delegates(files: readonly PlannedFile[], repo: Repo, { model, placer, retrying }: Context): PlannedFile[] {
   const [early, late] = [true, false].map((isPrerequisite) => {
     const name = delegateNameOf(model, isPrerequisite);
-    return files.filter(({ path, owner }) => owner === name && path.startsWith(BOOTSTRAP)).map(({ path }) => path.slice(BOOTSTRAP.length)).sort();
+    return files
+      .filter(({ path, owner }) => owner === name && path.startsWith(BOOTSTRAP))
+      .map(({ path }) => path.slice(BOOTSTRAP.length))
+      .sort();
   });
   const application = (isPrerequisite: boolean, directory: Data): PlannedFile =>
-    placer.inFolder(inWave(retrying(bootstrapApplication(model, repo, isPrerequisite, directory)), isPrerequisite ? 0 : LAST_WAVE), APPS, rootNameOf(model));
+    placer.inFolder(
+      inWave(retrying(bootstrapApplication(model, repo, isPrerequisite, directory)), isPrerequisite ? 0 : LAST_WAVE),
+      APPS,
+      rootNameOf(model),
+    );
   return [
     ...(early.length > 0 ? [application(true, { include: anyOf(early) })] : []),
-    ...(late.length > 0 ? [application(false, { include: '*.yaml', exclude: anyOf([...ARGO_KIND_FILES, ...early]) })] : []),
+    ...(late.length > 0
+      ? [application(false, { include: '*.yaml', exclude: anyOf([...ARGO_KIND_FILES, ...early]) })]
+      : []),
   ];
 }
 
 /** The documents of one encrypted file share a MAC, so they stay one file. */
 function joinSealed(files: readonly PlannedFile[]): PlannedFile[] {
   const groups = groupBy(files, (file) => file.resources[0].sealed ?? file);
-  return [...groups.values()].map((group) => (group.length === 1 ? group[0] : { ...group[0], resources: group.flatMap(({ resources }) => resources) }));
+  return [...groups.values()].map((group) =>
+    group.length === 1 ? group[0] : { ...group[0], resources: group.flatMap(({ resources }) => resources) },
+  );
 }
 
 function seedFile(model: ClusterModel, files: readonly PlannedFile[]): PlannedFile | undefined {
   const seeded = files.filter(({ path }) => path.startsWith(BOOTSTRAP));
   if (seeded.length === 0) return undefined;
-  const kinds = new Kinds([...model.knownCrds, ...files.flatMap(({ resources }) => resources)].map(({ object }) => object));
+  const kinds = new Kinds(
+    [...model.knownCrds, ...files.flatMap(({ resources }) => resources)].map(({ object }) => object),
+  );
   const namespace = model.argocd || model.settings.repo ? argoNamespaceOf(model) : 'kube-system';
   const objects = seedObjects(seeded, namespace, model.settings.kubernetesVersion, kinds);
   return { path: SEED_FILE, form: 'plain', resources: objects.map((object) => ({ object, locate: model.locate })) };
@@ -108,7 +163,10 @@ function collisions(resources: readonly Resource[]): Finding[] {
   return [...groupBy(resources, ({ object }) => identityOf(object)).values()].flatMap(([first, ...others]) =>
     others.map((other) => {
       const place = first.locate();
-      const fix = other.object.kind === 'Application' ? 'rename one of the two charts or Applications' : 'rename one, move it to another namespace, or define it only once';
+      const fix =
+        other.object.kind === 'Application'
+          ? 'rename one of the two charts or Applications'
+          : 'rename one, move it to another namespace, or define it only once';
       return errorIn(other, `is defined twice${place ? `, here and at ${formatPlace(place)}` : ''}`, fix);
     }),
   );
@@ -116,5 +174,13 @@ function collisions(resources: readonly Resource[]): Finding[] {
 
 function idleSettings({ settings, locate }: ClusterModel): Finding[] {
   if (!settings.rootApplication || settings.repo) return [];
-  return [{ severity: 'error', subject: settings.name, place: locate(), message: 'rootApplication has no effect without repo', fix: 'set repo on the app' }];
+  return [
+    {
+      severity: 'error',
+      subject: settings.name,
+      place: locate(),
+      message: 'rootApplication has no effect without repo',
+      fix: 'set repo on the app',
+    },
+  ];
 }

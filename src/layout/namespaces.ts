@@ -11,7 +11,11 @@ export function isSystemNamespace(name: string): boolean {
  * One Namespace for each that is declared or used, with the labels and annotations of all its declarations.
  * No chart owns it, so charts can share it and local Secrets can go into it before Argo CD runs.
  */
-export function namespacesOf({ settings, units, locate }: ClusterModel, resources: readonly Resource[], findings: Finding[]): Resource[] {
+export function namespacesOf(
+  { settings, units, locate }: ClusterModel,
+  resources: readonly Resource[],
+  findings: Finding[],
+): Resource[] {
   const declare = (name: string, metadata: object | undefined, place: Resource['locate']): Resource => ({
     object: { apiVersion: 'v1', kind: 'Namespace', metadata: { name, ...metadata } },
     locate: place,
@@ -20,15 +24,25 @@ export function namespacesOf({ settings, units, locate }: ClusterModel, resource
   const declarations = [
     ...resources.filter(({ object }) => isNamespace(object)),
     ...Object.entries(settings.namespaces ?? {}).map(([name, metadata]) => declare(name, metadata, locate)),
-    ...units.flatMap((unit) => (unit.namespace ? [declare(unit.namespace, { labels: unit.namespaceLabels }, unit.locate)] : [])),
-    ...[...users].flatMap(([name, user]) => (name ? [declare(name, undefined, () => user.locate(['metadata', 'namespace']))] : [])),
+    ...units.flatMap((unit) =>
+      unit.namespace ? [declare(unit.namespace, { labels: unit.namespaceLabels }, unit.locate)] : [],
+    ),
+    ...[...users].flatMap(([name, user]) =>
+      name ? [declare(name, undefined, () => user.locate(['metadata', 'namespace']))] : [],
+    ),
   ];
 
   return [...groupBy(declarations, ({ object }) => object.metadata.name)].flatMap(([name, group]) => {
-    const labelled = group.filter(({ object: { metadata } }) => Object.keys({ ...metadata.labels, ...metadata.annotations }).length > 0);
+    const labelled = group.filter(
+      ({ object: { metadata } }) => Object.keys({ ...metadata.labels, ...metadata.annotations }).length > 0,
+    );
     if (isSystemNamespace(name) || settings.existing.some((selector) => matches(group[0].object, selector))) {
       const fix = `set them with kubectl label namespace ${name}, or use a namespace that this app creates`;
-      findings.push(...labelled.map((resource) => errorIn(resource, 'is not created by this app, so its labels and annotations would have no effect', fix)));
+      findings.push(
+        ...labelled.map((resource) =>
+          errorIn(resource, 'is not created by this app, so its labels and annotations would have no effect', fix),
+        ),
+      );
       return [];
     }
     const object = deepMerge(...group.map((resource) => resource.object)) as KubeObject;
@@ -42,7 +56,9 @@ function conflicts(resource: Resource, merged: KubeObject): Finding[] {
     Object.entries(resource.object.metadata[field] ?? {}).flatMap(([key, value]) => {
       const path = ['metadata', field, key];
       const other = getPath(merged, path);
-      return other === value ? [] : [errorIn(resource, `${formatPath(path)} is ${value} here and ${other} elsewhere`, 'give it one value', path)];
+      return other === value
+        ? []
+        : [errorIn(resource, `${formatPath(path)} is ${value} here and ${other} elsewhere`, 'give it one value', path)];
     }),
   );
 }

@@ -19,10 +19,16 @@ export const ARGO_KIND_FILES = ['application', 'applicationset', 'appproject'].m
  * then fails to read it, where otherwise it would find nothing, and a sync under way would prune everything.
  */
 export const MOVED_FILE = 'moved.jsonnet';
-export const MOVED_TEXT = "error 'Each cluster now has a folder of its own here. Apply the folder of this cluster once: argosmith apply --cluster NAME'";
+export const MOVED_TEXT =
+  "error 'Each cluster now has a folder of its own here. Apply the folder of this cluster once: argosmith apply --cluster NAME'";
 
 /** What the root Application follows. `*` crosses folders, but no cluster's folder starts with a digit, and the seed file starts with 9. */
-export const ROOT_INCLUDE = anyOf(['[0-8][0-9]-*.yaml', ...ARGO_KIND_FILES.map((pattern) => BOOTSTRAP + pattern), `${APPS}*.yaml`, MOVED_FILE]);
+export const ROOT_INCLUDE = anyOf([
+  '[0-8][0-9]-*.yaml',
+  ...ARGO_KIND_FILES.map((pattern) => BOOTSTRAP + pattern),
+  `${APPS}*.yaml`,
+  MOVED_FILE,
+]);
 
 /** One pattern of Argo CD's `include` or `exclude` for several. */
 export function anyOf(patterns: readonly string[]): string {
@@ -47,8 +53,12 @@ export function stemOf(object: KubeObject): string {
   const kind = object.kind.toLowerCase() + (isBuiltIn(object) || group === 'argoproj.io' ? '' : `.${group}`);
   const parts = [kind, object.metadata.namespace, object.metadata.name].filter((part) => part !== undefined);
   const stem = parts.join('_');
-  if (stem.length <= MAX_STEM && parts.every((part) => /^[a-z0-9.-]+$/.test(part)) && !stem.endsWith('.enc')) return stem;
-  return `${stem.toLowerCase().replace(/[^a-z0-9._-]+/g, '-').slice(0, MAX_STEM)}_${shortHash(identityOf(object))}`;
+  if (stem.length <= MAX_STEM && parts.every((part) => /^[a-z0-9.-]+$/.test(part)) && !stem.endsWith('.enc'))
+    return stem;
+  return `${stem
+    .toLowerCase()
+    .replace(/[^a-z0-9._-]+/g, '-')
+    .slice(0, MAX_STEM)}_${shortHash(identityOf(object))}`;
 }
 
 /** kubectl applies a folder's files in the order of their names. */

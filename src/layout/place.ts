@@ -15,7 +15,10 @@ export class Placer {
   /** Without a repository Argo CD follows nothing, so objects need none of its annotations. */
   private readonly root: string | undefined;
 
-  constructor(private readonly model: ClusterModel, private readonly findings: Finding[]) {
+  constructor(
+    private readonly model: ClusterModel,
+    private readonly findings: Finding[],
+  ) {
     this.root = model.settings.repo && rootNameOf(model);
   }
 
@@ -28,7 +31,12 @@ export class Placer {
     const isDelegated = this.root !== undefined && isThirdParty(resource.object);
     const owner = isDelegated ? delegateNameOf(this.model, isPrerequisite) : this.root;
     // The other delegate follows a new prerequisite too until the root has told it not to, and would then prune it.
-    return { path: `${stem}.yaml`, form: 'plain', resources: [this.fitted(isDelegated && isPrerequisite ? protect(resource) : resource)], owner };
+    return {
+      path: `${stem}.yaml`,
+      form: 'plain',
+      resources: [this.fitted(isDelegated && isPrerequisite ? protect(resource) : resource)],
+      owner,
+    };
   }
 
   /** For an Application. */
@@ -42,14 +50,20 @@ export class Placer {
     let resource = followed(given);
     if (this.isConfidential(resource.object)) {
       const isForArgoCd = resource.object.metadata.namespace === argoNamespaceOf(this.model);
-      return canDecrypt && !isForArgoCd ? { path: path + ENCRYPTED_SUFFIX, form: 'sops', resources: [resource], owner } : this.local(given);
+      return canDecrypt && !isForArgoCd
+        ? { path: path + ENCRYPTED_SUFFIX, form: 'sops', resources: [resource], owner }
+        : this.local(given);
     }
     if (!fitsClientSideApply(resource.object)) resource = withOptions(resource, SYNC_OPTIONS, ['ServerSideApply=true']);
     return { path: `${path}.yaml`, form: 'plain', resources: [resource], owner };
   }
 
   private local(resource: Resource): PlannedFile {
-    return { path: topLevelStem(resource.object) + LOCAL_SUFFIX, form: 'local', resources: [this.fitted(this.root ? protectData(resource) : resource)] };
+    return {
+      path: topLevelStem(resource.object) + LOCAL_SUFFIX,
+      form: 'local',
+      resources: [this.fitted(this.root ? protectData(resource) : resource)],
+    };
   }
 
   /** Argo CD writes its own keys into argocd-secret, so that one stays out of git and out of its tracking even when empty. */
@@ -65,25 +79,40 @@ export class Placer {
     if (fitsClientSideApply(resource.object)) return resource;
     const object = isCrd(resource.object) ? trimCrd(resource.object) : resource.object;
     if (!fitsClientSideApply(object)) {
-      const fix = 'make it smaller, or have Argo CD deliver it: set `repo`, keep its chart out of the bootstrap, and for a Secret turn on `sops`';
-      this.findings.push(errorIn(resource, `is larger than the ${ANNOTATION_LIMIT} bytes that kubectl apply takes`, fix));
+      const fix =
+        'make it smaller, or have Argo CD deliver it: set `repo`, keep its chart out of the bootstrap, and for a Secret turn on `sops`';
+      this.findings.push(
+        errorIn(resource, `is larger than the ${ANNOTATION_LIMIT} bytes that kubectl apply takes`, fix),
+      );
     }
     return { ...resource, object };
   }
 
   private refuseSealed(resource: Resource, reason: string): void {
-    this.findings.push(errorIn(resource, `is SOPS-encrypted, but ${reason}`, 'set `repo` on the app and `sops: true` on ArgoCd, and keep the file in a workload chart'));
+    this.findings.push(
+      errorIn(
+        resource,
+        `is SOPS-encrypted, but ${reason}`,
+        'set `repo` on the app and `sops: true` on ArgoCd, and keep the file in a workload chart',
+      ),
+    );
   }
 }
 
 /** With what Argo CD needs in order to follow it. Without the option, a CRD that is not there yet fails the whole sync before it starts. */
 function followed(resource: Resource): Resource {
-  return protectData(isThirdParty(resource.object) ? withOptions(resource, SYNC_OPTIONS, ['SkipDryRunOnMissingResource=true']) : resource);
+  return protectData(
+    isThirdParty(resource.object)
+      ? withOptions(resource, SYNC_OPTIONS, ['SkipDryRunOnMissingResource=true'])
+      : resource,
+  );
 }
 
 /** helm deletes a hook Job before it runs it again. kubectl cannot, and a Job's template is immutable, so its name follows its content. */
 function withRerunnableName(resource: Resource): Resource {
   const { object } = resource;
   if (groupKindOf(object) !== 'Job.batch' || !object.metadata.annotations?.[HELM_HOOK]) return resource;
-  return withMetadata(resource, { name: `${object.metadata.name.slice(0, 52)}-${shortHash(toJsonText(object.spec ?? null))}` });
+  return withMetadata(resource, {
+    name: `${object.metadata.name.slice(0, 52)}-${shortHash(toJsonText(object.spec ?? null))}`,
+  });
 }

@@ -15,9 +15,18 @@ const RBAC = 'rbac.authorization.k8s.io';
 /** Keeps each ConfigMap, escaped as JSON, within what client-side apply takes. */
 const CONFIG_MAP_BYTES = 180_000;
 
-export function seedObjects(files: readonly PlannedFile[], namespace: string, kubernetesVersion: string, kinds: Kinds): KubeObject[] {
+export function seedObjects(
+  files: readonly PlannedFile[],
+  namespace: string,
+  kubernetesVersion: string,
+  kinds: Kinds,
+): KubeObject[] {
   const configMaps = configMapsOf(files, namespace);
-  const access = accessTo(files.flatMap(({ resources }) => resources.map(({ object }) => object)), namespace, kinds);
+  const access = accessTo(
+    files.flatMap(({ resources }) => resources.map(({ object }) => object)),
+    namespace,
+    kinds,
+  );
   const spec = jobSpec(configMaps, kubernetesVersion);
   // A Job's template is immutable, and a finished Job does not run again.
   const name = `${SEED_NAME}-${shortHash(toJsonText([spec, configMaps]))}`;
@@ -39,22 +48,35 @@ function configMapsOf(files: readonly PlannedFile[], namespace: string): KubeObj
     parts[parts.length - 1][basename(path)] = text;
     room -= size;
   }
-  return parts.map((data, index) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: index ? `${SEED_NAME}-${index + 1}` : SEED_NAME, namespace }, data }));
+  return parts.map((data, index) => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name: index ? `${SEED_NAME}-${index + 1}` : SEED_NAME, namespace },
+    data,
+  }));
 }
 
 /** It may create the seeded kinds, and read and patch just the seeded objects. A kind of unknown scope needs a ClusterRole. */
 function accessTo(objects: readonly KubeObject[], home: string, kinds: Kinds): KubeObject[] {
-  const byNamespace = groupBy(objects, (object) => (kinds.isNamespaced(object) ? object.metadata.namespace : undefined));
+  const byNamespace = groupBy(objects, (object) =>
+    kinds.isNamespaced(object) ? object.metadata.namespace : undefined,
+  );
   return [...byNamespace].flatMap(([namespace, seeded]) => {
     const rules = [...groupBy(seeded, (object) => `${groupOf(object)}/${object.kind}`).values()].flatMap((same) => {
       const target = { apiGroups: [groupOf(same[0])], resources: [kinds.pluralOf(same[0])] };
       const resourceNames = same.map(({ metadata }) => metadata.name).sort(compareText);
-      return [{ ...target, verbs: ['create'] }, { ...target, resourceNames, verbs: ['get', 'patch'] }];
+      return [
+        { ...target, verbs: ['create'] },
+        { ...target, resourceNames, verbs: ['get', 'patch'] },
+      ];
     });
     const kind = namespace ? 'Role' : 'ClusterRole';
     const common = { apiVersion: `${RBAC}/v1`, metadata: { name: SEED_NAME, namespace } };
     const subjects = [{ kind: 'ServiceAccount', name: SEED_NAME, namespace: home }];
-    return [{ ...common, kind, rules }, { ...common, kind: `${kind}Binding`, roleRef: { apiGroup: RBAC, kind, name: SEED_NAME }, subjects }];
+    return [
+      { ...common, kind, rules },
+      { ...common, kind: `${kind}Binding`, roleRef: { apiGroup: RBAC, kind, name: SEED_NAME }, subjects },
+    ];
   });
 }
 
@@ -70,10 +92,16 @@ function jobSpec(configMaps: readonly KubeObject[], kubernetesVersion: string): 
     env: [{ name: 'HOME', value: '/tmp' }],
     resources: { requests: { cpu: '10m', memory: '64Mi' }, limits: { memory: '512Mi' } },
     securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
-    volumeMounts: [{ name: 'seed', mountPath: MOUNT, readOnly: true }, { name: 'tmp', mountPath: '/tmp' }],
+    volumeMounts: [
+      { name: 'seed', mountPath: MOUNT, readOnly: true },
+      { name: 'tmp', mountPath: '/tmp' },
+    ],
   };
   const names = configMaps.map(({ metadata }) => ({ name: metadata.name }));
-  const seed = names.length === 1 ? { configMap: names[0] } : { projected: { sources: names.map((configMap) => ({ configMap })) } };
+  const seed =
+    names.length === 1
+      ? { configMap: names[0] }
+      : { projected: { sources: names.map((configMap) => ({ configMap })) } };
   return {
     backoffLimit: 20,
     ttlSecondsAfterFinished: 600,
@@ -86,7 +114,10 @@ function jobSpec(configMaps: readonly KubeObject[], kubernetesVersion: string): 
         nodeSelector: { 'kubernetes.io/os': 'linux' },
         securityContext: { runAsNonRoot: true, runAsUser: 65532, seccompProfile: { type: 'RuntimeDefault' } },
         containers: [container],
-        volumes: [{ name: 'seed', ...seed }, { name: 'tmp', emptyDir: {} }],
+        volumes: [
+          { name: 'seed', ...seed },
+          { name: 'tmp', emptyDir: {} },
+        ],
       },
     },
   };

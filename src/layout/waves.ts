@@ -6,7 +6,17 @@ import { isBuiltIn } from '../kube/kinds';
 import { groupKindOf, isCrd, type KubeObject, type Resource } from '../kube/object';
 import { stageOf } from '../kube/order';
 import { getPath } from '../system/data';
-import { HELM_HOOK, HOOK, IGNORE_HEALTH, LAST_WAVE, SYNC_WAVE, annotate, inWave, isHook, optionsOf } from './annotations';
+import {
+  HELM_HOOK,
+  HOOK,
+  IGNORE_HEALTH,
+  LAST_WAVE,
+  SYNC_WAVE,
+  annotate,
+  inWave,
+  isHook,
+  optionsOf,
+} from './annotations';
 
 /** After the charts that are waited for, and before the last wave. */
 const POST_HOOK_WAVE = 5000;
@@ -50,11 +60,14 @@ export class Waves {
   /** The objects of a bootstrap chart, each in its wave if the root follows it. */
   inBootstrap(unit: Unit, resources: readonly Resource[]): Resource[] {
     const objects = resources.map(({ object }) => object).filter((object) => !isThirdParty(object));
-    const hasOwnOrder = objects.some((object) => runsAfterSync(object) || (!isHook(object) && object.metadata.annotations?.[SYNC_WAVE] !== undefined));
+    const hasOwnOrder = objects.some(
+      (object) => runsAfterSync(object) || (!isHook(object) && object.metadata.annotations?.[SYNC_WAVE] !== undefined),
+    );
     const isAwaited = hasOwnOrder || this.awaited.has(unit) || this.isArgoCd(unit);
     const mounted = new Set(objects.flatMap(claimsOf));
     const goesLast = (object: KubeObject): boolean => {
-      if (AWAITS_CONTROLLER.has(groupKindOf(object)) || getPath(object, ['spec', 'type']) === 'LoadBalancer') return true;
+      if (AWAITS_CONTROLLER.has(groupKindOf(object)) || getPath(object, ['spec', 'type']) === 'LoadBalancer')
+        return true;
       if (isClaim(object)) return !isAwaited || !mounted.has(object.metadata.name);
       return !isAwaited && (isBuiltIn(object) ? stageOf(object) >= WORKLOAD_STAGE : isApplication(object));
     };
@@ -77,13 +90,16 @@ function isClaim(object: KubeObject): boolean {
 /** The claims that an object's pods mount as soon as it is applied. */
 function claimsOf(object: KubeObject): unknown[] {
   const volumes = getPath(object, ['spec', 'template', 'spec', 'volumes']) ?? getPath(object, ['spec', 'volumes']);
-  return Array.isArray(volumes) && !runsAfterSync(object) ? volumes.map((volume) => getPath(volume, ['persistentVolumeClaim', 'claimName'])) : [];
+  return Array.isArray(volumes) && !runsAfterSync(object)
+    ? volumes.map((volume) => getPath(volume, ['persistentVolumeClaim', 'claimName']))
+    : [];
 }
 
 /** A hook's phases. Argo CD reads Helm's annotation only where its own is absent. */
 function phasesOf(object: KubeObject): string[] {
   const own = optionsOf(object, HOOK);
-  const phaseOf = (type: string): string[] => (/^pre-(install|upgrade)$/.test(type) ? ['PreSync'] : /^post-(install|upgrade)$/.test(type) ? ['PostSync'] : []);
+  const phaseOf = (type: string): string[] =>
+    /^pre-(install|upgrade)$/.test(type) ? ['PreSync'] : /^post-(install|upgrade)$/.test(type) ? ['PostSync'] : [];
   return own.length > 0 ? own : [...new Set(optionsOf(object, HELM_HOOK).flatMap(phaseOf))];
 }
 

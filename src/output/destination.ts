@@ -29,7 +29,11 @@ export function destinationOf({ rootDir }: Workspace, appOutdir: string, overrid
   const path = override ?? (isBehindStandIn ? undefined : fromCdk8s) ?? resolve(rootDir, appOutdir);
   const realPath = followLinks(path);
   if ((followLinks(rootDir) + sep).startsWith(join(realPath, sep))) {
-    throw new RunError({ place: { file: path }, message: 'the output folder holds the project itself', fix: 'give the output a folder of its own, such as dist' });
+    throw new RunError({
+      place: { file: path },
+      message: 'the output folder holds the project itself',
+      fix: 'give the output a folder of its own, such as dist',
+    });
   }
   return { path, realPath, isBehindStandIn };
 }
@@ -43,7 +47,13 @@ export function repoPathWarning({ rootDir }: Workspace, appOutdir: string, assum
   }
   const actual = relative(top, resolve(rootDir, appOutdir)).replaceAll(sep, '/');
   if (actual === assumed || actual.startsWith('..')) return [];
-  return [{ severity: 'warning', message: `Argo CD will look for ${assumed}, but in this git repository the output is in ${actual}`, fix: `set repo.path to '${actual}'` }];
+  return [
+    {
+      severity: 'warning',
+      message: `Argo CD will look for ${assumed}, but in this git repository the output is in ${actual}`,
+      fix: `set repo.path to '${actual}'`,
+    },
+  ];
 }
 
 export function linkStandIn(workspace: Workspace, { realPath }: Destination): void {
@@ -58,6 +68,10 @@ function followLinks(path: string, hops = 0): string {
   if (existsSync(path)) return realpathSync(path);
   const parent = followLinks(dirname(path), hops);
   const inParent = join(parent, basename(path));
-  const isLink = hops < 40 && existsSync(parent) && lstatSync(parent).isDirectory() && lstatSync(inParent, { throwIfNoEntry: false })?.isSymbolicLink();
+  const isLink =
+    hops < 40 &&
+    existsSync(parent) &&
+    lstatSync(parent).isDirectory() &&
+    lstatSync(inParent, { throwIfNoEntry: false })?.isSymbolicLink();
   return isLink ? followLinks(resolve(parent, readlinkSync(inParent)), hops + 1) : inParent;
 }

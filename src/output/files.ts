@@ -27,7 +27,9 @@ export interface TextOptions {
 }
 
 /** The spec of a CRD hardly ever changes, so its text is kept between runs. */
-const partsIn = oncePerObject((workspace: Workspace) => inParts(toYaml, (spec) => new Cache(workspace, 'yaml').text(jsonOfSpec(spec), () => toYaml({ spec }))));
+const partsIn = oncePerObject((workspace: Workspace) =>
+  inParts(toYaml, (spec) => new Cache(workspace, 'yaml').text(jsonOfSpec(spec), () => toYaml({ spec }))),
+);
 /** By spec, and then by the text before it. Clusters get the very same string, so that it is put together and searched once. */
 const crdFiles = oncePerObject((_spec: object) => new Map<string, string>());
 
@@ -35,8 +37,11 @@ export function withText(files: readonly PlannedFile[], { prefix, workspace, sop
   const documents = (objects: readonly KubeObject[]): string => {
     const parts = objects.map(partsIn(workspace));
     // Unlike +, this makes one string, and lets go of the many small ones.
-    const join = (): string => parts.flatMap((texts, index) => [index === 0 ? `---\n${HEADER}` : '---\n', ...texts]).join('');
-    return parts.length === 1 && parts[0].length > 1 ? remember(crdFiles(objects[0].spec as object), parts[0][0], join) : join();
+    const join = (): string =>
+      parts.flatMap((texts, index) => [index === 0 ? `---\n${HEADER}` : '---\n', ...texts]).join('');
+    return parts.length === 1 && parts[0].length > 1
+      ? remember(crdFiles(objects[0].spec as object), parts[0][0], join)
+      : join();
   };
   const leftOut: { path: string; cause: SecretUnavailable }[] = [];
   if (vault) for (const file of files.filter(holdsSecrets)) noteSites(file.resources[0].object, vault);
@@ -44,12 +49,14 @@ export function withText(files: readonly PlannedFile[], { prefix, workspace, sop
   const output = files.map((file): OutputFile => {
     const path = prefix + file.path;
     const [{ object, sealed }] = file.resources;
-    if (!holdsSecrets(file)) return { ...file, path, content: sealed ?? documents(file.resources.map((resource) => resource.object)) };
+    if (!holdsSecrets(file))
+      return { ...file, path, content: sealed ?? documents(file.resources.map((resource) => resource.object)) };
     if (!vault) return { ...file, path, content: undefined };
     try {
       const before = vault.rememberedReads;
       const secret = fillSecret(object, vault);
-      if (file.form === 'sops' && sops) return { ...file, path, content: encryptSecret(secret, vault.reveal(sops.recipient), vault, workspace) };
+      if (file.form === 'sops' && sops)
+        return { ...file, path, content: encryptSecret(secret, vault.reveal(sops.recipient), vault, workspace) };
       return { ...file, path, content: documents([secret]), generated: vault.rememberedReads > before };
     } catch (cause) {
       if (!(cause instanceof SecretUnavailable)) throw cause;
@@ -58,15 +65,23 @@ export function withText(files: readonly PlannedFile[], { prefix, workspace, sop
     }
   });
   for (const [reason, group] of groupBy(leftOut, ({ cause }) => cause.reason)) {
-    vault?.warn({ message: `${reason}, so this run left out ${group.map(({ path }) => path).join(', ')}`, fix: group[0].cause.fix });
+    vault?.warn({
+      message: `${reason}, so this run left out ${group.map(({ path }) => path).join(', ')}`,
+      fix: group[0].cause.fix,
+    });
   }
   return output;
 }
 
 /** The files beside the objects of one cluster. */
 export function housekeepingFiles(prefix: string, files: readonly OutputFile[]): OutputFile[] {
-  const encrypted = files.filter(({ form }) => form === 'sops' || form === 'sealed').map(({ path }) => path.slice(prefix.length));
-  return [textFile(`${prefix}.gitignore`, `*${LOCAL_SUFFIX}`), ...(encrypted.length > 0 ? [textFile(prefix + ENCRYPTED_INDEX, encrypted.join('\n'))] : [])];
+  const encrypted = files
+    .filter(({ form }) => form === 'sops' || form === 'sealed')
+    .map(({ path }) => path.slice(prefix.length));
+  return [
+    textFile(`${prefix}.gitignore`, `*${LOCAL_SUFFIX}`),
+    ...(encrypted.length > 0 ? [textFile(prefix + ENCRYPTED_INDEX, encrypted.join('\n'))] : []),
+  ];
 }
 
 /** The files at the top of an output folder whose objects are all in clusters' folders. */
@@ -80,6 +95,10 @@ function textFile(path: string, text: string): OutputFile {
 
 /** The objects of the committed files as one YAML stream. */
 export function streamOf(files: readonly OutputFile[]): string {
-  const texts = files.filter(({ form, resources, content }) => form !== 'local' && resources.length > 0 && content).map(({ content }) => String(content));
-  return texts.map((text) => `${text.startsWith('---') ? '' : '---\n'}${text}${text.endsWith('\n') ? '' : '\n'}`).join('');
+  const texts = files
+    .filter(({ form, resources, content }) => form !== 'local' && resources.length > 0 && content)
+    .map(({ content }) => String(content));
+  return texts
+    .map((text) => `${text.startsWith('---') ? '' : '---\n'}${text}${text.endsWith('\n') ? '' : '\n'}`)
+    .join('');
 }

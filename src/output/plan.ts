@@ -25,7 +25,13 @@ export function planWrite(outDir: string, files: readonly OutputFile[], scope: s
   const present = listTree(outDir);
   const read = (path: string): string => withLf(readFileSync(join(outDir, path), 'utf8'));
   const indexes = [...present.keys()].filter((path) => posix.basename(path) === ENCRYPTED_INDEX);
-  const encrypted = new Set(indexes.flatMap((index) => read(index).split('\n').map((line) => posix.join(posix.dirname(index), line))));
+  const encrypted = new Set(
+    indexes.flatMap((index) =>
+      read(index)
+        .split('\n')
+        .map((line) => posix.join(posix.dirname(index), line)),
+    ),
+  );
   const isOurs = (path: string, text = read(path)): boolean => encrypted.has(path) || OURS.test(text);
 
   const created: OutputFile[] = [];
@@ -41,15 +47,22 @@ export function planWrite(outDir: string, files: readonly OutputFile[], scope: s
     }
     if (!entry.isFile()) throw inTheWay(join(outDir, file.path));
     const text = read(file.path);
-    const isExposed = file.form === 'local' && process.platform !== 'win32' && (statSync(join(outDir, file.path)).mode & 0o077) !== 0;
+    const isExposed =
+      file.form === 'local' && process.platform !== 'win32' && (statSync(join(outDir, file.path)).mode & 0o077) !== 0;
     if (text === withLf(String(file.content)) && !isExposed) continue;
     if (text !== '' && !isOurs(file.path, text)) throw inTheWay(join(outDir, file.path));
     changed.push(file);
   }
 
   const wanted = new Set(files.map(({ path }) => path));
-  const isStale = (path: string, entry: Dirent): boolean => path.startsWith(scope) && !wanted.has(path) && entry.isFile() && isOurName(path) && isOurs(path);
-  return { created, changed, present, removed: [...present].filter(([path, entry]) => isStale(path, entry)).map(([path]) => path) };
+  const isStale = (path: string, entry: Dirent): boolean =>
+    path.startsWith(scope) && !wanted.has(path) && entry.isFile() && isOurName(path) && isOurs(path);
+  return {
+    created,
+    changed,
+    present,
+    removed: [...present].filter(([path, entry]) => isStale(path, entry)).map(([path]) => path),
+  };
 }
 
 export function parentsOf(path: string): string[] {
@@ -59,7 +72,9 @@ export function parentsOf(path: string): string[] {
 
 /** A copy that the user made of one of our files has our header, but is theirs if it is not named and placed like ours. */
 function isOurName(path: string): boolean {
-  return /^(?:[a-z][-a-z0-9]*\/)?(?:\.gitignore|\.encrypted-files|moved\.jsonnet|99-seed\.yaml|(?:\d\d-|bootstrap\/|apps\/|workloads\/[-a-z0-9]+\/)[-a-z0-9.]+_[-a-z0-9._]*\.ya?ml)$/.test(path);
+  return /^(?:[a-z][-a-z0-9]*\/)?(?:\.gitignore|\.encrypted-files|moved\.jsonnet|99-seed\.yaml|(?:\d\d-|bootstrap\/|apps\/|workloads\/[-a-z0-9]+\/)[-a-z0-9.]+_[-a-z0-9._]*\.ya?ml)$/.test(
+    path,
+  );
 }
 
 export function withLf(text: string): string {
@@ -78,11 +93,20 @@ function listTree(outDir: string): Map<string, Dirent> {
   try {
     visit('');
   } catch (error) {
-    if (errorCode(error) !== 'ENOENT') throw new RunError({ place: { file: outDir }, message: `the output folder cannot be read (${errorCode(error)})`, fix: 'name a folder that you can read and write' });
+    if (errorCode(error) !== 'ENOENT')
+      throw new RunError({
+        place: { file: outDir },
+        message: `the output folder cannot be read (${errorCode(error)})`,
+        fix: 'name a folder that you can read and write',
+      });
   }
   return tree;
 }
 
 function inTheWay(file: string): RunError {
-  return new RunError({ place: { file }, message: 'argosmith did not write this, and needs its name', fix: 'move or delete it, or pick another output folder' });
+  return new RunError({
+    place: { file },
+    message: 'argosmith did not write this, and needs its name',
+    fix: 'move or delete it, or pick another output folder',
+  });
 }

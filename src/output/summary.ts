@@ -20,22 +20,34 @@ function summaryLines({ rendering, plan }: SynthResult, folder: string, stream: 
     ...plan.changed.map(({ path }) => yellow(`  ~ ${path}`)),
     ...plan.removed.map((path) => red(`  - ${path}`)),
   ];
-  const objects = plural(rendering.files.reduce((sum, { resources, content }) => sum + (content === undefined ? 0 : resources.length), 0), 'object');
+  const objects = plural(
+    rendering.files.reduce((sum, { resources, content }) => sum + (content === undefined ? 0 : resources.length), 0),
+    'object',
+  );
   if (changes.length === 0) return [`${bold(folder)} is up to date: ${objects}`];
 
-  const counts = Object.entries({ added: plan.created, changed: plan.changed, removed: plan.removed }).filter(([, files]) => files.length > 0);
+  const counts = Object.entries({ added: plan.created, changed: plan.changed, removed: plan.removed }).filter(
+    ([, files]) => files.length > 0,
+  );
   const written = new Set([...plan.created, ...plan.changed]);
   const steps = rendering.clusters.flatMap(({ prefix, files, settings }) => {
     const touched = files.filter((file) => written.has(file));
     const isFirst = touched.length > 0 && files.every(({ path }) => !plan.present.has(path));
     const needsKubectl = isFirst || touched.some(({ form }) => form === 'local' || !settings.repo);
-    const kubeconfig = settings.kubeconfig?.replace(/^(~\/)?(.*)$/s, (_path, home: string | undefined, rest: string) => (home ? home + shellWord(rest) : shellWord(resolve(rendering.workspace.rootDir, rest))));
-    const context = (kubeconfig ? ` --kubeconfig ${kubeconfig}` : '') + (settings.context ? ` --context ${shellWord(settings.context)}` : '');
+    const kubeconfig = settings.kubeconfig?.replace(/^(~\/)?(.*)$/s, (_path, home: string | undefined, rest: string) =>
+      home ? home + shellWord(rest) : shellWord(resolve(rendering.workspace.rootDir, rest)),
+    );
+    const context =
+      (kubeconfig ? ` --kubeconfig ${kubeconfig}` : '') +
+      (settings.context ? ` --context ${shellWord(settings.context)}` : '');
     const why = isFirst || !settings.repo ? '' : '   # a Secret changed, and git does not carry it';
-    return needsKubectl ? [`kubectl apply -f ${shellWord(prefix ? `${folder}/${prefix.slice(0, -1)}` : folder)}${context}${why}`] : [];
+    return needsKubectl
+      ? [`kubectl apply -f ${shellWord(prefix ? `${folder}/${prefix.slice(0, -1)}` : folder)}${context}${why}`]
+      : [];
   });
   const hasCommittedChange = plan.removed.length > 0 || [...written].some(({ form }) => form !== 'local');
-  if (hasCommittedChange && rendering.clusters.some(({ settings }) => settings.repo)) steps.unshift('git add -A && git commit && git push');
+  if (hasCommittedChange && rendering.clusters.some(({ settings }) => settings.repo))
+    steps.unshift('git add -A && git commit && git push');
   return [
     `${bold(folder)}: ${objects}; files ${counts.map(([verb, files]) => `${verb} ${files.length}`).join(', ')}`,
     ...(changes.length <= MAX_LISTED ? changes : []),

@@ -1,5 +1,18 @@
 // The one writer of the output folder: all or nothing.
-import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, readlinkSync, renameSync, rmSync, rmdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  rmdirSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import type { OutputFile } from '../app/model';
 import { ensurePrivateFolder, errorCode, writeFailure } from '../system/files';
@@ -31,7 +44,8 @@ export function writeOutput(outDir: string, plan: WritePlan): void {
   const paths = [...writes.map(({ path }) => path), ...plan.removed];
   if (paths.length === 0) return;
   try {
-    if (paths.length === 1 || !swapFolder(outDir, commonFolder(paths), writes, plan)) replaceFiles(outDir, writes, plan);
+    if (paths.length === 1 || !swapFolder(outDir, commonFolder(paths), writes, plan))
+      replaceFiles(outDir, writes, plan);
   } catch (error) {
     throw writeFailure(outDir, error);
   } finally {
@@ -41,11 +55,20 @@ export function writeOutput(outDir: string, plan: WritePlan): void {
 
 /** The deepest folder that holds all the paths, with its trailing slash. */
 function commonFolder(paths: readonly string[]): string {
-  return parentsOf(paths[0]).map((parent) => `${parent}/`).findLast((folder) => paths.every((path) => path.startsWith(folder))) ?? '';
+  return (
+    parentsOf(paths[0])
+      .map((parent) => `${parent}/`)
+      .findLast((folder) => paths.every((path) => path.startsWith(folder))) ?? ''
+  );
 }
 
 /** Builds the new folder aside, with hard links to whatever stays, and renames it into place. */
-function swapFolder(outDir: string, folder: string, writes: readonly OutputFile[], { present, removed }: WritePlan): boolean {
+function swapFolder(
+  outDir: string,
+  folder: string,
+  writes: readonly OutputFile[],
+  { present, removed }: WritePlan,
+): boolean {
   const target = join(outDir, folder);
   const gone = new Set([...removed, ...writes.map(({ path }) => path)]);
   const emptied = new Set(removed.flatMap(parentsOf));

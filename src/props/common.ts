@@ -9,11 +9,20 @@ export const DNS_NAME = new RegExp(`^(?=.{1,253}$)${LABEL}(?:\\.${LABEL})*$`);
 
 export const text = v.pipe(v.string(), v.nonEmpty('give it a value'));
 
-export const dnsLabel = v.pipe(v.string(), v.regex(DNS_LABEL, 'use at most 63 lower-case letters, digits and inner hyphens'));
+export const dnsLabel = v.pipe(
+  v.string(),
+  v.regex(DNS_LABEL, 'use at most 63 lower-case letters, digits and inner hyphens'),
+);
 
-export const objectName = v.pipe(v.string(), v.regex(DNS_NAME, 'use lower-case letters, digits, and inner hyphens and dots'));
+export const objectName = v.pipe(
+  v.string(),
+  v.regex(DNS_NAME, 'use lower-case letters, digits, and inner hyphens and dots'),
+);
 
-export const hostname = v.pipe(v.string(), v.regex(DNS_NAME, 'use a lower-case host name such as argocd.example.com, without scheme, port or path'));
+export const hostname = v.pipe(
+  v.string(),
+  v.regex(DNS_NAME, 'use a lower-case host name such as argocd.example.com, without scheme, port or path'),
+);
 
 export const count = v.pipe(v.number(), v.integer('use a whole number'), v.minValue(0, 'use 0 or more'));
 
@@ -32,8 +41,14 @@ export const secretValue = v.custom<SecretValue>(
 
 export const repositoryUrl = v.pipe(
   text,
-  v.regex(/^(?:[a-z][a-z+]*:\/\/|[\w.-]+@[\w.-]+:)\S+$/, 'use a URL such as https://git.example.com/me/repo.git or git@git.example.com:me/repo.git'),
-  v.check((url) => !/^https?:\/\/[^/]*@|:\/\/[^/@]*:[^/@]*@/.test(url), 'take the credentials out of the URL, which is committed, and give them to ArgoCd as `repositories`'),
+  v.regex(
+    /^(?:[a-z][a-z+]*:\/\/|[\w.-]+@[\w.-]+:)\S+$/,
+    'use a URL such as https://git.example.com/me/repo.git or git@git.example.com:me/repo.git',
+  ),
+  v.check(
+    (url) => !/^https?:\/\/[^/]*@|:\/\/[^/@]*:[^/@]*@/.test(url),
+    'take the credentials out of the URL, which is committed, and give them to ArgoCd as `repositories`',
+  ),
 );
 
 export const objectSelector = props({

@@ -8,8 +8,16 @@ const decrypted = new Map<string, string[]>();
 /** Where SOPS looks for a person's age keys. */
 export function ageKeyFile(): string {
   const { SOPS_AGE_KEY_FILE, XDG_CONFIG_HOME, APPDATA } = process.env;
-  const platformFolder = process.platform === 'win32' ? APPDATA : process.platform === 'darwin' ? join(homedir(), 'Library', 'Application Support') : undefined;
-  return SOPS_AGE_KEY_FILE || join(XDG_CONFIG_HOME || platformFolder || join(homedir(), '.config'), 'sops', 'age', 'keys.txt');
+  const platformFolder =
+    process.platform === 'win32'
+      ? APPDATA
+      : process.platform === 'darwin'
+        ? join(homedir(), 'Library', 'Application Support')
+        : undefined;
+  return (
+    SOPS_AGE_KEY_FILE ||
+    join(XDG_CONFIG_HOME || platformFolder || join(homedir(), '.config'), 'sops', 'age', 'keys.txt')
+  );
 }
 
 /** The private keys in SOPS_AGE_KEY and in the key file. */
@@ -41,5 +49,6 @@ export function decryptWithAge(text: string, identities: readonly string[]): str
 /** For a caller that can wait: spares a later `decryptWithAge` of the same input its second process. */
 export async function decryptAhead(text: string, identities: readonly string[]): Promise<void> {
   const key = `${identities} ${text}`;
-  if (identities.length > 0 && !decrypted.has(key)) decrypted.set(key, await (await import('./age-task')).ageTask({ action: 'decrypt', text, identities }));
+  if (identities.length > 0 && !decrypted.has(key))
+    decrypted.set(key, await (await import('./age-task')).ageTask({ action: 'decrypt', text, identities }));
 }

@@ -37,7 +37,8 @@ export function selfSignedPair(name: string, spec: SelfSignedSpec, blame: Blame)
     certificate: SecretValue.derived((context) => {
       const { certificate } = remembered(context);
       const message = expiryOf(new X509Certificate(certificate));
-      if (message) context.warn({ ...blame(), message, fix: `renew it with: argosmith secret rotate ${context.nameOf(name)}` });
+      if (message)
+        context.warn({ ...blame(), message, fix: `renew it with: argosmith secret rotate ${context.nameOf(name)}` });
       return certificate;
     }),
   };
@@ -50,14 +51,32 @@ export function checkedPair(pair: KeyPair, hosts: readonly string[], blame: Blam
   };
   const certificate = SecretValue.derived((context) => {
     const [pem, keyPem] = [context.reveal(pair.certificate), context.reveal(pair.key)];
-    const leaf = attempt(() => new X509Certificate(pem)) ?? refuse('tls.certificate is not a PEM certificate', 'give the text that starts with BEGIN CERTIFICATE');
-    const key = attempt((): KeyObject => createPrivateKey({ key: keyPem, passphrase: '' })) ?? refuse('tls.key is not a PEM private key, or has a passphrase', 'give an unencrypted RSA or ECDSA key');
-    if (!leaf.checkPrivateKey(key)) refuse('tls.key does not belong to tls.certificate', "give the matching key, and put the host's own certificate first in a chain");
+    const leaf =
+      attempt(() => new X509Certificate(pem)) ??
+      refuse('tls.certificate is not a PEM certificate', 'give the text that starts with BEGIN CERTIFICATE');
+    const key =
+      attempt((): KeyObject => createPrivateKey({ key: keyPem, passphrase: '' })) ??
+      refuse('tls.key is not a PEM private key, or has a passphrase', 'give an unencrypted RSA or ECDSA key');
+    if (!leaf.checkPrivateKey(key))
+      refuse(
+        'tls.key does not belong to tls.certificate',
+        "give the matching key, and put the host's own certificate first in a chain",
+      );
 
     // An imported certificate is in use already; refusing it would block the move that leads to replacing it.
-    const complain = pair.certificate.origin?.kind === 'stored' ? (message: string, fix: string) => context.warn({ ...blame(), message, fix }) : refuse;
-    const uncovered = hosts.find((host) => !(isAddress(host) ? leaf.checkIP(host) : leaf.checkHost(host, { subject: 'never', partialWildcards: false })));
-    if (uncovered) complain(`tls.certificate does not cover ${uncovered}: its alternative names are ${leaf.subjectAltName ?? 'none'}`, 'get one for this host, or leave out `tls` for a self-signed one');
+    const complain =
+      pair.certificate.origin?.kind === 'stored'
+        ? (message: string, fix: string) => context.warn({ ...blame(), message, fix })
+        : refuse;
+    const uncovered = hosts.find(
+      (host) =>
+        !(isAddress(host) ? leaf.checkIP(host) : leaf.checkHost(host, { subject: 'never', partialWildcards: false })),
+    );
+    if (uncovered)
+      complain(
+        `tls.certificate does not cover ${uncovered}: its alternative names are ${leaf.subjectAltName ?? 'none'}`,
+        'get one for this host, or leave out `tls` for a self-signed one',
+      );
     const expiry = expiryOf(leaf);
     if (Date.parse(leaf.validTo) < Date.now()) complain(`${expiry}`, 'renew it');
     else if (expiry) context.warn({ ...blame(), message: expiry, fix: 'renew it' });
@@ -89,7 +108,10 @@ function attempt<T>(parse: () => T): T | undefined {
 
 function issue({ hosts, organization, validityHours, rsaBits, usages }: SelfSignedSpec): Fields {
   const forge = require('node-forge') as typeof import('node-forge');
-  const key = generateKeyPairSync('rsa', { modulusLength: rsaBits }).privateKey.export({ type: 'pkcs8', format: 'pem' }) as string;
+  const key = generateKeyPairSync('rsa', { modulusLength: rsaBits }).privateKey.export({
+    type: 'pkcs8',
+    format: 'pem',
+  }) as string;
   const privateKey = forge.pki.privateKeyFromPem(key);
   const certificate = forge.pki.createCertificate();
   certificate.publicKey = forge.pki.setRsaPublicKey(privateKey.n, privateKey.e);
@@ -99,16 +121,28 @@ function issue({ hosts, organization, validityHours, rsaBits, usages }: SelfSign
   certificate.validity.notAfter = new Date(certificate.validity.notBefore.getTime() + validityHours * HOUR_MS);
 
   // forge would label any text a PrintableString, which Go then refuses.
-  const field = (name: string, value: string): pki.CertificateField => ({ name, value, valueTagClass: forge.asn1.Type.UTF8 as number });
-  const subject = [...(hosts[0].length <= MAX_COMMON_NAME ? [field('commonName', hosts[0])] : []), field('organizationName', organization)];
+  const field = (name: string, value: string): pki.CertificateField => ({
+    name,
+    value,
+    valueTagClass: forge.asn1.Type.UTF8 as number,
+  });
+  const subject = [
+    ...(hosts[0].length <= MAX_COMMON_NAME ? [field('commonName', hosts[0])] : []),
+    field('organizationName', organization),
+  ];
   certificate.setSubject(subject);
   certificate.setIssuer(subject);
   const [digitalSignature, keyEncipherment, serverAuth, clientAuth] = KEY_USAGES.map((usage) => usages.includes(usage));
   certificate.setExtensions([
     { name: 'basicConstraints', critical: true, cA: false },
-    ...(digitalSignature || keyEncipherment ? [{ name: 'keyUsage', critical: true, digitalSignature, keyEncipherment }] : []),
+    ...(digitalSignature || keyEncipherment
+      ? [{ name: 'keyUsage', critical: true, digitalSignature, keyEncipherment }]
+      : []),
     { name: 'extKeyUsage', serverAuth, clientAuth },
-    { name: 'subjectAltName', altNames: hosts.map((host) => (isAddress(host) ? { type: 7, ip: host } : { type: 2, value: host })) },
+    {
+      name: 'subjectAltName',
+      altNames: hosts.map((host) => (isAddress(host) ? { type: 7, ip: host } : { type: 2, value: host })),
+    },
     { name: 'subjectKeyIdentifier' },
   ]);
   certificate.sign(privateKey, forge.md.sha256.create());

@@ -11,7 +11,8 @@ import type { Vault } from './vault';
 
 /** A Secret's content by key, one character for each byte. */
 function contentOf({ data, stringData }: KubeObject): Map<string, string> {
-  const entries = (field: unknown): [string, string][] => Object.entries(isRecord(field) ? field : {}).map(([key, value]) => [key, String(value ?? '')]);
+  const entries = (field: unknown): [string, string][] =>
+    Object.entries(isRecord(field) ? field : {}).map(([key, value]) => [key, String(value ?? '')]);
   return new Map([
     ...entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString('latin1')] as const),
     ...entries(stringData).map(([key, value]) => [key, Buffer.from(value).toString('latin1')] as const),
@@ -30,7 +31,9 @@ export function holdsSecrets({ form }: PlannedFile): boolean {
 export function withEncodedTokens(resource: Resource): Resource {
   const { data } = resource.object;
   if (!isRecord(data) || !hasToken(toJsonText(data))) return resource;
-  const encoded = mapLeaves(data, (value) => (typeof value === 'string' && hasToken(value) ? Buffer.from(value).toString('base64') : value));
+  const encoded = mapLeaves(data, (value) =>
+    typeof value === 'string' && hasToken(value) ? Buffer.from(value).toString('base64') : value,
+  );
   return { ...resource, object: { ...resource.object, data: encoded } };
 }
 
@@ -42,12 +45,29 @@ export function misplacedTokens(file: PlannedFile): Finding[] {
     const { object } = resource;
     const exposed = holdsSecrets(file) ? { ...object, data: undefined, stringData: undefined } : object;
     const paths: FieldPath[] = [];
-    if (tracesIn(exposed).includes(true)) mapLeaves(exposed, (leaf, path) => hasTokenTrace(`${leaf} ${path.at(-1)}`) && paths.push(path));
-    const fix = 'put it into a Secret that is not committed in the clear, and refer to that, with secretKeyRef for example';
-    const mangled = holdsSecrets(file) ? [...contentOf(object)].filter(([, bytes]) => hasTokenTrace(bytes.replace(TOKENS, ''))) : [];
+    if (tracesIn(exposed).includes(true))
+      mapLeaves(exposed, (leaf, path) => hasTokenTrace(`${leaf} ${path.at(-1)}`) && paths.push(path));
+    const fix =
+      'put it into a Secret that is not committed in the clear, and refer to that, with secretKeyRef for example';
+    const mangled = holdsSecrets(file)
+      ? [...contentOf(object)].filter(([, bytes]) => hasTokenTrace(bytes.replace(TOKENS, '')))
+      : [];
     return [
-      ...paths.map((path) => errorIn(resource, `${formatPath(path)} holds a SecretValue, which may only end up in a Secret's data`, fix, path)),
-      ...mangled.map(([key]) => errorIn(resource, `key ${key} holds a SecretValue that was encoded or changed`, 'use the SecretValue as it is, or supply the finished value')),
+      ...paths.map((path) =>
+        errorIn(
+          resource,
+          `${formatPath(path)} holds a SecretValue, which may only end up in a Secret's data`,
+          fix,
+          path,
+        ),
+      ),
+      ...mangled.map(([key]) =>
+        errorIn(
+          resource,
+          `key ${key} holds a SecretValue that was encoded or changed`,
+          'use the SecretValue as it is, or supply the finished value',
+        ),
+      ),
     ];
   });
 }
@@ -57,7 +77,12 @@ export function noteSites(secret: KubeObject, vault: Vault): void {
   for (const [key, bytes] of contentOf(secret)) {
     const ids = new Set(Array.from(bytes.matchAll(TOKENS), ([, id]) => id));
     const unnamed = [...ids].map(secretOf).filter(({ origin }) => origin?.kind === 'generated' && !origin.name);
-    unnamed.forEach((value, index) => vault.addSite(value, `${secret.metadata.namespace}/${secret.metadata.name}/${key}${index ? `#${index + 1}` : ''}`));
+    unnamed.forEach((value, index) =>
+      vault.addSite(
+        value,
+        `${secret.metadata.namespace}/${secret.metadata.name}/${key}${index ? `#${index + 1}` : ''}`,
+      ),
+    );
   }
 }
 
@@ -69,7 +94,9 @@ export function noteSites(secret: KubeObject, vault: Vault): void {
 export function fillSecret(secret: KubeObject, vault: Vault): KubeObject {
   const [data, stringData]: Data[] = [{}, {}];
   for (const [key, bytes] of contentOf(secret)) {
-    const filled = bytes.replace(TOKENS, (_token, id: string) => Buffer.from(vault.reveal(secretOf(id))).toString('latin1'));
+    const filled = bytes.replace(TOKENS, (_token, id: string) =>
+      Buffer.from(vault.reveal(secretOf(id))).toString('latin1'),
+    );
     const isLasting = secret.metadata.name === 'argocd-secret' && key.startsWith('admin.password');
     setKey(isLasting ? stringData : data, key, Buffer.from(filled, 'latin1').toString(isLasting ? 'utf8' : 'base64'));
   }

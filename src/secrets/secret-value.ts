@@ -18,7 +18,12 @@ export interface SecretContext {
   nameOf(name: string): string;
   reveal(secret: SecretValue): string;
   /** Gives what `make` made for these names and inputs before, or makes and remembers it. If `settable`, a stored value takes its place. */
-  remember(names: readonly string[], inputs: unknown, make: () => Fields, options?: { readonly settable: boolean }): Fields;
+  remember(
+    names: readonly string[],
+    inputs: unknown,
+    make: () => Fields,
+    options?: { readonly settable: boolean },
+  ): Fields;
   /** A value that `argosmith secret set` or an import put into the state. */
   stored(name: string): string;
   warn(finding: Omit<Finding, 'severity'>): void;
@@ -26,7 +31,10 @@ export interface SecretContext {
 
 /** This machine lacks what it takes to reveal a secret. Only the files that need it are left out. */
 export class SecretUnavailable extends RunError {
-  constructor(readonly reason: string, readonly fix: string) {
+  constructor(
+    readonly reason: string,
+    readonly fix: string,
+  ) {
     super({ message: reason, fix });
   }
 }
@@ -39,7 +47,10 @@ interface Origin {
 
 const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
 
-export const secretName = v.pipe(v.string(), v.regex(/^\w[\w./#-]*$/, 'use letters, digits, dots, slashes and hyphens'));
+export const secretName = v.pipe(
+  v.string(),
+  v.regex(/^\w[\w./#-]*$/, 'use letters, digits, dots, slashes and hyphens'),
+);
 
 const generatedProps = props({
   /**
@@ -48,7 +59,15 @@ const generatedProps = props({
    */
   name: v.optional(secretName),
   /** @default 32 */
-  length: v.optional(v.pipe(v.number(), v.integer('use a whole number'), v.minValue(8, 'use 8 or more'), v.maxValue(4096, 'use 4096 or less')), 32),
+  length: v.optional(
+    v.pipe(
+      v.number(),
+      v.integer('use a whole number'),
+      v.minValue(8, 'use 8 or more'),
+      v.maxValue(4096, 'use 4096 or less'),
+    ),
+    32,
+  ),
 });
 
 /** Text with LF line ends. A single line loses its line end, which an editor or `echo` added. */
@@ -67,29 +86,47 @@ export class SecretValue {
   static generated(options: v.InferInput<typeof generatedProps> = {}): SecretValue {
     const { name, length } = parseProps(generatedProps, options, 'SecretValue.generated');
     const make = (): Fields => ({ value: Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('') });
-    const secret: SecretValue = new SecretValue((context) => context.remember(name ? [name] : context.sitesOf(secret), { length }, make, { settable: true }).value, { kind: 'generated', name });
+    const secret: SecretValue = new SecretValue(
+      (context) =>
+        context.remember(name ? [name] : context.sitesOf(secret), { length }, make, { settable: true }).value,
+      { kind: 'generated', name },
+    );
     return secret;
   }
 
   /** An environment variable. While it is unset, the Secret files that need it are left out. */
   static fromEnv(name: string): SecretValue {
-    parseProps(v.custom((input) => typeof input === 'string' && /^[A-Za-z_]\w*$/.test(input), 'give the name of the variable, not its value'), name, 'SecretValue.fromEnv');
-    return new SecretValue(() => {
-      const value = process.env[name];
-      if (value === undefined) throw new SecretUnavailable(`${name} is not set`, `set ${name} and synth again`);
-      return value;
-    }, { kind: 'supplied', name });
+    parseProps(
+      v.custom(
+        (input) => typeof input === 'string' && /^[A-Za-z_]\w*$/.test(input),
+        'give the name of the variable, not its value',
+      ),
+      name,
+      'SecretValue.fromEnv',
+    );
+    return new SecretValue(
+      () => {
+        const value = process.env[name];
+        if (value === undefined) throw new SecretUnavailable(`${name} is not set`, `set ${name} and synth again`);
+        return value;
+      },
+      { kind: 'supplied', name },
+    );
   }
 
   /** A text file, with LF line ends; a file of one line loses its line end. While it is missing, the Secret files that need it are left out. */
   static fromFile(path: string): SecretValue {
     parseProps(v.pipe(v.string(), v.nonEmpty('give a path')), path, 'SecretValue.fromFile');
-    return new SecretValue((context) => {
-      const file = resolve(context.rootDir, path);
-      inputFiles.add(file);
-      if (!existsSync(file)) throw new SecretUnavailable(`${path} does not exist`, 'put the file there and synth again');
-      return secretText(readTextFile(file));
-    }, { kind: 'supplied', name: path, file: path });
+    return new SecretValue(
+      (context) => {
+        const file = resolve(context.rootDir, path);
+        inputFiles.add(file);
+        if (!existsSync(file))
+          throw new SecretUnavailable(`${path} does not exist`, 'put the file there and synth again');
+        return secretText(readTextFile(file));
+      },
+      { kind: 'supplied', name: path, file: path },
+    );
   }
 
   /** A value in the secret state, put there by `argosmith secret set NAME` or by an import. */

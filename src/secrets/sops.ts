@@ -9,23 +9,40 @@ import { toYaml } from '../yaml/write';
 import type { SecretContext } from './secret-value';
 
 /** sops gives other bytes each time, so its output is remembered until the Secret or the key changes. */
-export function encryptSecret(secret: KubeObject, recipient: string, context: SecretContext, workspace: Workspace): string {
+export function encryptSecret(
+  secret: KubeObject,
+  recipient: string,
+  context: SecretContext,
+  workspace: Workspace,
+): string {
   const plain = toYaml(secret);
   const name = `sops/${identityOf(secret).split(' ')[1]}`;
-  return context.remember([name], { plain, recipient }, () => ({ encrypted: runSops(plain, recipient, workspace) })).encrypted;
+  return context.remember([name], { plain, recipient }, () => ({ encrypted: runSops(plain, recipient, workspace) }))
+    .encrypted;
 }
 
 function runSops(plain: string, recipient: string, workspace: Workspace): string {
   const folder = mkdtempSync(join(ensurePrivateFolder(workspace.privateDir), 'sops-'));
   try {
     // Neither a .sops.yaml nor a SOPS_* variable may add a person's key or change what is encrypted.
-    const config = { creation_rules: [{ age: recipient, encrypted_regex: '^(data|stringData)$' }], stores: { yaml: { indent: 2 } } };
+    const config = {
+      creation_rules: [{ age: recipient, encrypted_regex: '^(data|stringData)$' }],
+      stores: { yaml: { indent: 2 } },
+    };
     writeFileSync(join(folder, 'config.yaml'), toYaml(config));
     const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !key.startsWith('SOPS_')));
     const args = ['--config', 'config.yaml', 'encrypt', '--filename-override', 'secret.yaml'];
     const result = spawnSync('sops', args, { cwd: folder, env, input: plain, encoding: 'utf8', maxBuffer: Infinity });
-    if (errorCode(result.error) === 'ENOENT') throw new RunError({ message: 'sops is not installed, and a Secret needs encrypting', fix: 'install sops 3.10 or later' });
-    if (result.status !== 0) throw new RunError({ message: `sops failed: ${result.stderr.trim().split('\n')[0]}`, fix: 'check that it is version 3.10 or later' });
+    if (errorCode(result.error) === 'ENOENT')
+      throw new RunError({
+        message: 'sops is not installed, and a Secret needs encrypting',
+        fix: 'install sops 3.10 or later',
+      });
+    if (result.status !== 0)
+      throw new RunError({
+        message: `sops failed: ${result.stderr.trim().split('\n')[0]}`,
+        fix: 'check that it is version 3.10 or later',
+      });
     return result.stdout;
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -20,12 +20,16 @@ export interface StateContent {
 
 const stateSchema = v.object({
   recipients: v.array(v.string()),
-  entries: v.array(v.object({ name: v.string(), inputs: v.optional(v.string()), fields: v.record(v.string(), v.string()) })),
+  entries: v.array(
+    v.object({ name: v.string(), inputs: v.optional(v.string()), fields: v.record(v.string(), v.string()) }),
+  ),
   checksum: v.string(),
 });
 
 export function formatState({ recipients, entries }: StateContent): string {
-  const list = [...entries].sort(([a], [b]) => compareText(a, b)).map(([name, { inputs, fields }]) => ({ name, inputs, fields }));
+  const list = [...entries]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([name, { inputs, fields }]) => ({ name, inputs, fields }));
   return `${JSON.stringify({ version: STATE_VERSION, recipients, entries: list, checksum: sha256(JSON.stringify(list)) }, null, 2)}\n`;
 }
 
@@ -37,9 +41,18 @@ export function parseState(text: string, file: string): StateContent {
     throw damagedState(file);
   }
   if (typeof data?.version === 'number' && data.version > STATE_VERSION) {
-    throw new RunError({ place: { file }, message: `the secret state has format ${data.version}, from a newer argosmith`, fix: 'upgrade argosmith' });
+    throw new RunError({
+      place: { file },
+      message: `the secret state has format ${data.version}, from a newer argosmith`,
+      fix: 'upgrade argosmith',
+    });
   }
-  if (data?.version !== STATE_VERSION || !v.is(stateSchema, data) || data.checksum !== sha256(JSON.stringify(data.entries))) throw damagedState(file);
+  if (
+    data?.version !== STATE_VERSION ||
+    !v.is(stateSchema, data) ||
+    data.checksum !== sha256(JSON.stringify(data.entries))
+  )
+    throw damagedState(file);
   return { recipients: data.recipients, entries: new Map(data.entries.map(({ name, ...entry }) => [name, entry])) };
 }
 

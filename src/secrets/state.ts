@@ -22,7 +22,10 @@ export class SecretState {
   private readonly encryptedFile: string;
   private readonly markerFile: string;
 
-  constructor(private readonly workspace: Workspace, private readonly recipients: readonly string[]) {
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly recipients: readonly string[],
+  ) {
     this.localFile = join(workspace.privateDir, 'secrets.json');
     this.encryptedFile = join(workspace.rootDir, ENCRYPTED_STATE);
     this.markerFile = join(workspace.rootDir, STATE_MARKER);
@@ -53,7 +56,10 @@ export class SecretState {
     } else if (this.isChanged) {
       const encrypted = encryptWithAge(text, this.recipients);
       if (decryptWithAge(encrypted, ageIdentities()) !== text) {
-        throw new InputError({ message: 'none of ageRecipients is your own key, so you could not open the secret state again', fix: `add the public key of ${ageKeyFile()}` });
+        throw new InputError({
+          message: 'none of ageRecipients is your own key, so you could not open the secret state again',
+          fix: `add the public key of ${ageKeyFile()}`,
+        });
       }
       const isMove = !existsSync(this.encryptedFile);
       writeFileAtomically(this.encryptedFile, encrypted);
@@ -73,10 +79,15 @@ export class SecretState {
     const bytes = readIfPresent(file);
     if (!bytes) return undefined;
     if (this.recipients.length === 0) {
-      throw new InputError({ place: { file }, message: 'the secret state is encrypted, but the app has no ageRecipients', fix: 'put ageRecipients back, or delete the file to start with new secrets' });
+      throw new InputError({
+        place: { file },
+        message: 'the secret state is encrypted, but the app has no ageRecipients',
+        fix: 'put ageRecipients back, or delete the file to start with new secrets',
+      });
     }
     const armored = armorOf(bytes, file);
-    if (!/^-----BEGIN AGE ENCRYPTED FILE-----\n[\w+/=\n]+\n-----END AGE ENCRYPTED FILE-----\s*$/.test(armored)) throw damagedState(file);
+    if (!/^-----BEGIN AGE ENCRYPTED FILE-----\n[\w+/=\n]+\n-----END AGE ENCRYPTED FILE-----\s*$/.test(armored))
+      throw damagedState(file);
     let text: string | undefined;
     try {
       text = decryptWithAge(armored, ageIdentities());
@@ -97,9 +108,14 @@ export class SecretState {
       return parseState(decodeText(bytes, this.localFile), this.localFile).entries;
     }
     if (existsSync(this.markerFile)) {
-      return new SecretUnavailable('the secret state is on another machine', `copy .argosmith/secrets.json from there, or delete ${STATE_MARKER} to make new secrets`);
+      return new SecretUnavailable(
+        'the secret state is on another machine',
+        `copy .argosmith/secrets.json from there, or delete ${STATE_MARKER} to make new secrets`,
+      );
     }
-    return isEncrypted && !recipientsOf(ageIdentities()).some((own) => this.recipients.includes(own)) ? withoutKey() : new Map();
+    return isEncrypted && !recipientsOf(ageIdentities()).some((own) => this.recipients.includes(own))
+      ? withoutKey()
+      : new Map();
   }
 }
 
@@ -119,5 +135,8 @@ function armorOf(bytes: Uint8Array, file: string): string {
 }
 
 function withoutKey(): SecretUnavailable {
-  return new SecretUnavailable('no age key here opens the secret state', `put a key of one of ageRecipients into ${ageKeyFile()} or SOPS_AGE_KEY`);
+  return new SecretUnavailable(
+    'no age key here opens the secret state',
+    `put a key of one of ageRecipients into ${ageKeyFile()} or SOPS_AGE_KEY`,
+  );
 }

@@ -6,7 +6,11 @@ const PREFIX = '<argosmith-secret:';
 export const TOKENS = /<argosmith-secret:(\d+)>/g;
 
 /** The characters that base64 makes of a token's prefix whatever surrounds it, at each of the three alignments. */
-const ENCODED_PREFIXES = ['', 'x', 'xx'].map((padding) => Buffer.from(padding + PREFIX).toString('base64').slice(4, 20));
+const ENCODED_PREFIXES = ['', 'x', 'xx'].map((padding) =>
+  Buffer.from(padding + PREFIX)
+    .toString('base64')
+    .slice(4, 20),
+);
 const ANY_TRACE = new RegExp([PREFIX.slice(1), ...ENCODED_PREFIXES].join('|'), 'i');
 
 export function tokenFor(id: number): string {

@@ -34,7 +34,10 @@ export class Vault implements SecretContext {
   private readonly sites = new Map<SecretValue, string[]>();
   private readonly revealed = new Map<SecretValue, { value: string; isRemembered: boolean }>();
 
-  constructor(private readonly state: SecretState, private readonly options: VaultOptions) {
+  constructor(
+    private readonly state: SecretState,
+    private readonly options: VaultOptions,
+  ) {
     this.rootDir = options.rootDir;
   }
 
@@ -58,7 +61,11 @@ export class Vault implements SecretContext {
     if (earlier) return value;
 
     // An unset secret of a CI system arrives as an empty variable, and would blank the live value.
-    if (value === '' && secret.origin) throw new InputError({ message: `the secret ${secret.origin.name} is empty`, fix: 'give it a value, or remove it to leave its Secret file out' });
+    if (value === '' && secret.origin)
+      throw new InputError({
+        message: `the secret ${secret.origin.name} is empty`,
+        fix: 'give it a value, or remove it to leave its Secret file out',
+      });
     this.revealed.set(secret, { value, isRemembered: this.rememberedReads > before });
     if (secret.origin && !value.startsWith('-----BEGIN CERTIFICATE')) {
       this.known.add(value);
@@ -74,9 +81,17 @@ export class Vault implements SecretContext {
     const hash = sha256(toJsonText(inputs));
     const isRotated = keys.some((key) => this.options.rotate?.includes(key) && !this.used.has(key));
     const stored = keys.find((key) => entries.has(key) && entries.get(key)?.inputs === undefined);
-    const earlier = isRotated ? undefined : settable && stored ? entries.get(stored) : keys.map((key) => entries.get(key)).find((entry) => entry?.inputs === hash);
+    const earlier = isRotated
+      ? undefined
+      : settable && stored
+        ? entries.get(stored)
+        : keys.map((key) => entries.get(key)).find((entry) => entry?.inputs === hash);
     const clash = settable || !stored ? keys.find((key) => !earlier && this.used.has(key)) : stored;
-    if (clash) throw new InputError({ message: `two different secrets are both named ${clash}`, fix: 'give one of them another name, or both the same props' });
+    if (clash)
+      throw new InputError({
+        message: `two different secrets are both named ${clash}`,
+        fix: 'give one of them another name, or both the same props',
+      });
     if (!earlier) this.checkMayMake(names);
 
     const entry = earlier ?? { inputs: hash, fields: make() };
@@ -90,8 +105,11 @@ export class Vault implements SecretContext {
   }
 
   stored(name: string): string {
-    const key = [this.nameOf(name), name].find((candidate) => this.state.entries.get(candidate)?.fields.value !== undefined);
-    if (!key) throw new SecretUnavailable(`the secret state has no ${name}`, `store it with: argosmith secret set ${name}`);
+    const key = [this.nameOf(name), name].find(
+      (candidate) => this.state.entries.get(candidate)?.fields.value !== undefined,
+    );
+    if (!key)
+      throw new SecretUnavailable(`the secret state has no ${name}`, `store it with: argosmith secret set ${name}`);
     this.used.add(key);
     return this.state.entries.get(key)?.fields.value as string;
   }
@@ -102,7 +120,10 @@ export class Vault implements SecretContext {
 
   private checkMayMake(names: readonly string[]): void {
     const { scope, secrets, hasLooseCharts } = this.options;
-    const orphan = scope !== undefined && !hasLooseCharts && names.find((name) => this.state.entries.get(name)?.inputs !== undefined);
+    const orphan =
+      scope !== undefined &&
+      !hasLooseCharts &&
+      names.find((name) => this.state.entries.get(name)?.inputs !== undefined);
     if (orphan) {
       throw new InputError({
         subject: scope,
@@ -110,11 +131,16 @@ export class Vault implements SecretContext {
         fix: 'say which cluster the existing secrets belong to: argosmith secret adopt --cluster NAME',
       });
     }
-    if (secrets !== 'make') throw new SecretUnavailable(`${this.nameOf(names[0])} has not been made yet`, 'run argosmith synth');
+    if (secrets !== 'make')
+      throw new SecretUnavailable(`${this.nameOf(names[0])} has not been made yet`, 'run argosmith synth');
   }
 
   private checkIgnored(file: string): void {
     if (ignoredByGit(this.rootDir, [file])?.length !== 0) return;
-    this.warn({ place: { file }, message: 'this file holds a secret, and git does not ignore it', fix: 'add it to .gitignore, or move it out of the repository' });
+    this.warn({
+      place: { file },
+      message: 'this file holds a secret, and git does not ignore it',
+      fix: 'add it to .gitignore, or move it out of the repository',
+    });
   }
 }

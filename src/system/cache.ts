@@ -18,7 +18,10 @@ export class Cache {
   private readonly folder: string;
   private swept = false;
 
-  constructor(private readonly workspace: Workspace, area: string) {
+  constructor(
+    private readonly workspace: Workspace,
+    area: string,
+  ) {
     this.folder = join(workspace.privateDir, 'cache', area);
   }
 

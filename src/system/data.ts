@@ -26,12 +26,18 @@ export function getPath(value: unknown, path: FieldPath): unknown {
 
 /** `a.b[0]."c.d"` */
 export function formatPath(path: FieldPath): string {
-  const steps = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${/^[\w$-]+$/.test(key) ? key : JSON.stringify(key)}`));
+  const steps = path.map((key) =>
+    typeof key === 'number' ? `[${key}]` : `.${/^[\w$-]+$/.test(key) ? key : JSON.stringify(key)}`,
+  );
   return steps.join('').replace(/^\./, '');
 }
 
 /** A deep copy in which `change` has replaced everything but arrays and plain objects. Undefined keys are dropped. */
-export function mapLeaves(value: unknown, change: (leaf: unknown, path: FieldPath) => unknown, path: FieldPath = []): unknown {
+export function mapLeaves(
+  value: unknown,
+  change: (leaf: unknown, path: FieldPath) => unknown,
+  path: FieldPath = [],
+): unknown {
   if (Array.isArray(value)) return value.map((item, index) => mapLeaves(item, change, [...path, index]));
   if (!isRecord(value)) return change(value, path);
   const copy: Data = {};

@@ -1,4 +1,15 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError, RunError, messageOf } from '../errors/finding';
 
@@ -17,7 +28,11 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    throw new InputError({ place: { file }, message: `the file is not valid ${encoding.toUpperCase()}`, fix: 'save it as UTF-8' });
+    throw new InputError({
+      place: { file },
+      message: `the file is not valid ${encoding.toUpperCase()}`,
+      fix: 'save it as UTF-8',
+    });
   }
 }
 
@@ -27,10 +42,15 @@ export function readInputFile(file: string): Buffer {
   try {
     if (statSync(file).size <= MAX_FILE_BYTES) return readFileSync(file);
   } catch (error) {
-    const cause = errorCode(error) === 'ENOENT' ? 'there is no such file' : `the file cannot be read (${errorCode(error)})`;
+    const cause =
+      errorCode(error) === 'ENOENT' ? 'there is no such file' : `the file cannot be read (${errorCode(error)})`;
     throw new RunError({ place: { file }, message: cause, fix: 'check the path' });
   }
-  throw new InputError({ place: { file }, message: `the file is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB`, fix: 'split it' });
+  throw new InputError({
+    place: { file },
+    message: `the file is larger than the limit of ${MAX_FILE_BYTES >> 20} MiB`,
+    fix: 'split it',
+  });
 }
 
 export function readTextFile(file: string): string {
@@ -42,7 +62,11 @@ export function readIfPresent(file: string): Buffer | undefined {
     return readFileSync(file);
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
-    throw new RunError({ place: { file }, message: `the file cannot be read (${errorCode(error)})`, fix: 'check its type and permissions' });
+    throw new RunError({
+      place: { file },
+      message: `the file cannot be read (${errorCode(error)})`,
+      fix: 'check its type and permissions',
+    });
   }
 }
 
@@ -66,8 +90,13 @@ export function writeFileAtomically(file: string, content: string | Uint8Array, 
 }
 
 export function writeFailure(file: string, error: unknown): RunError {
-  const fix = errorCode(error) === 'ENOSPC' ? 'free some disk space and run again' : 'check its permissions and run again';
-  return new RunError({ place: { file }, message: `could not be written, and is as it was (${messageOf(error)})`, fix });
+  const fix =
+    errorCode(error) === 'ENOSPC' ? 'free some disk space and run again' : 'check its permissions and run again';
+  return new RunError({
+    place: { file },
+    message: `could not be written, and is as it was (${messageOf(error)})`,
+    fix,
+  });
 }
 
 /** Creates a folder that only its owner can open and that git ignores, whatever the project's own .gitignore says. */

@@ -2,7 +2,11 @@
  * Orders nodes so that each follows those it depends on, and otherwise as given.
  * `onCycle` gets the nodes of a cycle, the first of them again at the end, and must throw.
  */
-export function dependencyOrder<T>(nodes: Iterable<T>, dependenciesOf: (node: T) => Iterable<T>, onCycle: (cycle: T[]) => never): T[] {
+export function dependencyOrder<T>(
+  nodes: Iterable<T>,
+  dependenciesOf: (node: T) => Iterable<T>,
+  onCycle: (cycle: T[]) => never,
+): T[] {
   const done = new Set<T>();
   for (const start of nodes) {
     if (done.has(start)) continue;

@@ -7,11 +7,15 @@ export function toJsonText(value: unknown): string {
   try {
     return JSON.stringify(value);
   } catch {
-    return JSON.stringify(value, (_key, item: unknown) => (typeof item === 'bigint' ? { [BIGINT]: String(item) } : item));
+    return JSON.stringify(value, (_key, item: unknown) =>
+      typeof item === 'bigint' ? { [BIGINT]: String(item) } : item,
+    );
   }
 }
 
 export function fromJsonText<T>(text: string): T {
   if (!text.includes(JSON.stringify(BIGINT))) return JSON.parse(text) as T;
-  return JSON.parse(text, (_key, item: unknown) => (isRecord(item) && BIGINT in item ? BigInt(item[BIGINT] as string) : item)) as T;
+  return JSON.parse(text, (_key, item: unknown) =>
+    isRecord(item) && BIGINT in item ? BigInt(item[BIGINT] as string) : item,
+  ) as T;
 }

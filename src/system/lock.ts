@@ -17,7 +17,12 @@ export function withProjectLock<T>(workspace: Workspace, work: () => T): T {
     ensurePrivateFolder(workspace.privateDir);
     while (!claim(lock)) {
       if (isAbandoned(lock)) takeOver(lock);
-      if (Date.now() > deadline) throw new RunError({ place: { file: lock }, message: 'another argosmith command is still at work here', fix: 'wait for it, or delete this file if there is none' });
+      if (Date.now() > deadline)
+        throw new RunError({
+          place: { file: lock },
+          message: 'another argosmith command is still at work here',
+          fix: 'wait for it, or delete this file if there is none',
+        });
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
     }
   } catch (error) {

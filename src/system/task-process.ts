@@ -15,7 +15,8 @@ async function answer(name: keyof typeof TASKS): Promise<TaskReply> {
   try {
     return { result: await TASKS[name](deserialize(await buffer(process.stdin)) as never) };
   } catch (error) {
-    const { findings, exitCode } = error instanceof ArgosmithError ? error : new RunError({ message: messageOf(error) });
+    const { findings, exitCode } =
+      error instanceof ArgosmithError ? error : new RunError({ message: messageOf(error) });
     return { findings, exitCode };
   }
 }

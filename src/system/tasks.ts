@@ -6,7 +6,9 @@ import type { TASKS } from './task-process';
 
 type Tasks = typeof TASKS;
 
-export type TaskReply = { readonly result: unknown } | { readonly findings: readonly Finding[]; readonly exitCode: number };
+export type TaskReply =
+  | { readonly result: unknown }
+  | { readonly findings: readonly Finding[]; readonly exitCode: number };
 
 /**
  * Runs asynchronous work to its end in a second Node process, because cdk8s's `synth()` is synchronous.
@@ -20,7 +22,10 @@ export function runTask<K extends keyof Tasks>(name: K, input: Parameters<Tasks[
     maxBuffer: Infinity,
   });
   if (child.status !== 0) {
-    throw new RunError({ message: `the ${name} step stopped (${child.error?.message ?? child.signal ?? `exit ${child.status}`})`, fix: 'run again' });
+    throw new RunError({
+      message: `the ${name} step stopped (${child.error?.message ?? child.signal ?? `exit ${child.status}`})`,
+      fix: 'run again',
+    });
   }
   const reply = deserialize(child.stdout) as TaskReply;
   if ('findings' in reply) throw new (reply.exitCode === 1 ? InputError : RunError)(reply.findings);

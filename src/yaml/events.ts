@@ -52,7 +52,8 @@ export function inspectEvents(events: readonly Event[], source: string, budget: 
   };
 
   for (const event of events) {
-    const anchor = 'anchorStart' in event && event.anchorStart >= 0 ? source.slice(event.anchorStart, event.anchorEnd) : '';
+    const anchor =
+      'anchorStart' in event && event.anchorStart >= 0 ? source.slice(event.anchorStart, event.anchorEnd) : '';
     const parent = stack.at(-1);
     if (event.type === EVENT_ID.POP) {
       const done = stack.pop() as Frame;
@@ -61,8 +62,10 @@ export function inspectEvents(events: readonly Event[], source: string, budget: 
       add(done);
     } else if (event.type === EVENT_ID.ALIAS) {
       const target = anchors.get(anchor) ?? refuse(event.anchorStart, 'an alias refers to itself or to no anchor');
-      if ((budget.left -= target.size) < 0) refuse(event.anchorStart, `aliases expand past the limit of ${MAX_ALIAS_BYTES >> 20} MiB`);
-      if (stack.length + target.depth > MAX_DEPTH) refuse(event.anchorStart, `nesting exceeded maxDepth (${MAX_DEPTH})`);
+      if ((budget.left -= target.size) < 0)
+        refuse(event.anchorStart, `aliases expand past the limit of ${MAX_ALIAS_BYTES >> 20} MiB`);
+      if (stack.length + target.depth > MAX_DEPTH)
+        refuse(event.anchorStart, `nesting exceeded maxDepth (${MAX_DEPTH})`);
       merge(target, event.anchorStart);
       add(target);
     } else if (event.type === EVENT_ID.SCALAR) {
@@ -71,8 +74,13 @@ export function inspectEvents(events: readonly Event[], source: string, budget: 
         const key = getScalarValue(source, event);
         parent.merging = key === '<<' && event.style === SCALAR_STYLE.PLAIN;
         if (!parent.merging) parent.keys.add(key);
-        if (isUnfaithfulKey(event, key)) refuse(event.valueStart, 'a key is read as null or as a fraction, not as text');
-      } else if (isPlain(event) && event.valueEnd - event.valueStart <= 5 && Number.isNaN(resolvePlain(getScalarValue(source, event)))) {
+        if (isUnfaithfulKey(event, key))
+          refuse(event.valueStart, 'a key is read as null or as a fraction, not as text');
+      } else if (
+        isPlain(event) &&
+        event.valueEnd - event.valueStart <= 5 &&
+        Number.isNaN(resolvePlain(getScalarValue(source, event)))
+      ) {
         refuse(event.valueStart, 'infinity and NaN cannot be sent to a cluster');
       }
       if (anchor) anchors.set(anchor, { ...newFrame(anchor, event), ...extent });
@@ -85,7 +93,17 @@ export function inspectEvents(events: readonly Event[], source: string, budget: 
 }
 
 function newFrame(anchor: string, event: Event): Frame {
-  return { anchor, start: startOf(event), isMapping: event.type === EVENT_ID.MAPPING, keys: new Set(), merged: [], children: 0, merging: false, size: NODE_COST, depth: 0 };
+  return {
+    anchor,
+    start: startOf(event),
+    isMapping: event.type === EVENT_ID.MAPPING,
+    keys: new Set(),
+    merged: [],
+    children: 0,
+    merging: false,
+    size: NODE_COST,
+    depth: 0,
+  };
 }
 
 function isPlain(event: ScalarEvent): boolean {

@@ -16,15 +16,31 @@ const EXPLANATIONS: readonly (readonly [RegExp, string | undefined, string])[] =
   [/^a key is read/, undefined, 'put the key in quotes'],
   [/^infinity/, undefined, QUOTE_IT],
   [/\balias\b/, 'a value that starts with * is an alias, but no earlier, finished value has its anchor', QUOTE_IT],
-  [/\btag\b/, 'a value that starts with ! is a tag, and this one is not supported or does not fit its value', `remove the tag, or ${QUOTE_IT}`],
+  [
+    /\btag\b/,
+    'a value that starts with ! is a tag, and this one is not supported or does not fit its value',
+    `remove the tag, or ${QUOTE_IT}`,
+  ],
   [/^tab characters/, 'a tab is used for indentation', 'indent with spaces'],
-  [/^deficient indentation|^unexpected end/, 'a bracket or quote is still open here', 'close it, or indent its lines further'],
-  [/^null byte|non-printable/, 'the text holds a control character, or is UTF-16 without a byte order mark', 'save the file as UTF-8 text'],
+  [
+    /^deficient indentation|^unexpected end/,
+    'a bracket or quote is still open here',
+    'close it, or indent its lines further',
+  ],
+  [
+    /^null byte|non-printable/,
+    'the text holds a control character, or is UTF-16 without a byte order mark',
+    'save the file as UTF-8 text',
+  ],
 ];
 
 export function explain(reason: string, text: string): Explanation {
-  if (/^<{7} /m.test(text)) return { message: 'the file holds an unresolved merge conflict', fix: 'resolve it and remove the markers' };
+  if (/^<{7} /m.test(text))
+    return { message: 'the file holds an unresolved merge conflict', fix: 'resolve it and remove the markers' };
   const [, message, fix] = EXPLANATIONS.find(([pattern]) => pattern.test(reason)) ?? [];
   if (fix) return { message: message ?? reason, fix };
-  return { message: `invalid YAML: ${reason}`, fix: 'check the indentation, and quote any value that holds ": " or starts with a symbol' };
+  return {
+    message: `invalid YAML: ${reason}`,
+    fix: 'check the indentation, and quote any value that holds ": " or starts with a symbol',
+  };
 }

@@ -21,7 +21,10 @@ export function lineFinder(events: readonly Event[], source: string): (path: Fie
     for (let first = events[index]; first.type !== EVENT_ID.POP; first = events[index]) {
       const childLine = lineOf(first);
       if (type === EVENT_ID.MAPPING) read(childLine);
-      children.set(type === EVENT_ID.MAPPING && first.type === EVENT_ID.SCALAR ? getScalarValue(source, first) : children.size, read(childLine));
+      children.set(
+        type === EVENT_ID.MAPPING && first.type === EVENT_ID.SCALAR ? getScalarValue(source, first) : children.size,
+        read(childLine),
+      );
     }
     index++;
     return { line: ownLine, children };
@@ -40,5 +43,11 @@ export function lineFinder(events: readonly Event[], source: string): (path: Fie
 }
 
 export function startOf(event: Event): number {
-  return 'start' in event ? event.start : 'valueStart' in event ? event.valueStart : 'anchorStart' in event ? event.anchorStart : 0;
+  return 'start' in event
+    ? event.start
+    : 'valueStart' in event
+      ? event.valueStart
+      : 'anchorStart' in event
+        ? event.anchorStart
+        : 0;
 }

@@ -34,7 +34,12 @@ export function parseYaml(text: string, file: string, options: ReadOptions = {})
 /** Reads text that holds at most one document, such as a values file. Gives undefined for none. */
 export function parseSingleYaml(text: string, file: string): YamlDocument | undefined {
   const [first, second] = parseYaml(text, file);
-  if (second) throw new InputError({ place: second.locate(), message: 'a second document starts here, but only one is expected', fix: 'merge them into one' });
+  if (second)
+    throw new InputError({
+      place: second.locate(),
+      message: 'a second document starts here, but only one is expected',
+      fix: 'merge them into one',
+    });
   return first;
 }
 
@@ -49,14 +54,27 @@ export function splitDocuments(text: string): YamlChunk[] {
   });
 }
 
-export function parseChunk(chunk: YamlChunk, file: string, options: ReadOptions = {}, budget: AliasBudget = { left: MAX_ALIAS_BYTES }): YamlDocument[] {
+export function parseChunk(
+  chunk: YamlChunk,
+  file: string,
+  options: ReadOptions = {},
+  budget: AliasBudget = { left: MAX_ALIAS_BYTES },
+): YamlDocument[] {
   // Lines are needed only to report, so the text is parsed again then, and no events are kept.
   let lineOf: ReturnType<typeof lineFinder> | undefined;
-  const locate = (path: FieldPath = []): Place => ({ file, line: chunk.firstLine + (lineOf ??= lineFinder(...parse(chunk.text)))(path) });
+  const locate = (path: FieldPath = []): Place => ({
+    file,
+    line: chunk.firstLine + (lineOf ??= lineFinder(...parse(chunk.text)))(path),
+  });
   try {
     const [events, source] = parse(chunk.text);
     inspectEvents(events, source, budget);
-    const values = constructFromEvents(events, { source, schema: READ_SCHEMA, json: options.duplicateKeys, maxTotalMergeKeys: -1 });
+    const values = constructFromEvents(events, {
+      source,
+      schema: READ_SCHEMA,
+      json: options.duplicateKeys,
+      maxTotalMergeKeys: -1,
+    });
     return values.filter((value) => value !== null).map((value) => ({ value, locate }));
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;

@@ -33,8 +33,18 @@ function resolveFloat(source: string): Resolved<number> {
   return isFloat && Number.isFinite(Number(digits)) ? Number(digits) + 0 : NOT_RESOLVED;
 }
 
-function implicitTag<T>(name: string, firstChars: readonly string[], resolve: (source: string) => Resolved<T>, identify: (data: unknown) => boolean): ScalarTagDefinition<T> {
-  return defineScalarTag(`tag:yaml.org,2002:${name}`, { implicit: true, implicitFirstChars: firstChars, resolve, identify });
+function implicitTag<T>(
+  name: string,
+  firstChars: readonly string[],
+  resolve: (source: string) => Resolved<T>,
+  identify: (data: unknown) => boolean,
+): ScalarTagDefinition<T> {
+  return defineScalarTag(`tag:yaml.org,2002:${name}`, {
+    implicit: true,
+    implicitFirstChars: firstChars,
+    resolve,
+    identify,
+  });
 }
 
 function isInteger(data: unknown): boolean {
@@ -42,8 +52,18 @@ function isInteger(data: unknown): boolean {
 }
 
 export const READ_SCHEMA = FAILSAFE_SCHEMA.withTags(
-  implicitTag('null', ['', '~', 'n', 'N'], (source) => (NULL.test(source) ? null : NOT_RESOLVED), (data) => data === null),
-  implicitTag('bool', 'yYtToOnNfF'.split(''), (source) => TRUE.test(source) || (FALSE.test(source) ? false : NOT_RESOLVED), (data) => typeof data === 'boolean'),
+  implicitTag(
+    'null',
+    ['', '~', 'n', 'N'],
+    (source) => (NULL.test(source) ? null : NOT_RESOLVED),
+    (data) => data === null,
+  ),
+  implicitTag(
+    'bool',
+    'yYtToOnNfF'.split(''),
+    (source) => TRUE.test(source) || (FALSE.test(source) ? false : NOT_RESOLVED),
+    (data) => typeof data === 'boolean',
+  ),
   implicitTag('int', NUMBER_START, resolveInteger, isInteger),
   implicitTag('float', [...NUMBER_START, '.'], resolveFloat, (data) => typeof data === 'number'),
   mergeTag,
@@ -51,5 +71,10 @@ export const READ_SCHEMA = FAILSAFE_SCHEMA.withTags(
 
 /** The writer quotes every string that its schema would read as something else. */
 export const WRITE_SCHEMA = READ_SCHEMA.withTags(
-  implicitTag('timestamp', [...NUMBER_START, '='], (source) => (OTHER_READERS.test(source) ? source : NOT_RESOLVED), () => false),
+  implicitTag(
+    'timestamp',
+    [...NUMBER_START, '='],
+    (source) => (OTHER_READERS.test(source) ? source : NOT_RESOLVED),
+    () => false,
+  ),
 );

@@ -24,14 +24,18 @@ function blockOf(collection: object, indent: string, lead: string): string | und
   if (Array.isArray(collection)) {
     for (const item of collection as unknown[]) {
       const start = `${text ? indent : lead}- `;
-      text += isCollection(item) ? (blockOf(item, inner, start) ?? start + emptyOf(item)) : start + scalarOf(item ?? null, indent);
+      text += isCollection(item)
+        ? (blockOf(item, inner, start) ?? start + emptyOf(item))
+        : start + scalarOf(item ?? null, indent);
     }
   } else {
     for (const key of Object.keys(collection).sort(compareKeys)) {
       const item = (collection as Data)[key];
       if (item === undefined) continue;
       const start = (text ? indent : lead) + keyOf(key, indent);
-      text += isCollection(item) ? (blockOf(item, inner, `${start}\n${inner}`) ?? `${start} ${emptyOf(item)}`) : `${start} ${scalarOf(item, indent)}`;
+      text += isCollection(item)
+        ? (blockOf(item, inner, `${start}\n${inner}`) ?? `${start} ${emptyOf(item)}`)
+        : `${start} ${scalarOf(item, indent)}`;
     }
   }
   return text || undefined;
@@ -60,10 +64,14 @@ function keyOf(key: string, indent: string): string {
 
 /** With its line end. */
 function scalarOf(value: unknown, indent: string): string {
-  const isPlain = typeof value === 'string' ? isPlainWord(value) : typeof value === 'boolean' || Number.isSafeInteger(value);
+  const isPlain =
+    typeof value === 'string' ? isPlainWord(value) : typeof value === 'boolean' || Number.isSafeInteger(value);
   if (isPlain) return `${value}\n`;
   if (scalars.size > MAX_REMEMBERED) scalars.clear();
-  return indented(remember(scalars, value, () => dumped([value]).slice('- '.length)), indent);
+  return indented(
+    remember(scalars, value, () => dumped([value]).slice('- '.length)),
+    indent,
+  );
 }
 
 function dumped(holder: object): string {

@@ -1,6 +1,6 @@
+import { ArgoCd, Cluster, GitOpsApp, GitOpsChart, Manifests } from 'argosmith';
 import { ApiObject, App, Chart, Include } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
-import { ArgoCd, Cluster, GitOpsApp, GitOpsChart, Manifests } from 'argosmith';
 import { REPO_PROPS, chartOf, configMap, synth, testApp } from '../support/app';
 import { tempFolder } from '../support/files';
 
@@ -8,10 +8,24 @@ const waveOf = (object) => Number(object.metadata.annotations?.['argocd.argoproj
 
 test('a cdk8s-plus chart gets a folder, an Application and its namespace', () => {
   const app = testApp(REPO_PROPS);
-  new kplus.Deployment(new Chart(app, 'web', { namespace: 'shop' }), 'web', { metadata: { name: 'web' }, containers: [{ image: 'nginx:1' }] });
+  new kplus.Deployment(new Chart(app, 'web', { namespace: 'shop' }), 'web', {
+    metadata: { name: 'web' },
+    containers: [{ image: 'nginx:1' }],
+  });
   const { tree, find } = synth(app);
-  expect(Object.keys(tree)).toEqual(expect.arrayContaining(['00-namespace_shop.yaml', 'apps/application_argocd_web.yaml', 'workloads/web/deployment_shop_web.yaml']));
-  expect(find('Application', 'web').spec.source).toEqual({ repoURL: REPO_PROPS.repo.url, targetRevision: 'main', path: 'dist/workloads/web', directory: { exclude: '*.enc.yaml' } });
+  expect(Object.keys(tree)).toEqual(
+    expect.arrayContaining([
+      '00-namespace_shop.yaml',
+      'apps/application_argocd_web.yaml',
+      'workloads/web/deployment_shop_web.yaml',
+    ]),
+  );
+  expect(find('Application', 'web').spec.source).toEqual({
+    repoURL: REPO_PROPS.repo.url,
+    targetRevision: 'main',
+    path: 'dist/workloads/web',
+    directory: { exclude: '*.enc.yaml' },
+  });
 });
 
 test('adding a chart changes no other file', () => {
@@ -25,14 +39,22 @@ test('adding a chart changes no other file', () => {
 
 test('a project in a subfolder of its repository is told to set repo.path', () => {
   const rootDir = `${tempFolder({ '.git/HEAD': '', 'infra/main.ts': '' })}/infra`;
-  expect(synth(new GitOpsApp({ ...REPO_PROPS, rootDir })).warnings).toContainEqual(expect.stringContaining("set repo.path to 'infra/dist'"));
+  expect(synth(new GitOpsApp({ ...REPO_PROPS, rootDir })).warnings).toContainEqual(
+    expect.stringContaining("set repo.path to 'infra/dist'"),
+  );
   const { warnings, find } = synth(new GitOpsApp({ repo: { ...REPO_PROPS.repo, path: './infra/dist/' }, rootDir }));
-  expect([warnings.join(), find('Application', 'root').spec.source.path]).toEqual([expect.not.stringContaining('repo.path'), 'infra/dist']);
+  expect([warnings.join(), find('Application', 'root').spec.source.path]).toEqual([
+    expect.not.stringContaining('repo.path'),
+    'infra/dist',
+  ]);
 });
 
 describe('props', () => {
   test.each([
-    [{ repo: { url: 'https://git.example.com/a.git', revison: 'main' } }, /gitops-app.test.ts:\d+: GitOpsApp: repo.revison is not a prop; did you mean revision\?/],
+    [
+      { repo: { url: 'https://git.example.com/a.git', revison: 'main' } },
+      /gitops-app.test.ts:\d+: GitOpsApp: repo.revison is not a prop; did you mean revision\?/,
+    ],
     [{ repo: {} }, /repo.url is missing/],
     [{ repo: 'https://git.example.com/a.git' }, /repo cannot be .*; expected Object/],
     [{ repo: { url: 'https://me:hunter2@git.example.com/a.git' } }, /^(?!.*hunter2).*take the credentials out/],
@@ -62,9 +84,26 @@ describe('identity', () => {
   });
 
   test('names that are unsafe on a disk stay data, in files that differ beyond case', () => {
-    const names = ['admin', 'Admin', 'system:admin', 'a b', '"quoted"', '`tick`', '{{ x }}', 'line\nbreak', '..a', 'x'.repeat(250), 'a.enc'];
+    const names = [
+      'admin',
+      'Admin',
+      'system:admin',
+      'a b',
+      '"quoted"',
+      '`tick`',
+      '{{ x }}',
+      'line\nbreak',
+      '..a',
+      'x'.repeat(250),
+      'a.enc',
+    ];
     const app = testApp();
-    chartOf(app, 'roles', names.map((name) => ({ apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name } })), {});
+    chartOf(
+      app,
+      'roles',
+      names.map((name) => ({ apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name } })),
+      {},
+    );
     const { tree, objects } = synth(app);
     expect(objects.map(({ metadata }) => metadata.name).sort()).toEqual(names.toSorted());
     for (const path of Object.keys(tree)) expect(path).toMatch(/^[a-z0-9._-]{1,160}$/);
@@ -95,7 +134,10 @@ describe('dependencies', () => {
 
   test('a dependency between objects orders their charts, or their waves within one chart', () => {
     const app = testApp(REPO_PROPS);
-    const [a, b] = [chartOf(app, 'a', [configMap('first'), configMap('second')]), chartOf(app, 'b', [configMap('other')])];
+    const [a, b] = [
+      chartOf(app, 'a', [configMap('first'), configMap('second')]),
+      chartOf(app, 'b', [configMap('other')]),
+    ];
     a.apiObjects[0].addDependency(b.apiObjects[0]);
     a.apiObjects[1].addDependency(a.apiObjects[0]);
     const { find } = synth(app);
@@ -125,13 +167,17 @@ describe('dependencies', () => {
 describe('Manifests', () => {
   const files = {
     'k8s/list.json': JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [configMap('listed')] }),
-    'k8s/deep/two.yml': 'apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: role, namespace: idle}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: own, namespace: other}\n',
+    'k8s/deep/two.yml':
+      'apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: role, namespace: idle}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: own, namespace: other}\n',
     'k8s/README.md': 'not YAML: [',
   };
   const names = (path) => {
     const app = testApp({}, files);
     new Manifests(app, 'raw', { path, namespace: 'demo' });
-    return synth(app).objects.filter(({ kind }) => kind !== 'Namespace').map(({ metadata }) => `${metadata.namespace}/${metadata.name}`).sort();
+    return synth(app)
+      .objects.filter(({ kind }) => kind !== 'Namespace')
+      .map(({ metadata }) => `${metadata.namespace}/${metadata.name}`)
+      .sort();
   };
 
   test('reads a folder, a glob or a file, and sets the namespace on namespaced kinds only', () => {
@@ -146,7 +192,10 @@ describe('Manifests', () => {
 
   test('objects can be found and patched, and a patch must match', () => {
     const app = testApp({}, files);
-    const raw = new Manifests(app, 'raw', { path: 'k8s' }).patch({ kind: 'ConfigMap', name: 'listed' }, (object) => (object.data.key = 'patched'));
+    const raw = new Manifests(app, 'raw', { path: 'k8s' }).patch(
+      { kind: 'ConfigMap', name: 'listed' },
+      (object) => (object.data.key = 'patched'),
+    );
     expect(raw.find({ kind: 'ConfigMap', name: 'listed' }).data).toEqual({ key: 'patched' });
     expect(Object.isFrozen(raw.find({ kind: 'ClusterRole' }).metadata)).toBe(true);
     expect(synth(app).find('ConfigMap', 'listed').data).toEqual({ key: 'patched' });
@@ -158,17 +207,29 @@ describe('Manifests', () => {
 describe('Cluster', () => {
   const build = (rootDir, value) => {
     const app = new GitOpsApp({ ...REPO_PROPS, rootDir });
-    for (const name of ['prod', 'test']) new ApiObject(new Chart(new Cluster(app, name, { repo: { revision: name } }), 'web'), 'a', configMap('a', { value }));
+    for (const name of ['prod', 'test'])
+      new ApiObject(
+        new Chart(new Cluster(app, name, { repo: { revision: name } }), 'web'),
+        'a',
+        configMap('a', { value }),
+      );
     return app;
   };
 
   test('each has its own folder and root, and one can be written alone', () => {
     const { rootDir } = testApp().workspace;
     const before = synth(build(rootDir, 'old'));
-    const roots = before.objects.filter(({ metadata }) => metadata.name === 'root').map(({ spec }) => [spec.source.path, spec.source.targetRevision]);
-    expect(roots).toEqual([['dist/prod', 'prod'], ['dist/test', 'test']]);
+    const roots = before.objects
+      .filter(({ metadata }) => metadata.name === 'root')
+      .map(({ spec }) => [spec.source.path, spec.source.targetRevision]);
+    expect(roots).toEqual([
+      ['dist/prod', 'prod'],
+      ['dist/test', 'test'],
+    ]);
     const after = synth(build(rootDir, 'new'), { cluster: 'test' }).tree;
-    expect(Object.keys(before.tree).filter((path) => before.tree[path] !== after[path])).toEqual(['test/workloads/web/configmap_default_a.yaml']);
+    expect(Object.keys(before.tree).filter((path) => before.tree[path] !== after[path])).toEqual([
+      'test/workloads/web/configmap_default_a.yaml',
+    ]);
   });
 
   test('a chart that is left outside when Argo CD moves into a cluster is an error', () => {

@@ -8,7 +8,12 @@ import { runSeedJob } from '../support/seed';
 import { installTraefikCrds } from '../support/traefik';
 
 /** The repository's own main.ts, on the chart at `path` if there is one. */
-const mainOn = (path) => ({ 'main.ts': readFileSync(join(REPO, 'main.ts'), 'utf8').replace(/\/\/ chart: .*/, path ? `chart: { path: ${JSON.stringify(path)} },` : '') });
+const mainOn = (path) => ({
+  'main.ts': readFileSync(join(REPO, 'main.ts'), 'utf8').replace(
+    /\/\/ chart: .*/,
+    path ? `chart: { path: ${JSON.stringify(path)} },` : '',
+  ),
+});
 
 const INSTALLS = [
   { name: 'the built-in install', needs: [], isTyped: true },
@@ -36,27 +41,52 @@ for (const { name, needs, path, isTyped } of INSTALLS) {
     });
 
     test("the seed Job creates the project and the root Application at once, and Traefik's objects when their CRDs come", () => {
-      const job = server.get('job', '-n', 'argocd').items.find(({ metadata }) => metadata.name.startsWith('argosmith-seed-'));
-      expect(runSeedJob(server, job)).toMatchObject({ status: 1, stderr: expect.stringContaining('no matches for kind "Middleware"') });
+      const job = server
+        .get('job', '-n', 'argocd')
+        .items.find(({ metadata }) => metadata.name.startsWith('argosmith-seed-'));
+      expect(runSeedJob(server, job)).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining('no matches for kind "Middleware"'),
+      });
       expect([names('appproject'), names('application')]).toEqual([['gitops'], ['root']]);
       installTraefikCrds(server);
       expect(runSeedJob(server, job)).toMatchObject({ status: 0 });
-      expect([names('middleware'), names('ingressroute')]).toEqual([['argocd-server-redirect'], ['argocd-server-grpc']]);
+      expect([names('middleware'), names('ingressroute')]).toEqual([
+        ['argocd-server-redirect'],
+        ['argocd-server-grpc'],
+      ]);
     });
 
     test("every pod waits for Redis's password, which no file holds", () => {
-      const containers = server.get('deployment,statefulset', '-n', 'argocd').items.flatMap(({ spec }) => spec.template.spec.containers);
-      const references = containers.flatMap(({ env = [] }) => env).filter((variable) => variable.name === 'REDIS_PASSWORD');
-      expect(new Set(references.map(({ valueFrom }) => Boolean(valueFrom.secretKeyRef.optional)))).toEqual(new Set([false]));
+      const containers = server
+        .get('deployment,statefulset', '-n', 'argocd')
+        .items.flatMap(({ spec }) => spec.template.spec.containers);
+      const references = containers
+        .flatMap(({ env = [] }) => env)
+        .filter((variable) => variable.name === 'REDIS_PASSWORD');
+      expect(new Set(references.map(({ valueFrom }) => Boolean(valueFrom.secretKeyRef.optional)))).toEqual(
+        new Set([false]),
+      );
       expect(names('secret')).not.toContain('argocd-redis');
     });
 
     (isTyped ? describe : () => {})('its CRDs', () => {
       test.each([
         ['Application', { project: 'default', destination: {}, source: { repoURL: 1 } }],
-        ['ApplicationSet', { generators: [{ git: { repoURL: 1, revision: 'a' } }], template: { metadata: {}, spec: { project: 'a', destination: {} } } }],
+        [
+          'ApplicationSet',
+          {
+            generators: [{ git: { repoURL: 1, revision: 'a' } }],
+            template: { metadata: {}, spec: { project: 'a', destination: {} } },
+          },
+        ],
       ])('refuse a malformed %s', (kind, spec) => {
-        const input = JSON.stringify({ apiVersion: 'argoproj.io/v1alpha1', kind, metadata: { name: 'bad', namespace: 'argocd' }, spec });
+        const input = JSON.stringify({
+          apiVersion: 'argoproj.io/v1alpha1',
+          kind,
+          metadata: { name: 'bad', namespace: 'argocd' },
+          spec,
+        });
         expect(server.kubectl(['apply', '-f', '-'], { input }).stderr).toMatch(/repoURL.* must be of type string/);
       });
     });
@@ -64,8 +94,21 @@ for (const { name, needs, path, isTyped } of INSTALLS) {
     if (isTyped && name !== 'chart 10.1.1') {
       describeWith(['helm', 'ARGOSMITH_CHARTS'], `chart 10.1.1 over ${name}`, () => {
         test('applies in place, and keeps what the server wrote into its Secret', () => {
-          const uids = () => Object.fromEntries(server.get('deployment,statefulset', '-n', 'argocd').items.map(({ metadata }) => [metadata.name, metadata.uid]));
-          server.mustKubectl(['patch', 'secret', 'argocd-secret', '-n', 'argocd', '-p', '{"stringData":{"server.secretkey":"kept"}}']);
+          const uids = () =>
+            Object.fromEntries(
+              server
+                .get('deployment,statefulset', '-n', 'argocd')
+                .items.map(({ metadata }) => [metadata.name, metadata.uid]),
+            );
+          server.mustKubectl([
+            'patch',
+            'secret',
+            'argocd-secret',
+            '-n',
+            'argocd',
+            '-p',
+            '{"stringData":{"server.secretkey":"kept"}}',
+          ]);
           const [before, { data }] = [uids(), server.get('secret', 'argocd-secret', '-n', 'argocd')];
           project.write(mainOn(upstreamChart('argo-cd-10.1.1')));
           project.synth();

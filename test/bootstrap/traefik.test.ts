@@ -1,7 +1,7 @@
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect, createServer as createHttp2Server } from 'node:http2';
-import { execFile } from 'node:child_process';
 import { connect as connectTcp, createServer as createTcpServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
@@ -19,7 +19,10 @@ describeWith([...API_SERVER_PROGRAMS, 'traefik'], 'real Traefik', () => {
   // Like Argo CD's server, one port takes both protocols.
   const front = createTcpServer((socket) =>
     socket.once('data', (start) => {
-      const backend = connectTcp(backends[start.toString().startsWith('PRI ') ? 'h2c' : 'http'].address().port, '127.0.0.1');
+      const backend = connectTcp(
+        backends[start.toString().startsWith('PRI ') ? 'h2c' : 'http'].address().port,
+        '127.0.0.1',
+      );
       backend.write(start);
       socket.pipe(backend).pipe(socket);
       for (const end of [socket, backend]) end.on('error', () => [socket, backend].forEach((each) => each.destroy()));
@@ -49,7 +52,14 @@ describeWith([...API_SERVER_PROGRAMS, 'traefik'], 'real Traefik', () => {
     let ca;
     beforeAll(() => {
       const values = { server: { service: { servicePortHttp: front.address().port } } };
-      const props = { namespace, values, hostname: host, subPath: subPath || undefined, ingress: { controller: 'traefik' }, tls: { organization: 'Müller & Söhne_' } };
+      const props = {
+        namespace,
+        values,
+        hostname: host,
+        subPath: subPath || undefined,
+        ingress: { controller: 'traefik' },
+        tls: { organization: 'Müller & Söhne_' },
+      };
       project = createProject({ 'main.ts': mainTs(`new ArgoCd(app, 'argocd', ${JSON.stringify(props)});`) });
       project.synth();
       ca = project.cli(['secret', 'show', 'tls', '--field', 'certificate']).stdout;
@@ -60,9 +70,16 @@ describeWith([...API_SERVER_PROGRAMS, 'traefik'], 'real Traefik', () => {
     afterAll(() => server.mustKubectl(['delete', 'ingress,ingressroute', '--all', '-n', namespace]));
 
     test('serves the backend over TLS that a Go client verifies', async () => {
-      const flags = ['--kubeconfig=/dev/null', `--server=https://${host}:${traefik.httpsPort}`, '--token=none', `--cache-dir=${project.path('cache')}`];
+      const flags = [
+        '--kubeconfig=/dev/null',
+        `--server=https://${host}:${traefik.httpsPort}`,
+        '--token=none',
+        `--cache-dir=${project.path('cache')}`,
+      ];
       const kubectl = (...args) => promisify(execFile)('kubectl', [...flags, ...args]);
-      const { stdout } = await eventually(() => kubectl(`--certificate-authority=${project.path('ca.pem')}`, 'get', '--raw', `${subPath}/api/version`));
+      const { stdout } = await eventually(() =>
+        kubectl(`--certificate-authority=${project.path('ca.pem')}`, 'get', '--raw', `${subPath}/api/version`),
+      );
       expect(stdout).toBe('backend saw /api/version');
       await expect(kubectl('get', '--raw', `${subPath}/api/version`)).rejects.toThrow(/unknown authority/);
     });
@@ -80,8 +97,15 @@ describeWith([...API_SERVER_PROGRAMS, 'traefik'], 'real Traefik', () => {
     test('carries gRPC as HTTP/2', async () => {
       const session = connect(`https://127.0.0.1:${traefik.httpsPort}`, { ca, servername: host });
       const path = '/version.VersionService/Version';
-      const call = () => text(session.request({ ':method': 'POST', ':authority': host, ':path': path, 'content-type': 'application/grpc' }).end());
-      await eventually(async () => expect(await call()).toBe(`HTTP/2 backend saw ${path}`)).finally(() => session.destroy());
+      const call = () =>
+        text(
+          session
+            .request({ ':method': 'POST', ':authority': host, ':path': path, 'content-type': 'application/grpc' })
+            .end(),
+        );
+      await eventually(async () => expect(await call()).toBe(`HTTP/2 backend saw ${path}`)).finally(() =>
+        session.destroy(),
+      );
     });
   });
 });

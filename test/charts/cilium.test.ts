@@ -1,6 +1,6 @@
 import { BlockList } from 'node:net';
-import fc from 'fast-check';
 import { CiliumLoadBalancer, Cluster } from 'argosmith';
+import fc from 'fast-check';
 import { findOverlap, intervalOf } from '../../charts/cilium/addresses';
 import { REPO_PROPS, synth, testApp } from '../support/app';
 
@@ -15,9 +15,22 @@ function build(props) {
 
 test('the pool and its policy are applied along with Argo CD, without a namespace', () => {
   const serviceSelector = { matchLabels: { lan: 'yes' } };
-  const { find, tree } = build({ blocks: [RANGE, CIDR, { start: '192.0.2.30' }], serviceSelector, allowFirstLastIPs: false, l2Announcements: { interfaces: ['^eth'] } });
-  expect(find('CiliumLoadBalancerIPPool').spec).toEqual({ blocks: [RANGE, CIDR, { start: '192.0.2.30', stop: '192.0.2.30' }], serviceSelector, allowFirstLastIPs: 'No' });
-  expect(find('CiliumL2AnnouncementPolicy').spec).toEqual({ loadBalancerIPs: true, interfaces: ['^eth'], serviceSelector });
+  const { find, tree } = build({
+    blocks: [RANGE, CIDR, { start: '192.0.2.30' }],
+    serviceSelector,
+    allowFirstLastIPs: false,
+    l2Announcements: { interfaces: ['^eth'] },
+  });
+  expect(find('CiliumLoadBalancerIPPool').spec).toEqual({
+    blocks: [RANGE, CIDR, { start: '192.0.2.30', stop: '192.0.2.30' }],
+    serviceSelector,
+    allowFirstLastIPs: 'No',
+  });
+  expect(find('CiliumL2AnnouncementPolicy').spec).toEqual({
+    loadBalancerIPs: true,
+    interfaces: ['^eth'],
+    serviceSelector,
+  });
   expect(Object.keys(tree).filter((path) => path.includes('cilium'))).toEqual([
     'bootstrap/ciliuml2announcementpolicy.cilium.io_lan.yaml',
     'bootstrap/ciliumloadbalancerippool.cilium.io_lan.yaml',
@@ -38,7 +51,9 @@ test.each([
 });
 
 test('the policy can be left out', () => {
-  expect(build({ blocks: [CIDR], ciliumVersion: '1.13', l2Announcements: false }).find('CiliumL2AnnouncementPolicy')).toBeUndefined();
+  expect(
+    build({ blocks: [CIDR], ciliumVersion: '1.13', l2Announcements: false }).find('CiliumL2AnnouncementPolicy'),
+  ).toBeUndefined();
 });
 
 test.each([
@@ -67,26 +82,33 @@ test('pools may not overlap within a cluster, but may between clusters', () => {
   const [one, other] = [new Cluster(app, 'one'), new Cluster(app, 'other')];
   new CiliumLoadBalancer(one, 'first', { blocks: [CIDR] });
   new CiliumLoadBalancer(other, 'first', { blocks: [CIDR] });
-  expect(() => new CiliumLoadBalancer(one, 'second', { blocks: [{ start: '2001:db8::ffff' }] })).toThrow(/of pool first overlaps .* of pool second/);
+  expect(() => new CiliumLoadBalancer(one, 'second', { blocks: [{ start: '2001:db8::ffff' }] })).toThrow(
+    /of pool first overlaps .* of pool second/,
+  );
 });
 
 test("blocks overlap exactly when Node's BlockList finds an address in two of them", () => {
   const spell = { ipv4: (index) => `0.0.0.${index}`, ipv6: (index) => `::${index.toString(16)}` };
-  const block = fc.record({ family: fc.constantFrom('ipv4', 'ipv6'), from: fc.nat(55), size: fc.nat(3), isCidr: fc.boolean() }).map(({ family, from, size, isCidr }) => {
-    const list = new BlockList();
-    const [network, prefix] = [spell[family]((from >> size) << size), (family === 'ipv4' ? 32 : 128) - size];
-    const range = { start: spell[family](from), stop: spell[family](from + size) };
-    if (isCidr) list.addSubnet(network, prefix, family);
-    else list.addRange(range.start, range.stop, family);
-    return { family, list, given: isCidr ? { cidr: `${network}/${prefix}` } : range };
-  });
+  const block = fc
+    .record({ family: fc.constantFrom('ipv4', 'ipv6'), from: fc.nat(55), size: fc.nat(3), isCidr: fc.boolean() })
+    .map(({ family, from, size, isCidr }) => {
+      const list = new BlockList();
+      const [network, prefix] = [spell[family]((from >> size) << size), (family === 'ipv4' ? 32 : 128) - size];
+      const range = { start: spell[family](from), stop: spell[family](from + size) };
+      if (isCidr) list.addSubnet(network, prefix, family);
+      else list.addRange(range.start, range.stop, family);
+      return { family, list, given: isCidr ? { cidr: `${network}/${prefix}` } : range };
+    });
   const refuse = (message) => {
     throw new Error(message);
   };
   fc.assert(
     fc.property(fc.array(block, { maxLength: 8 }), (blocks) => {
-      const holders = (family, index) => blocks.filter((other) => other.family === family && other.list.check(spell[family](index), family)).length;
-      const isShared = ['ipv4', 'ipv6'].some((family) => Array.from({ length: 64 }, (_, index) => holders(family, index)).some((count) => count > 1));
+      const holders = (family, index) =>
+        blocks.filter((other) => other.family === family && other.list.check(spell[family](index), family)).length;
+      const isShared = ['ipv4', 'ipv6'].some((family) =>
+        Array.from({ length: 64 }, (_, index) => holders(family, index)).some((count) => count > 1),
+      );
       expect(findOverlap(blocks.map(({ given }) => intervalOf(given, 'pool', refuse))) !== undefined).toBe(isShared);
     }),
     { seed: 1, numRuns: 200 },

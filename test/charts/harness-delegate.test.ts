@@ -26,14 +26,32 @@ test('pipelines are admins of their own namespace, unless a cluster role is name
   const subjects = [{ kind: 'ServiceAccount', name: 'agent', namespace: 'harness-delegate-ng' }];
   const modest = build();
   expect(modest.find('ClusterRoleBinding')).toBeUndefined();
-  expect(modest.find('RoleBinding', 'agent-admin')).toMatchObject({ roleRef: { kind: 'ClusterRole', name: 'admin' }, subjects });
-  expect(build({ clusterRole: 'cluster-admin' }).find('ClusterRoleBinding')).toMatchObject({ roleRef: { name: 'cluster-admin' }, subjects });
+  expect(modest.find('RoleBinding', 'agent-admin')).toMatchObject({
+    roleRef: { kind: 'ClusterRole', name: 'admin' },
+    subjects,
+  });
+  expect(build({ clusterRole: 'cluster-admin' }).find('ClusterRoleBinding')).toMatchObject({
+    roleRef: { name: 'cluster-admin' },
+    subjects,
+  });
 });
 
 test("Argo CD leaves the images to the upgrader, beside the user's own exceptions", () => {
-  const { spec } = build({ application: { ignoreDifferences: [{ kind: 'ConfigMap', jsonPointers: ['/data'] }], syncPolicy: { syncOptions: ['PruneLast=true'] } } }).find('Application', 'agent');
-  expect(spec.ignoreDifferences.map(({ kind, name }) => [kind, name])).toEqual([['Deployment', 'agent'], ['CronJob', 'agent-upgrader-job'], ['ConfigMap', undefined]]);
-  expect(spec.syncPolicy).toMatchObject({ automated: { selfHeal: true }, syncOptions: ['RespectIgnoreDifferences=true', 'PruneLast=true'] });
+  const { spec } = build({
+    application: {
+      ignoreDifferences: [{ kind: 'ConfigMap', jsonPointers: ['/data'] }],
+      syncPolicy: { syncOptions: ['PruneLast=true'] },
+    },
+  }).find('Application', 'agent');
+  expect(spec.ignoreDifferences.map(({ kind, name }) => [kind, name])).toEqual([
+    ['Deployment', 'agent'],
+    ['CronJob', 'agent-upgrader-job'],
+    ['ConfigMap', undefined],
+  ]);
+  expect(spec.syncPolicy).toMatchObject({
+    automated: { selfHeal: true },
+    syncOptions: ['RespectIgnoreDifferences=true', 'PruneLast=true'],
+  });
 });
 
 test('without the upgrader, Argo CD holds the image', () => {
@@ -51,7 +69,12 @@ test("it needs no repo, and sees a Cluster's", () => {
 });
 
 test('settings stay text', () => {
-  const { find } = build({ managerEndpoint: 'https://harness.example.com/gratis/', tags: ['a', 'b'], initScript: 'echo $$ $(ACCOUNT_ID) $HOME', env: { JAVA_OPTS: '-Xmx1G' } });
+  const { find } = build({
+    managerEndpoint: 'https://harness.example.com/gratis/',
+    tags: ['a', 'b'],
+    initScript: 'echo $$ $(ACCOUNT_ID) $HOME',
+    env: { JAVA_OPTS: '-Xmx1G' },
+  });
   expect(envOf(find('Deployment'))).toMatchObject({
     LOG_STREAMING_SERVICE_URL: 'https://harness.example.com/gratis/log-service/',
     DELEGATE_TAGS: 'a,b',
@@ -60,14 +83,20 @@ test('settings stay text', () => {
     JAVA_OPTS: '-Xmx1G',
   });
   const config = parseSingleYaml(find('ConfigMap', 'agent-upgrader-config').data['config.yaml'], 'config.yaml').value;
-  expect(config).toMatchObject({ workloadName: 'agent', delegateConfig: { accountId: '0123456789', managerHost: 'https://harness.example.com/gratis' } });
+  expect(config).toMatchObject({
+    workloadName: 'agent',
+    delegateConfig: { accountId: '0123456789', managerHost: 'https://harness.example.com/gratis' },
+  });
 });
 
 test('an autoscaled Deployment states no replicas for self-heal to restore', () => {
   const { find } = build({ autoscaling: { minReplicas: 1, maxReplicas: 3 }, resources: { limits: { memory: '4Gi' } } });
   expect(find('Deployment').spec.replicas).toBeUndefined();
   expect(find('HorizontalPodAutoscaler').spec).toMatchObject({ scaleTargetRef: { name: 'agent' }, maxReplicas: 3 });
-  expect(containerOf(find('Deployment')).resources).toEqual({ requests: { cpu: '500m', memory: '2Gi' }, limits: { memory: '4Gi' } });
+  expect(containerOf(find('Deployment')).resources).toEqual({
+    requests: { cpu: '500m', memory: '2Gi' },
+    limits: { memory: '4Gi' },
+  });
 });
 
 test.each([

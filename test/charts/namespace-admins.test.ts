@@ -4,7 +4,11 @@ import { synth, testApp } from '../support/app';
 test('binds the groups once in each namespace, named or taken from a chart', () => {
   const app = testApp();
   const shop = new GitOpsChart(app, 'shop', { namespace: 'shop' });
-  new NamespaceAdmins(app, 'admins', { groups: ['007', 'ops'], namespaces: [shop, 'shop', 'blog'], apiGroups: ['cert-manager.io'] });
+  new NamespaceAdmins(app, 'admins', {
+    groups: ['007', 'ops'],
+    namespaces: [shop, 'shop', 'blog'],
+    apiGroups: ['cert-manager.io'],
+  });
   const { objects, find } = synth(app);
   const bindings = objects.filter(({ kind }) => kind.endsWith('Binding'));
   expect(bindings.map(({ metadata, roleRef }) => `${metadata.namespace} ${roleRef.kind} ${roleRef.name}`)).toEqual([
@@ -13,7 +17,10 @@ test('binds the groups once in each namespace, named or taken from a chart', () 
     'shop ClusterRole admin',
     'shop Role admins-custom-resources',
   ]);
-  for (const { subjects } of bindings) expect(subjects).toEqual(['007', 'ops'].map((name) => ({ apiGroup: 'rbac.authorization.k8s.io', kind: 'Group', name })));
+  for (const { subjects } of bindings)
+    expect(subjects).toEqual(
+      ['007', 'ops'].map((name) => ({ apiGroup: 'rbac.authorization.k8s.io', kind: 'Group', name })),
+    );
   expect(find('Role').rules).toEqual([{ apiGroups: ['cert-manager.io'], resources: ['*'], verbs: ['*'] }]);
 });
 

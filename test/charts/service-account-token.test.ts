@@ -19,7 +19,10 @@ test('the Secret is committed, without data', () => {
   expect(Object.keys(tree)).toContain('workloads/ci/secret_tools_key.yaml');
   expect(Object.keys(find('Secret')).sort()).toEqual(['apiVersion', 'kind', 'metadata', 'type']);
   expect(find('Secret').metadata.annotations['kubernetes.io/service-account.name']).toBe('ci');
-  expect(find('ClusterRoleBinding', 'tools-ci-view')).toMatchObject({ roleRef: { name: 'view' }, subjects: [{ kind: 'ServiceAccount', name: 'ci', namespace: 'tools' }] });
+  expect(find('ClusterRoleBinding', 'tools-ci-view')).toMatchObject({
+    roleRef: { name: 'view' },
+    subjects: [{ kind: 'ServiceAccount', name: 'ci', namespace: 'tools' }],
+  });
 });
 
 test('refuses a binding without a role, and an id that is no name', () => {

@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
+import { Cluster, SecretValue } from 'argosmith';
 import { hashSync } from 'bcryptjs';
 import fc from 'fast-check';
-import { Cluster, SecretValue } from 'argosmith';
 import { leakKnownSecret } from '../../src/checks/leaks/known-secret';
 import { REPO_PROPS, chartOf, configMap, secret, testApp } from '../support/app';
 import { expectFindings, findingsOf, inApp, lines, lint } from './support';
@@ -30,14 +30,24 @@ test.each([
 });
 
 test.each([
-  urlWith('$(PASSWORD)'), urlWith('${PASSWORD}'), urlWith('{{.password}}'), urlWith('<password>'), urlWith('%s'), urlWith('password'),
-  'ssh://git@git.example.com:22/me/a.git', 'https://example.com:8443/a@b', 'http://a:80,admin@example.com', 'oci://example.com:5000/a@sha256:00',
+  urlWith('$(PASSWORD)'),
+  urlWith('${PASSWORD}'),
+  urlWith('{{.password}}'),
+  urlWith('<password>'),
+  urlWith('%s'),
+  urlWith('password'),
+  'ssh://git@git.example.com:22/me/a.git',
+  'https://example.com:8443/a@b',
+  'http://a:80,admin@example.com',
+  'oci://example.com:5000/a@sha256:00',
   'starts with -----BEGIN PRIVATE KEY-----',
 ])('%s is no leak', (value) => expect(lint([configMap('a', { value })])).toEqual([]));
 
 test('lint finds a key in a Secret, and a leak in a comment', () => {
   expectFindings(lint([secret('a', { key: KEY })]), /leak-private-key: stringData\.key/);
-  expect(lint(`apiVersion: v1\nkind: ConfigMap\n# ${urlWith('hunter2')}\nmetadata: { name: a }`)).toMatchObject([{ rule: 'leak-url-password', place: { line: 3 } }]);
+  expect(lint(`apiVersion: v1\nkind: ConfigMap\n# ${urlWith('hunter2')}\nmetadata: { name: a }`)).toMatchObject([
+    { rule: 'leak-url-password', place: { line: 3 } },
+  ]);
 });
 
 test('another finding does not quote the password of a URL', () => {
@@ -57,9 +67,18 @@ describe('a known secret', () => {
   };
   afterAll(() => delete process.env.LEAK_TEST_VALUE);
 
-  test.each([(text) => text, (text) => `--password=${text} --verbose`, base64, (text) => base64(`user:${text}`), (text) => `\t${text}`])('is found however it is written, case %#', (write) => {
+  test.each([
+    (text) => text,
+    (text) => `--password=${text} --verbose`,
+    base64,
+    (text) => base64(`user:${text}`),
+    (text) => `\t${text}`,
+  ])('is found however it is written, case %#', (write) => {
     const value = `s3cr3t"it's\\-0451`;
-    expectFindings(withValue(value, { copy: write(value) }), /^error leak-known-secret: data\.copy holds the value of a secret/);
+    expectFindings(
+      withValue(value, { copy: write(value) }),
+      /^error leak-known-secret: data\.copy holds the value of a secret/,
+    );
   });
 
   test('is not shown even when it is a key', () => {
@@ -67,12 +86,21 @@ describe('a known secret', () => {
     expectFindings(findings, /leak-known-secret: data holds/);
   });
 
-  test.each(['password', 'admin', 'argocd-server', 'https://git.example.com/me/homelab.git'])('%s is too common to count', (value) => {
-    expect(lines(withValue(value, { copy: value }))).toEqual([]);
-  });
+  test.each(['password', 'admin', 'argocd-server', 'https://git.example.com/me/homelab.git'])(
+    '%s is too common to count',
+    (value) => {
+      expect(lines(withValue(value, { copy: value }))).toEqual([]);
+    },
+  );
 
   test("may be a plain value of one of the app's Secrets", () => {
-    expectFindings(inApp([secret('db', { password: 'hunter2', user: 'shop2' }), configMap('a', { DB_PASSWORD: 'hunter2', DB_USER: 'shop2' })]), /leak-known-secret: data\.DB_PASSWORD/);
+    expectFindings(
+      inApp([
+        secret('db', { password: 'hunter2', user: 'shop2' }),
+        configMap('a', { DB_PASSWORD: 'hunter2', DB_USER: 'shop2' }),
+      ]),
+      /leak-known-secret: data\.DB_PASSWORD/,
+    );
   });
 
   test("is found in another cluster's files", () => {
@@ -84,11 +112,15 @@ describe('a known secret', () => {
 
   test('is found among any number of others', () => {
     const value = fc.stringMatching(/^[a-z]{3}\d{3}[A-Za-z\d]{0,20}$/);
-    const property = fc.property(fc.array(value, { minLength: 1, maxLength: 60, size: 'max' }), fc.nat(), (values, index) => {
-      const find = leakKnownSecret.finder(values);
-      expect(find(`key: ${values[index % values.length]}\n`)).toBe(5);
-      expect(find('key: nothing to see here\n')).toBe(-1);
-    });
+    const property = fc.property(
+      fc.array(value, { minLength: 1, maxLength: 60, size: 'max' }),
+      fc.nat(),
+      (values, index) => {
+        const find = leakKnownSecret.finder(values);
+        expect(find(`key: ${values[index % values.length]}\n`)).toBe(5);
+        expect(find('key: nothing to see here\n')).toBe(-1);
+      },
+    );
     fc.assert(property, { seed: 3, numRuns: 50 });
   });
 });

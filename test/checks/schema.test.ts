@@ -14,32 +14,64 @@ import { mutants } from './differential/mutate';
 import { application, deployment, expectFindings, findingsOf, inApp, lines, lint, object, project } from './support';
 
 const CRD_FILE = join(__dirname, 'differential/widget-crd.yaml');
-const widget = (spec, version = 'v1') => object(`example.com/${version}`, 'Widget', 'knob', { spec: { size: 1, ...spec } });
+const widget = (spec, version = 'v1') =>
+  object(`example.com/${version}`, 'Widget', 'knob', { spec: { size: 1, ...spec } });
 
 describe('built-in kinds', () => {
   test.each([
-    ['a misspelt field', { container: { imagePullpolicy: 'Always' } }, /containers\[0\]\.imagePullpolicy is not a field of Container; did you mean imagePullPolicy\?/],
-    ['a field too far out', { spec: { nodeSelector: { disk: 'ssd' } } }, /spec\.nodeSelector is not a field of DeploymentSpec; move it to spec\.template\.spec\.nodeSelector/],
-    ['a quoted number', { spec: { replicas: '2' } }, /spec\.replicas must be a whole number, but is text; take away the quotes/],
-    ['an unquoted number', { container: { env: [{ name: 'PORT', value: 80 }] } }, /value must be text, but is a number; put it in quotes/],
+    [
+      'a misspelt field',
+      { container: { imagePullpolicy: 'Always' } },
+      /containers\[0\]\.imagePullpolicy is not a field of Container; did you mean imagePullPolicy\?/,
+    ],
+    [
+      'a field too far out',
+      { spec: { nodeSelector: { disk: 'ssd' } } },
+      /spec\.nodeSelector is not a field of DeploymentSpec; move it to spec\.template\.spec\.nodeSelector/,
+    ],
+    [
+      'a quoted number',
+      { spec: { replicas: '2' } },
+      /spec\.replicas must be a whole number, but is text; take away the quotes/,
+    ],
+    [
+      'an unquoted number',
+      { container: { env: [{ name: 'PORT', value: 80 }] } },
+      /value must be text, but is a number; put it in quotes/,
+    ],
     ['a missing field', { container: { ports: [{ name: 'http' }] } }, /containerPort is missing/],
     ['a bad enum value', { container: { imagePullPolicy: 'Allways' } }, /cannot be "Allways"; did you mean Always\?/],
     ['a bad quantity', { container: { resources: { limits: { memory: '1GB' } } } }, /"1GB", which is not a quantity/],
   ])('%s', (_title, change, pattern) => expectFindings(lint([deployment('web', change)]), pattern));
 
   test('nulls, empty text, status and what a cluster adds to an object pass', () => {
-    const exported = deployment('web', { container: { env: null, imagePullPolicy: '', resources: {} }, pod: { serviceAccountName: '', tolerations: [] } });
-    Object.assign(exported.metadata, { creationTimestamp: null, uid: '1', resourceVersion: '7', managedFields: [{ fieldsV1: { 'f:spec': {} } }] });
+    const exported = deployment('web', {
+      container: { env: null, imagePullPolicy: '', resources: {} },
+      pod: { serviceAccountName: '', tolerations: [] },
+    });
+    Object.assign(exported.metadata, {
+      creationTimestamp: null,
+      uid: '1',
+      resourceVersion: '7',
+      managedFields: [{ fieldsV1: { 'f:spec': {} } }],
+    });
     expect(lint([{ ...exported, status: { conditions: [{ type: 'Available' }] } }])).toEqual([]);
   });
 
   test('keys such as __proto__ and constructor are data', () => {
-    expect(lint('apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata: { __proto__: x, constructor: z }')).toEqual([]);
-    expectFindings(lint('apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\nconstructor: x'), /constructor is not a field/);
+    expect(
+      lint('apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata: { __proto__: x, constructor: z }'),
+    ).toEqual([]);
+    expectFindings(
+      lint('apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\nconstructor: x'),
+      /constructor is not a field/,
+    );
   });
 
   test('a field that may be newer than the tables is a warning, and a typo still an error', () => {
-    const findings = lint([deployment('web', { spec: { somethingNew: 1, replica: 1 } })], { kubernetesVersion: '1.40' });
+    const findings = lint([deployment('web', { spec: { somethingNew: 1, replica: 1 } })], {
+      kubernetesVersion: '1.40',
+    });
     expectFindings(findings, /^error schema: spec\.replica /, /^warning schema: spec\.somethingNew .* newest known/);
   });
 
@@ -47,7 +79,11 @@ describe('built-in kinds', () => {
     const app = testApp(REPO_PROPS);
     const chart = new Chart(app, 'shop', { namespace: 'shop' });
     const config = new kplus.ConfigMap(chart, 'config', { data: { mode: 'fast' } });
-    const web = new kplus.Deployment(chart, 'web', { containers: [{ image: 'web', portNumber: 8080, envVariables: { MODE: kplus.EnvValue.fromConfigMap(config, 'mode') } }] });
+    const web = new kplus.Deployment(chart, 'web', {
+      containers: [
+        { image: 'web', portNumber: 8080, envVariables: { MODE: kplus.EnvValue.fromConfigMap(config, 'mode') } },
+      ],
+    });
     web.containers[0].mount('/config', kplus.Volume.fromConfigMap(chart, 'volume', config));
     web.exposeViaIngress('/');
     web.connections.allowTo(new kplus.StatefulSet(chart, 'db', { containers: [{ image: 'db', portNumber: 5432 }] }));
@@ -62,7 +98,12 @@ describe('built-in kinds', () => {
 
 describe('custom kinds', () => {
   test('those of imports/ need no CRD', () => {
-    expectFindings(lint([application('web', { source: { repoUrl: 'https://git.example.com/a.git', path: '.' } })]), /did you mean repoURL\?/, /repoURL is missing/, /argocd-application/);
+    expectFindings(
+      lint([application('web', { source: { repoUrl: 'https://git.example.com/a.git', path: '.' } })]),
+      /did you mean repoURL\?/,
+      /repoURL is missing/,
+      /argocd-application/,
+    );
   });
 
   test.each([
@@ -88,9 +129,16 @@ describe('custom kinds', () => {
 
   test('a kind with no schema gets one note, and its metadata is still checked', () => {
     const other = { ...widget({}), metadata: { name: 'Knob' } };
-    expectFindings(lint([widget({}), other]), /^error invalid-metadata/, /^note unknown-kind: .*nor those of 1 other object/);
+    expectFindings(
+      lint([widget({}), other]),
+      /^error invalid-metadata/,
+      /^note unknown-kind: .*nor those of 1 other object/,
+    );
     expectFindings(lint([object('../../package/v1', 'Thing', 'a')]), /^note unknown-kind/);
-    expectFindings(lint([object('cert-manager.io/v1', 'Certficate', 'a')]), /^note .*did you mean cert-manager\.io\/v1 Certificate\?/);
+    expectFindings(
+      lint([object('cert-manager.io/v1', 'Certficate', 'a')]),
+      /^note .*did you mean cert-manager\.io\/v1 Certificate\?/,
+    );
   });
 });
 
@@ -104,7 +152,9 @@ describe('API versions', () => {
     ['v1', 'Deployment', '1.34', /v1 has no kind Deployment; use apps\/v1$/],
     ['app/v1', 'Deployment', '1.34', /^error .*use apps\/v1$/],
     ['v1', 'Configmap', '1.34', /did you mean ConfigMap\?/],
-  ])('%s %s on %s', (apiVersion, kind, kubernetesVersion, pattern) => expectFindings(lint([object(apiVersion, kind, 'a')], { kubernetesVersion }), pattern));
+  ])('%s %s on %s', (apiVersion, kind, kubernetesVersion, pattern) =>
+    expectFindings(lint([object(apiVersion, kind, 'a')], { kubernetesVersion }), pattern),
+  );
 
   test('each cluster is checked for its own version', () => {
     const old = object('policy/v1beta1', 'PodDisruptionBudget', 'web');
@@ -121,15 +171,31 @@ describe('API versions', () => {
 test('a finding in an app names the line that made the object', () => {
   const app = testApp();
   chartOf(app, 'shop', [configMap('a', { key: 1 })]);
-  expect(findingsOf(app)).toMatchObject([{ rule: 'schema', subject: 'ConfigMap shop/a', place: { file: join(REPO, 'test/support/app.ts'), line: expect.any(Number) } }]);
+  expect(findingsOf(app)).toMatchObject([
+    {
+      rule: 'schema',
+      subject: 'ConfigMap shop/a',
+      place: { file: join(REPO, 'test/support/app.ts'), line: expect.any(Number) },
+    },
+  ]);
 });
 
 test('no rule throws on an object of any shape', () => {
   const resources = [join(__dirname, 'differential/valid.yaml'), CRD_FILE].flatMap(readManifestFile);
-  const objects = [...resources.map((resource) => resource.object), application('web', { project: 'team' }), project('team')];
+  const objects = [
+    ...resources.map((resource) => resource.object),
+    application('web', { project: 'team' }),
+    project('team'),
+  ];
   const check = (all) => {
     try {
-      checkObjects({ resources: all.flatMap((value) => resourcesIn({ value, locate: () => undefined })), knownCrds: [], kubernetesVersion: '1.34', existing: [], namespace: 'default' });
+      checkObjects({
+        resources: all.flatMap((value) => resourcesIn({ value, locate: () => undefined })),
+        knownCrds: [],
+        kubernetesVersion: '1.34',
+        existing: [],
+        namespace: 'default',
+      });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }
@@ -137,8 +203,15 @@ test('no rule throws on an object of any shape', () => {
   const changed = mutants(objects, 7, 1500).map(({ object: mutant }) => mutant);
   expect(changed).toHaveLength(1500);
   for (const mutant of changed) check([...objects.filter(({ kind }) => kind !== mutant.kind), mutant]);
-  const junk = fc.tuple(fc.constantFrom(...objects), fc.constantFrom('spec', 'data', 'rules', 'subjects'), fc.jsonValue());
-  fc.assert(fc.property(junk, ([base, key, value]) => check([...objects, { ...base, [key]: value }])), { seed: 7, numRuns: 200 });
+  const junk = fc.tuple(
+    fc.constantFrom(...objects),
+    fc.constantFrom('spec', 'data', 'rules', 'subjects'),
+    fc.jsonValue(),
+  );
+  fc.assert(
+    fc.property(junk, ([base, key, value]) => check([...objects, { ...base, [key]: value }])),
+    { seed: 7, numRuns: 200 },
+  );
 });
 
 describe('the script that writes the tables', () => {

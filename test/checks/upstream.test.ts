@@ -6,13 +6,22 @@ import { describeWith, mustRun, upstreamChart } from '../support/programs';
 import { findingsOf, lines, lint } from './support';
 
 describeWith(['helm', 'ARGOSMITH_CHARTS'], 'the upstream Argo charts', () => {
-  test.each(['argo-cd-10.1.1', 'argo-cd-7.3.3', 'argo-workflows', 'argo-rollouts', 'argo-events'])('%s raises no error, in an app or for lint', (name) => {
-    const app = testApp(REPO_PROPS);
-    new HelmRelease(app, 'argocd', { chart: { path: upstreamChart(name) }, namespace: 'argo' });
-    expect(lines(findingsOf(app).filter(isError))).toEqual([]);
-    const rendered = mustRun('helm', ['template', 'argocd', upstreamChart(name), '--namespace=argo', '--include-crds']);
-    expect(lines(lint(rendered, { namespace: 'argo' }).filter(isError))).toEqual([]);
-  });
+  test.each(['argo-cd-10.1.1', 'argo-cd-7.3.3', 'argo-workflows', 'argo-rollouts', 'argo-events'])(
+    '%s raises no error, in an app or for lint',
+    (name) => {
+      const app = testApp(REPO_PROPS);
+      new HelmRelease(app, 'argocd', { chart: { path: upstreamChart(name) }, namespace: 'argo' });
+      expect(lines(findingsOf(app).filter(isError))).toEqual([]);
+      const rendered = mustRun('helm', [
+        'template',
+        'argocd',
+        upstreamChart(name),
+        '--namespace=argo',
+        '--include-crds',
+      ]);
+      expect(lines(lint(rendered, { namespace: 'argo' }).filter(isError))).toEqual([]);
+    },
+  );
 });
 
 for (const name of EXAMPLES) {

@@ -16,14 +16,22 @@ test('an annotation waives the rules that it names, and no other', () => {
 
 test('the prop waives a rule for the objects that it selects, and no other', () => {
   const objects = [configMap('a', { key: 1 }), configMap('b', { key: 1 })];
-  expect(inApp(objects, { waive: [{ rule: 'schema', kind: 'ConfigMap', name: 'a' }] })).toMatchObject([{ subject: 'ConfigMap shop/b' }]);
+  expect(inApp(objects, { waive: [{ rule: 'schema', kind: 'ConfigMap', name: 'a' }] })).toMatchObject([
+    { subject: 'ConfigMap shop/b' },
+  ]);
   expect(inApp(objects, { waive: [{ rule: 'schema', kind: 'ConfigMap', namespace: 'shop' }] })).toEqual([]);
 });
 
 test('a waiver that names no rule, or matches no object, is an error', () => {
   expectFindings(lint([waiving('route-backends')]), /route-backend:/, /^error waiver: .*did you mean route-backend\?/);
-  expectFindings(inApp([configMap('a')], { waive: [{ rule: 'shema', kind: 'ConfigMap' }] }), /^error waiver: .*did you mean schema\?/);
-  expectFindings(inApp([configMap('a')], { waive: [{ rule: 'schema', kind: 'ConfigMap', name: 'b' }] }), /^error waiver: .*matches no object/);
+  expectFindings(
+    inApp([configMap('a')], { waive: [{ rule: 'shema', kind: 'ConfigMap' }] }),
+    /^error waiver: .*did you mean schema\?/,
+  );
+  expectFindings(
+    inApp([configMap('a')], { waive: [{ rule: 'schema', kind: 'ConfigMap', name: 'b' }] }),
+    /^error waiver: .*matches no object/,
+  );
 });
 
 test("one of the app's waivers needs to match in only one cluster", () => {
@@ -35,5 +43,7 @@ test("one of the app's waivers needs to match in only one cluster", () => {
 
 test('the manual has an entry for each rule, and for no other', () => {
   const manual = readFileSync(join(REPO, 'docs/checks.md'), 'utf8');
-  expect(Array.from(manual.matchAll(/^\| `([a-z][-a-z]+)` \|(?! `--)/gm), ([, name]) => name).sort()).toEqual([...RULE_NAMES, 'waiver', 'yaml'].sort());
+  expect(Array.from(manual.matchAll(/^\| `([a-z][-a-z]+)` \|(?! `--)/gm), ([, name]) => name).sort()).toEqual(
+    [...RULE_NAMES, 'waiver', 'yaml'].sort(),
+  );
 });

@@ -10,12 +10,17 @@ import { CLI, createProject, mainTs, objectsIn } from '../support/project';
 const MAIN = readFileSync(join(REPO, 'main.ts'), 'utf8');
 const CDK8S_YAML = 'app: node node_modules/argosmith/bin/argosmith.js synth\noutput: .argosmith/cdk8s-output\n';
 const committed = (tree) => Object.fromEntries(Object.entries(tree).filter(([path]) => !path.endsWith('.secret.yml')));
-const configMapOf = (value) => `new ApiObject(new Chart(app, 'a'), 'a', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' }, data: { value: ${value} } });`;
+const configMapOf = (value) =>
+  `new ApiObject(new Chart(app, 'a'), 'a', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' }, data: { value: ${value} } });`;
 
 describe("the repository's main.ts", () => {
   const temp = tempFolder();
   const project = createProject({ 'main.ts': MAIN, 'cdk8s.yaml': CDK8S_YAML });
-  const cdk8s = (...args) => run(process.execPath, [join(REPO, 'node_modules/cdk8s-cli/bin/cdk8s'), 'synth', '--no-check-upgrade', ...args], { cwd: project.dir, env: { ...project.env, TMPDIR: temp } });
+  const cdk8s = (...args) =>
+    run(process.execPath, [join(REPO, 'node_modules/cdk8s-cli/bin/cdk8s'), 'synth', '--no-check-upgrade', ...args], {
+      cwd: project.dir,
+      env: { ...project.env, TMPDIR: temp },
+    });
   let dist;
   beforeAll(() => {
     project.synth([], { env: { TMPDIR: temp, TZ: 'Pacific/Kiritimati', LANG: 'tr_TR.UTF-8', PATH: '' } });
@@ -48,18 +53,33 @@ describe("the repository's main.ts", () => {
     project.git('init', '-q');
     project.git('add', '-A');
     const staged = project.git('diff', '--cached');
-    const hidden = objectsIn(dist).filter(({ kind }) => kind === 'Secret').map(decoded).flatMap((data) => [data['tls.key']?.split('\n')[2], data['admin.password']]).filter(Boolean);
+    const hidden = objectsIn(dist)
+      .filter(({ kind }) => kind === 'Secret')
+      .map(decoded)
+      .flatMap((data) => [data['tls.key']?.split('\n')[2], data['admin.password']])
+      .filter(Boolean);
     hidden.push(project.cli(['secret', 'show', 'admin-password']).stdout.trim());
     expect(hidden).toHaveLength(3);
-    for (const value of hidden) expect([staged.includes(value), staged.includes(btoa(value).slice(0, 24))]).toEqual([false, false]);
+    for (const value of hidden)
+      expect([staged.includes(value), staged.includes(btoa(value).slice(0, 24))]).toEqual([false, false]);
     expect(staged).not.toMatch(/^\+kind: Secret|PRIVATE KEY/m);
     expect(readdirSync(temp)).toEqual([]);
   });
 
   test.each([
     ['throws', `${MAIN.replace('app.synth();', "throw new Error('no');")}`, 2, /^error {2}main.ts:14 {2}no\n/],
-    ['has a syntax error', MAIN.replace("revision: 'main'", "revision 'hunter2'"), 2, /^error {2}main.ts:4 {2}syntax error(?!.*hunter2)/],
-    ['has a bad prop', MAIN.replace('hostname:', 'hostnam:'), 1, /main.ts:7.*hostnam is not a prop[^]*did you mean hostname/],
+    [
+      'has a syntax error',
+      MAIN.replace("revision: 'main'", "revision 'hunter2'"),
+      2,
+      /^error {2}main.ts:4 {2}syntax error(?!.*hunter2)/,
+    ],
+    [
+      'has a bad prop',
+      MAIN.replace('hostname:', 'hostnam:'),
+      1,
+      /main.ts:7.*hostnam is not a prop[^]*did you mean hostname/,
+    ],
     ['imports what is not there', `import './absent';\n${MAIN}`, 2, /Cannot find module '.\/absent'/],
     ['never calls synth', MAIN.replace('app.synth();', ''), 2, /end it with app.synth\(\)/],
     ['is killed', MAIN.replace('app.synth();', "process.kill(process.pid, 'SIGKILL');"), null, /^$/],
@@ -76,7 +96,8 @@ describe("the repository's main.ts", () => {
 test('main.ts may import TypeScript and JSON in the usual ways, and synth later', () => {
   const project = createProject({
     'package.json': '{ "type": "module" }',
-    'charts/one.ts': "export enum Name { One = 'one' }\nexport const folder = import.meta.dirname.split(/[\\\\/]/).pop();",
+    'charts/one.ts':
+      "export enum Name { One = 'one' }\nexport const folder = import.meta.dirname.split(/[\\\\/]/).pop();",
     'charts/two/index.ts': "export default 'two';",
     'three.json': '{ "three": 3 }',
     'main.ts': Buffer.from(
@@ -91,7 +112,10 @@ test('main.ts may import TypeScript and JSON in the usual ways, and synth later'
 });
 
 test("cdk8s's own Yaml works in main.ts, although the command loads its library late", () => {
-  const project = createProject({ 'in.yaml': 'a: [1]', 'main.ts': `import { Yaml } from 'cdk8s';\n${mainTs("console.log(Yaml.stringify(...Yaml.load('in.yaml')));")}` });
+  const project = createProject({
+    'in.yaml': 'a: [1]',
+    'main.ts': `import { Yaml } from 'cdk8s';\n${mainTs("console.log(Yaml.stringify(...Yaml.load('in.yaml')));")}`,
+  });
   expect(project.synth()).toMatch(/^a:\n  - 1\n/);
 });
 
@@ -120,15 +144,36 @@ describe('the command', () => {
   test('gives its version, and suggests the command that was meant', () => {
     expect(project.cli(['--version']).stdout).toBe(`${version}\n`);
     expect(project.cli(['synht'])).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean synth?') });
-    expect(project.cli(['synth', '--wacth'])).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean --watch?') });
+    expect(project.cli(['synth', '--wacth'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Did you mean --watch?'),
+    });
   });
 
-  test.each(['init', 'synth', 'check', 'lint', 'diff', 'apply', 'graph', 'secret', 'secret rotate', 'update', 'import'])('has help with examples for %s', (command) => {
-    expect(project.cli([...command.split(' '), '--help'])).toMatchObject({ status: 0, stdout: expect.stringMatching(new RegExp(`Examples:\\n.*argosmith ${command}`)) });
+  test.each([
+    'init',
+    'synth',
+    'check',
+    'lint',
+    'diff',
+    'apply',
+    'graph',
+    'secret',
+    'secret rotate',
+    'update',
+    'import',
+  ])('has help with examples for %s', (command) => {
+    expect(project.cli([...command.split(' '), '--help'])).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(new RegExp(`Examples:\\n.*argosmith ${command}`)),
+    });
   });
 
   test('says how to start where there is no project, without colour in a pipe', () => {
     mkdirSync(project.path('empty'));
-    expect(project.cli(['synth'], { cwd: project.path('empty') })).toMatchObject({ status: 2, stderr: expect.stringMatching(/^error {2}there is no main.ts.*\n.*argosmith init/) });
+    expect(project.cli(['synth'], { cwd: project.path('empty') })).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^error {2}there is no main.ts.*\n.*argosmith init/),
+    });
   });
 });

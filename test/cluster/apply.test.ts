@@ -23,14 +23,27 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
   const hasNamespace = (name) => server.kubectl(['get', 'namespace', name]).status === 0;
 
   test('shows target and plan, changes nothing until told, and applies a CRD and its objects in one run', () => {
-    const project = synthesized(chartSource('web', [widgetCrd(), widget('one'), configMap('settings')], { namespace: 'first' }));
+    const project = synthesized(
+      chartSource('web', [widgetCrd(), widget('one'), configMap('settings')], { namespace: 'first' }),
+    );
     const { status, stdout } = project.apply(['--dry-run']);
-    expect([status, ...stdout.split('\n')]).toEqual(expect.arrayContaining([0, '+ Widget first/one', '  3. custom resources: 1 object', `target: context test (${server.url})`]));
-    for (const answer of ['', 'n\n']) expect(project.apply([], answer)).toMatchObject(failure(2, 'nothing was applied'));
+    expect([status, ...stdout.split('\n')]).toEqual(
+      expect.arrayContaining([
+        0,
+        '+ Widget first/one',
+        '  3. custom resources: 1 object',
+        `target: context test (${server.url})`,
+      ]),
+    );
+    for (const answer of ['', 'n\n'])
+      expect(project.apply([], answer)).toMatchObject(failure(2, 'nothing was applied'));
     expect(hasNamespace('first')).toBe(false);
 
     expect(project.apply([], 'y\n').status).toBe(0);
-    expect([server.get('widget', 'one', '-n', 'first').spec, server.get('jobs', '-A').items]).toEqual([{ size: 1 }, []]);
+    expect([server.get('widget', 'one', '-n', 'first').spec, server.get('jobs', '-A').items]).toEqual([
+      { size: 1 },
+      [],
+    ]);
     expect(server.mustKubectl(['apply', '-f', project.path('dist')])).toContain('configmap/settings unchanged');
     expect(project.apply(['--yes']).stdout).toMatch(/^no differences/);
   });
@@ -40,12 +53,17 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
     // The race cannot be timed, so a wrapper gives kubectl's words for it, once each.
     const folder = tempFolder({
       'race.1': 'Error from server (AlreadyExists): error when creating "STDIN": jobs.batch "init" already exists\n',
-      'race.2': 'Error from server (NotFound): error when applying patch:\n{}\nto:\nResource: "jobs"\nName: "init"\nfor: "STDIN": error when patching "STDIN": jobs.batch "init" not found\n',
+      'race.2':
+        'Error from server (NotFound): error when applying patch:\n{}\nto:\nResource: "jobs"\nName: "init"\nfor: "STDIN": error when patching "STDIN": jobs.batch "init" not found\n',
       kubectl: `#!/bin/sh\ncase "$*" in *' apply '*) for file in "\${0%/*}"/race.*; do [ -e "$file" ] && cat "$file" >&2 && rm "$file" && exit 1; done;; esac\nexec ${findProgram('kubectl')} "$@"`,
     });
     chmodSync(join(folder, 'kubectl'), 0o755);
     const { status, stdout } = project.cli(['apply', '--yes'], { env: { PATH: `${folder}:${process.env.PATH}` } });
-    expect([status, stdout.match(/already exists|not found/g), hasNamespace('race')]).toEqual([0, ['already exists', 'not found'], true]);
+    expect([status, stdout.match(/already exists|not found/g), hasNamespace('race')]).toEqual([
+      0,
+      ['already exists', 'not found'],
+      true,
+    ]);
   });
 
   test('refuses a dist/ that is out of date', () => {
@@ -56,14 +74,18 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
 
   test('diff --live shows hand edits, dropped fields and immutable fields, and masks Secrets', () => {
     const chart = (objects) => chartSource('web', objects, { namespace: 'live' });
-    const project = synthesized(chart([deployment('web'), configMap('settings', { a: '1', b: '2' }), secret('token', { token: 'first-value' })]));
+    const project = synthesized(
+      chart([deployment('web'), configMap('settings', { a: '1', b: '2' }), secret('token', { token: 'first-value' })]),
+    );
     expect(project.apply(['--yes']).status).toBe(0);
     expect(project.cli(['diff', '--live']).status).toBe(0);
 
     server.mustKubectl(['set', 'image', 'deployment/web', 'web=example.com/app:0', '-n', 'live']);
     const web = deployment('web');
     web.spec.selector.matchLabels.tier = web.spec.template.metadata.labels.tier = 'front';
-    project.edit(chart([web, configMap('settings', { a: '1' }), secret('token', { token: 'second-value' }), configMap('new')]));
+    project.edit(
+      chart([web, configMap('settings', { a: '1' }), secret('token', { token: 'second-value' }), configMap('new')]),
+    );
     expect(project.cli(['diff', '--live']).output.split('\n')).toEqual([
       '+ ConfigMap live/new',
       '~ ConfigMap live/settings',
@@ -87,16 +109,25 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
     server.mustKubectl(['create', 'serviceaccount', 'reader', '-n', 'frozen']);
     const user = server.kubeconfigOf('frozen', 'reader');
     server.mustKubectl(['create', 'clusterrole', 'reader', '--verb=get', '--resource=secrets,namespaces']);
-    server.mustKubectl(['create', 'clusterrolebinding', 'reader', '--clusterrole=reader', '--serviceaccount=frozen:reader']);
+    server.mustKubectl([
+      'create',
+      'clusterrolebinding',
+      'reader',
+      '--clusterrole=reader',
+      '--serviceaccount=frozen:reader',
+    ]);
     project.edit(chart('second-value'));
-    expect(server.kubectl(['apply', '-f', project.path('dist'), `--kubeconfig=${user}`]).stderr).toContain(btoa('second-value'));
+    expect(server.kubectl(['apply', '-f', project.path('dist'), `--kubeconfig=${user}`]).stderr).toContain(
+      btoa('second-value'),
+    );
     const result = project.apply(['--yes', '--kubeconfig', user]);
     expect(result).toMatchObject(failure(2, 'cannot patch resource "secrets"'));
     expect(result.output).not.toMatch(new RegExp(`second-value|${btoa('second-value')}`));
   });
 
   describe('Argo CD', () => {
-    const ARGOCD = "new ArgoCd(app, 'argocd', { hostname: 'argocd.example.com', ingress: { controller: 'traefik' }, adminPassword: SecretValue.generated() });";
+    const ARGOCD =
+      "new ArgoCd(app, 'argocd', { hostname: 'argocd.example.com', ingress: { controller: 'traefik' }, adminPassword: SecretValue.generated() });";
     const hash = () => decoded(server.get('secret', 'argocd-secret', '-n', 'argocd'))['admin.password'];
     let project;
 
@@ -110,25 +141,44 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
       // The time may run out as early as in the wait for CRDs.
       project.apply(['--yes', '--timeout', '0']);
       const first = project.apply(['--yes', '--timeout', '1s']);
-      expect(first).toMatchObject(failure(2, 'of waiting for Argo CD: Deployment argocd/argocd-applicationset-controller'));
+      expect(first).toMatchObject(
+        failure(2, 'of waiting for Argo CD: Deployment argocd/argocd-applicationset-controller'),
+      );
       expect(first.stderr).toContain('dist has uncommitted changes');
       expect(server.get('application', 'root', '-n', 'argocd').spec.source.path).toBe('dist');
 
       for (const { kind, metadata } of server.get('deployments,statefulsets', '-n', 'argocd').items) {
         const status = { observedGeneration: metadata.generation, replicas: 1, updatedReplicas: 1, readyReplicas: 1 };
-        server.mustKubectl(['patch', kind, metadata.name, '-n', 'argocd', '--subresource=status', '--type=merge', '-p', JSON.stringify({ status })]);
+        server.mustKubectl([
+          'patch',
+          kind,
+          metadata.name,
+          '-n',
+          'argocd',
+          '--subresource=status',
+          '--type=merge',
+          '-p',
+          JSON.stringify({ status }),
+        ]);
       }
       const { status, stdout } = project.apply(['--yes']);
       expect(status).toBe(0);
-      expect(stdout).toContain('left for Argo CD, as the cluster has no CRD for it yet: Middleware argocd/argocd-server-redirect');
-      expect(stdout).toMatch(/URL +https:\/\/argocd.example.com\nuser +admin\npassword +argosmith secret show argocd\/admin-password\n$/);
+      expect(stdout).toContain(
+        'left for Argo CD, as the cluster has no CRD for it yet: Middleware argocd/argocd-server-redirect',
+      );
+      expect(stdout).toMatch(
+        /URL +https:\/\/argocd.example.com\nuser +admin\npassword +argosmith secret show argocd\/admin-password\n$/,
+      );
     });
 
     test('keeps its generated Secrets against a project with other ones, unless asked', () => {
       const before = hash();
       const other = synthesized(ARGOCD, REPO_PROPS);
       const result = other.apply(['--yes']);
-      expect([result, hash()]).toMatchObject([failure(0, 'Secret argocd/argocd-secret: the cluster holds other values'), before]);
+      expect([result, hash()]).toMatchObject([
+        failure(0, 'Secret argocd/argocd-secret: the cluster holds other values'),
+        before,
+      ]);
       expect(result.stdout).toContain('password  the one that the cluster had before');
       expect(other.apply(['--yes', '--replace-secrets']).status).toBe(0);
       expect(hash()).not.toBe(before);
@@ -137,16 +187,21 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
     test('can be applied from a clone without the secrets, as long as the cluster has them', () => {
       const before = hash();
       rmSync(project.path('.argosmith'), { recursive: true });
-      for (const path of Object.keys(project.dist()).filter((name) => name.endsWith('.secret.yml'))) rmSync(project.path('dist', path));
+      for (const path of Object.keys(project.dist()).filter((name) => name.endsWith('.secret.yml')))
+        rmSync(project.path('dist', path));
       expect([project.apply(['--yes']).status, hash()]).toEqual([0, before]);
       server.mustKubectl(['delete', 'secret', 'argocd-tls', '-n', 'argocd']);
-      expect(project.apply(['--yes'])).toMatchObject(failure(2, 'Secret argocd/argocd-tls: is neither in the cluster nor available here'));
+      expect(project.apply(['--yes'])).toMatchObject(
+        failure(2, 'Secret argocd/argocd-tls: is neither in the cluster nor available here'),
+      );
     });
 
     test('shows which cluster of the app a context already holds', () => {
       const clusters = synthesized("for (const name of ['a', 'b']) new Cluster(app, name);", REPO_PROPS);
       expect(clusters.apply(['--yes', '--cluster', 'a', '--context', 'test']).status).toBe(0);
-      expect(clusters.apply(['--yes', '--cluster', 'b', '--context', 'test'])).toMatchObject(failure(1, 'already follows dist/a'));
+      expect(clusters.apply(['--yes', '--cluster', 'b', '--context', 'test'])).toMatchObject(
+        failure(1, 'already follows dist/a'),
+      );
     });
   });
 
@@ -155,7 +210,11 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
     /** Two more contexts for the test's server, and no current one. */
     const kubeconfig = () => {
       const config = JSON.parse(readFileSync(server.kubeconfig, 'utf8'));
-      return JSON.stringify({ ...config, 'current-context': '', contexts: ['one', 'two'].map((name) => ({ ...config.contexts[0], name })) });
+      return JSON.stringify({
+        ...config,
+        'current-context': '',
+        contexts: ['one', 'two'].map((name) => ({ ...config.contexts[0], name })),
+      });
     };
 
     test('that main.ts pins is used, and no other is accepted', () => {
@@ -178,10 +237,14 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
     });
 
     test('of one cluster is refused for another, under any name', () => {
-      const project = synthesized("new Cluster(app, 'a', { context: 'one' }); new Cluster(app, 'b');", { kubeconfig: 'config' });
+      const project = synthesized("new Cluster(app, 'a', { context: 'one' }); new Cluster(app, 'b');", {
+        kubeconfig: 'config',
+      });
       project.write({ config: kubeconfig() });
       expect(dryRun(project, '--cluster', 'a').status).toBe(0);
-      expect(dryRun(project, '--cluster', 'b', '--context', 'two')).toMatchObject(failure(1, 'which main.ts gives to cluster a'));
+      expect(dryRun(project, '--cluster', 'b', '--context', 'two')).toMatchObject(
+        failure(1, 'which main.ts gives to cluster a'),
+      );
     });
   });
 });

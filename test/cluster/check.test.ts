@@ -7,31 +7,53 @@ import { createProject, mainTs } from '../support/project';
 
 const FILE = 'dist/workloads/web/configmap_demo_settings.yaml';
 const program = (body) => ({ 'main.ts': mainTs(body, JSON.stringify(REPO_PROPS)) });
-const web = (value = 'one', scope = 'app') => chartSource('web', [configMap('settings', { key: value }), secret('token', { token: 'a-secret-value' })], { scope });
+const web = (value = 'one', scope = 'app') =>
+  chartSource('web', [configMap('settings', { key: value }), secret('token', { token: 'a-secret-value' })], { scope });
 
 /** A clone of a synthesized project: it has no local Secret file and no secret state. */
 function cloneOf(body) {
   const origin = createProject(program(body));
   origin.synth();
   const committed = Object.entries(origin.dist()).filter(([path]) => !path.endsWith('.secret.yml'));
-  return createProject({ ...program(body), ...Object.fromEntries(committed.map(([path, text]) => [`dist/${path}`, text])) });
+  return createProject({
+    ...program(body),
+    ...Object.fromEntries(committed.map(([path, text]) => [`dist/${path}`, text])),
+  });
 }
 
 test('passes in a clone without secrets, also with CRLF, and writes nothing', () => {
-  const project = cloneOf(`new ArgoCd(app, 'argocd', { hostname: 'argocd.example.com', adminPassword: SecretValue.generated() });\n${web()}`);
-  project.write(Object.fromEntries(Object.entries(project.dist()).map(([path, text]) => [`dist/${path}`, text.replaceAll('\n', '\r\n')])));
+  const project = cloneOf(
+    `new ArgoCd(app, 'argocd', { hostname: 'argocd.example.com', adminPassword: SecretValue.generated() });\n${web()}`,
+  );
+  project.write(
+    Object.fromEntries(
+      Object.entries(project.dist()).map(([path, text]) => [`dist/${path}`, text.replaceAll('\n', '\r\n')]),
+    ),
+  );
   project.write({ 'dist/README.md': 'Ours.' });
   const before = project.dist();
-  expect(project.cli(['check'])).toMatchObject({ status: 0, stderr: '', stdout: expect.stringMatching(/^dist is what main.ts gives: \d+ files/) });
+  expect(project.cli(['check'])).toMatchObject({
+    status: 0,
+    stderr: '',
+    stdout: expect.stringMatching(/^dist is what main.ts gives: \d+ files/),
+  });
   expect([project.dist(), readTree(project.path('.argosmith'))]).toEqual([before, {}]);
 });
 
 test.each([
-  ['a change in main.ts', (project) => project.write(program(web('two'))), `${FILE}:9  the file is not what main.ts gives`],
+  [
+    'a change in main.ts',
+    (project) => project.write(program(web('two'))),
+    `${FILE}:9  the file is not what main.ts gives`,
+  ],
   ['a hand edit', (project) => project.write({ [FILE]: 'edited: [' }), `${FILE}:1  the file is not what main.ts gives`],
   ['a missing file', (project) => rmSync(project.path(FILE)), `${FILE}  the file is missing`],
   ['a chart that is gone', (project) => project.write(program('')), `${FILE}  main.ts no longer gives this file`],
-  ['a stray manifest', (project) => project.write({ 'dist/workloads/web/extra.json': '{}' }), 'extra.json  main.ts does not give this file'],
+  [
+    'a stray manifest',
+    (project) => project.write({ 'dist/workloads/web/extra.json': '{}' }),
+    'extra.json  main.ts does not give this file',
+  ],
   ['no dist', (project) => rmSync(project.path('dist'), { recursive: true }), 'dist is empty or missing'],
 ])('exits 1 for %s', (_title, change, message) => {
   const project = cloneOf(web());
@@ -40,10 +62,15 @@ test.each([
 });
 
 test('--cluster looks at that cluster only', () => {
-  const clusters = (value) => `const a = new Cluster(app, 'a'), b = new Cluster(app, 'b');\n${web('one', 'a')}\n${web(value, 'b')}`;
+  const clusters = (value) =>
+    `const a = new Cluster(app, 'a'), b = new Cluster(app, 'b');\n${web('one', 'a')}\n${web(value, 'b')}`;
   const project = cloneOf(clusters('one'));
   project.write(program(clusters('two')));
-  expect([['--cluster', 'a'], ['--cluster', 'b'], [], ['--cluster', 'c']].map((flags) => project.cli(['check', ...flags]).status)).toEqual([0, 1, 1, 2]);
+  expect(
+    [['--cluster', 'a'], ['--cluster', 'b'], [], ['--cluster', 'c']].map(
+      (flags) => project.cli(['check', ...flags]).status,
+    ),
+  ).toEqual([0, 1, 1, 2]);
 });
 
 describeWith(['sops'], 'check with SOPS', () => {

@@ -20,16 +20,27 @@ testWith(['git'], 'compares with the last commit, whether or not synth has run s
   const project = committed(chartSource('web', [settings('one')]));
   expect(project.diff()).toMatchObject({ status: 0, stdout: 'main.ts against dist/ at HEAD: no differences\n' });
   project.edit(chartSource('web', [settings('two')]));
-  const expected = { status: 1, stdout: '~ ConfigMap demo/settings\n    ~ data.key: one -> two\nmain.ts against dist/ at HEAD: 1 changed\n' };
+  const expected = {
+    status: 1,
+    stdout: '~ ConfigMap demo/settings\n    ~ data.key: one -> two\nmain.ts against dist/ at HEAD: 1 changed\n',
+  };
   expect(project.diff()).toMatchObject(expected);
   project.synth();
   expect(project.diff()).toMatchObject(expected);
   project.commit();
   rmSync(project.path('dist'), { recursive: true });
   expect(project.diff().status).toBe(0);
-  expect(project.diff('--ref', 'HEAD~', '--markdown').stdout).toBe('### main.ts against dist/ at HEAD~\n\n1 changed\n\n```diff\n~ ConfigMap demo/settings\n~    data.key: one -> two\n```\n');
-  expect(project.diff('--ref', 'nowhere')).toMatchObject({ status: 2, stderr: expect.stringContaining('git knows no commit nowhere') });
-  expect(project.diff('--context', 'prod')).toMatchObject({ status: 2, stderr: expect.stringContaining('no effect without --live') });
+  expect(project.diff('--ref', 'HEAD~', '--markdown').stdout).toBe(
+    '### main.ts against dist/ at HEAD~\n\n1 changed\n\n```diff\n~ ConfigMap demo/settings\n~    data.key: one -> two\n```\n',
+  );
+  expect(project.diff('--ref', 'nowhere')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('git knows no commit nowhere'),
+  });
+  expect(project.diff('--context', 'prod')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no effect without --live'),
+  });
 });
 
 test('without a commit, compares with the files on disk', () => {
@@ -41,13 +52,22 @@ test('without a commit, compares with the files on disk', () => {
 
 describe('a removed object', () => {
   const objects = [settings('one'), configMap('old'), claim('data')];
-  const lines = (project) => project.diff().stdout.split('\n').filter((line) => /^[-+] /.test(line));
+  const lines = (project) =>
+    project
+      .diff()
+      .stdout.split('\n')
+      .filter((line) => /^[-+] /.test(line));
 
   testWith(['git'], 'is pruned unless it is protected', () => {
     const project = committed(chartSource('web', objects));
     project.edit(chartSource('web', [settings('one')]));
-    expect(lines(project)).toEqual(['- ConfigMap demo/old  PRUNED: Argo CD will delete it', '- PersistentVolumeClaim demo/data  (stays in the cluster)']);
-    project.edit(chartSource('web', [settings('one')], { application: { syncPolicy: { automated: { prune: false } } } }));
+    expect(lines(project)).toEqual([
+      '- ConfigMap demo/old  PRUNED: Argo CD will delete it',
+      '- PersistentVolumeClaim demo/data  (stays in the cluster)',
+    ]);
+    project.edit(
+      chartSource('web', [settings('one')], { application: { syncPolicy: { automated: { prune: false } } } }),
+    );
     expect(project.diff().stdout).not.toContain('PRUNED');
   });
 
@@ -60,23 +80,34 @@ describe('a removed object', () => {
   testWith(['git'], 'of a renamed chart is pruned and added again', () => {
     const project = committed(chartSource('web', objects.slice(1)));
     project.edit(chartSource('site', objects.slice(1)));
-    expect(lines(project).map((line) => line.split(':')[0])).toEqual(['+ Application argocd/site', '- Application argocd/web  PRUNED', '- ConfigMap demo/old  PRUNED', '+ ConfigMap demo/old']);
+    expect(lines(project).map((line) => line.split(':')[0])).toEqual([
+      '+ Application argocd/site',
+      '- Application argocd/web  PRUNED',
+      '- ConfigMap demo/old  PRUNED',
+      '+ ConfigMap demo/old',
+    ]);
   });
 });
 
 testWith(['git'], 'a local Secret is compared with its file, masked, and is no change in a clone without one', () => {
   const project = committed(chartSource('web', [secret('token', { token: 'first-value' })]));
   project.edit(chartSource('web', [secret('token', { token: 'second-value' })]));
-  expect(project.diff().output).toBe('~ Secret demo/token\n    ~ data.token: *** -> ***\nmain.ts against dist/ at HEAD: 1 changed\n');
+  expect(project.diff().output).toBe(
+    '~ Secret demo/token\n    ~ data.token: *** -> ***\nmain.ts against dist/ at HEAD: 1 changed\n',
+  );
   project.git('clean', '-fx', 'dist');
   expect(project.diff().status).toBe(0);
 });
 
 testWith(['git'], 'each cluster has its own section', () => {
-  const clusters = (value) => `const a = new Cluster(app, 'a'), b = new Cluster(app, 'b');\n${chartSource('web', [settings('one')], { scope: 'a' })}\n${chartSource('web', [settings(value)], { scope: 'b' })}`;
+  const clusters = (value) =>
+    `const a = new Cluster(app, 'a'), b = new Cluster(app, 'b');\n${chartSource('web', [settings('one')], { scope: 'a' })}\n${chartSource('web', [settings(value)], { scope: 'b' })}`;
   const project = committed(clusters('one'));
   project.edit(clusters('two'));
-  expect(project.diff().stdout.match(/^main.*/gm)).toEqual(['main.ts against dist/a/ at HEAD: no differences', 'main.ts against dist/b/ at HEAD: 1 changed']);
+  expect(project.diff().stdout.match(/^main.*/gm)).toEqual([
+    'main.ts against dist/a/ at HEAD: no differences',
+    'main.ts against dist/b/ at HEAD: 1 changed',
+  ]);
   expect(project.diff('--cluster', 'a').status).toBe(0);
 });
 

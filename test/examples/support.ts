@@ -6,16 +6,29 @@ import { createProject } from '../support/project';
 const FOLDER = join(REPO, 'examples');
 const LEFT_BY_A_RUN = /^(dist|\.argosmith|argosmith\..*)$/;
 
-export const EXAMPLES = readdirSync(FOLDER, { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) => name);
+export const EXAMPLES = readdirSync(FOLDER, { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => name);
 
 export const sourceOf = (name) => readFileSync(join(FOLDER, name, 'main.ts'), 'utf8');
 
 /** What it takes to synthesize an example without the network. */
 export function needsOf(name) {
-  return [...(sourceOf(name).includes('ARGOSMITH_CHARTS') ? ['helm', 'ARGOSMITH_CHARTS'] : []), ...(sourceOf(name).includes('sops: true') ? ['sops'] : [])];
+  return [
+    ...(sourceOf(name).includes('ARGOSMITH_CHARTS') ? ['helm', 'ARGOSMITH_CHARTS'] : []),
+    ...(sourceOf(name).includes('sops: true') ? ['sops'] : []),
+  ];
 }
 
-const VARIABLES = ['GIT_TOKEN', 'HARNESS_DELEGATE_TOKEN', 'GRAFANA_TOKEN', 'WORKFLOWS_CLIENT_SECRET', 'WORKFLOWS_STORAGE_KEY', 'EDGE_EAST_TOKEN', 'EDGE_WEST_TOKEN'];
+const VARIABLES = [
+  'GIT_TOKEN',
+  'HARNESS_DELEGATE_TOKEN',
+  'GRAFANA_TOKEN',
+  'WORKFLOWS_CLIENT_SECRET',
+  'WORKFLOWS_STORAGE_KEY',
+  'EDGE_EAST_TOKEN',
+  'EDGE_WEST_TOKEN',
+];
 export const SECRETS = Object.fromEntries(VARIABLES.map((name) => [name, `value-of-${name}`]));
 
 /** A copy of an example as a project of its own, with its environment variables set. */

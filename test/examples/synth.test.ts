@@ -20,7 +20,11 @@ for (const name of EXAMPLES) {
       project.git('add', '-A');
       const staged = project.git('diff', '--cached');
       expect(staged).toContain('kind: Deployment');
-      expect(['PRIVATE KEY', 'AGE-SECRET-KEY', ...Object.values(SECRETS).flatMap((value) => [value, btoa(value)])].filter((secret) => staged.includes(secret))).toEqual([]);
+      expect(
+        ['PRIVATE KEY', 'AGE-SECRET-KEY', ...Object.values(SECRETS).flatMap((value) => [value, btoa(value)])].filter(
+          (secret) => staged.includes(secret),
+        ),
+      ).toEqual([]);
     });
   });
 }
@@ -30,7 +34,9 @@ test('--cluster writes one cluster of many-clusters and leaves the other alone',
   project.synth();
   const whole = project.dist();
   rmSync(project.path('dist/staging'), { recursive: true });
-  project.write({ 'main.ts': sourceOf('many-clusters').replace('cluster === prod ? 2 : 1', 'cluster === prod ? 3 : 1') });
+  project.write({
+    'main.ts': sourceOf('many-clusters').replace('cluster === prod ? 2 : 1', 'cluster === prod ? 3 : 1'),
+  });
   project.synth(['--cluster', 'staging']);
   expect(project.dist()).toEqual(whole);
 

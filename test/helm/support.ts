@@ -19,7 +19,11 @@ export function template(kind, name, ...lines) {
 
 /** A CRD of example.com with so many fields. */
 export function crd(kind, fields = 1, metadata = '') {
-  const properties = Array.from({ length: fields }, (_, index) => `          field${index}:\n            description: Field ${index} of the ${kind}, à la carte.\n            type: string\n`);
+  const properties = Array.from(
+    { length: fields },
+    (_, index) =>
+      `          field${index}:\n            description: Field ${index} of the ${kind}, à la carte.\n            type: string\n`,
+  );
   const plural = `${kind.toLowerCase()}s`;
   return `apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: ${plural}.example.com\n${metadata}spec:\n  group: example.com\n  scope: Namespaced
   names: {kind: ${kind}, plural: ${plural}}\n  versions:\n  - name: v1\n    served: true\n    storage: true\n    schema:\n      openAPIV3Schema:\n        type: object\n        properties:\n${properties.join('')}`;
@@ -43,7 +47,11 @@ export function errorsOf(work) {
 
 /** The objects that the helm program itself renders. */
 export function helmTemplate(chart, args = [], input = '{}') {
-  const output = mustRun('helm', ['template', 'demo', chart, '-n', 'demo', '--kube-version', '1.34.0', '--include-crds', '-f', '-', ...args], { input });
+  const output = mustRun(
+    'helm',
+    ['template', 'demo', chart, '-n', 'demo', '--kube-version', '1.34.0', '--include-crds', '-f', '-', ...args],
+    { input },
+  );
   return parseYaml(output, 'helm', { duplicateKeys: true }).map(({ value }) => value);
 }
 

@@ -9,7 +9,12 @@ import { createProject } from '../support/project';
 import { runSeedJob } from '../support/seed';
 import { IMPORT } from './support';
 
-const SECRETS = { password: 'correct horse', token: 'Zx81-kQp0_vv72Lm', webhook: 'plain words', database: 'db-Pa55,w0rd' };
+const SECRETS = {
+  password: 'correct horse',
+  token: 'Zx81-kQp0_vv72Lm',
+  webhook: 'plain words',
+  database: 'db-Pa55,w0rd',
+};
 
 const SMALL_CHART = {
   'Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
@@ -137,7 +142,14 @@ resource "kubernetes_manifest" "guestbook" {
 `;
 
 const NOW = '2025-01-01T00:00:00Z';
-const DONE = { status: { startTime: NOW, completionTime: NOW, succeeded: 1, conditions: ['SuccessCriteriaMet', 'Complete'].map((type) => ({ type, status: 'True' })) } };
+const DONE = {
+  status: {
+    startTime: NOW,
+    completionTime: NOW,
+    succeeded: 1,
+    conditions: ['SuccessCriteriaMet', 'Complete'].map((type) => ({ type, status: 'True' })),
+  },
+};
 
 /** There are no pods, so this does the work of the chart's hook Job and marks it as done. */
 const FINISH_HOOK = `
@@ -148,10 +160,20 @@ $k patch job argo-cd-argocd-redis-secret-init --subresource=status --type=merge 
 
 /** A project that is also Terraform's folder, with the providers from beside tofu and no registry. */
 function workspace(server, files) {
-  const project = createProject({ 'package.json': JSON.stringify({ dependencies: { argosmith: `file:${REPO}` } }), ...files });
+  const project = createProject({
+    'package.json': JSON.stringify({ dependencies: { argosmith: `file:${REPO}` } }),
+    ...files,
+  });
   const plugins = join(dirname(realpathSync(findProgram('tofu'))), '../plugins');
-  const settings = tempFolder({ tofurc: `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(plugins)} }\n}\n` });
-  const env = { ...project.env, TF_CLI_CONFIG_FILE: join(settings, 'tofurc'), KUBE_CONFIG_PATH: server.kubeconfig, TF_VAR_secrets: JSON.stringify(SECRETS) };
+  const settings = tempFolder({
+    tofurc: `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(plugins)} }\n}\n`,
+  });
+  const env = {
+    ...project.env,
+    TF_CLI_CONFIG_FILE: join(settings, 'tofurc'),
+    KUBE_CONFIG_PATH: server.kubeconfig,
+    TF_VAR_secrets: JSON.stringify(SECRETS),
+  };
   const tofu = (...args) => mustRun('tofu', args, { cwd: project.dir, env });
   project.git('init', '-q');
   tofu('init');
@@ -161,8 +183,15 @@ function workspace(server, files) {
 /** What a restart or a new password would show in. */
 function snapshot(server) {
   const { items } = server.get('deployments,statefulsets,secrets,ingresses,configmaps', '-A');
-  const own = items.filter(({ metadata }) => /^(shop|argocd)$/.test(metadata.namespace) && !metadata.name.includes('seed'));
-  return Object.fromEntries(own.map(({ kind, metadata, spec, data, type }) => [`${kind} ${metadata.namespace}/${metadata.name}`, { uid: metadata.uid, spec, data, type }]));
+  const own = items.filter(
+    ({ metadata }) => /^(shop|argocd)$/.test(metadata.namespace) && !metadata.name.includes('seed'),
+  );
+  return Object.fromEntries(
+    own.map(({ kind, metadata, spec, data, type }) => [
+      `${kind} ${metadata.namespace}/${metadata.name}`,
+      { uid: metadata.uid, spec, data, type },
+    ]),
+  );
 }
 
 function takeOver(server, project) {
@@ -198,37 +227,65 @@ function withServer(test) {
 const PROGRAMS = ['tofu', 'helm', ...API_SERVER_PROGRAMS];
 
 describeWith(PROGRAMS, 'leaving OpenTofu', () => {
-  test('a release, a Secret and an Ingress are adopted unchanged, and a plan gives the same program as the state', withServer((server) => {
-    const project = workspace(server, { 'main.tf': common(tempFolder(SMALL_CHART)) });
-    project.tofu('plan', '-out=first.tfstate');
-    const fromPlan = createProject();
-    expect(fromPlan.cli([...IMPORT, '-'], { input: project.tofu('show', '-json', 'first.tfstate') })).toMatchObject({ status: 0 });
-    project.tofu('apply', 'first.tfstate');
+  test(
+    'a release, a Secret and an Ingress are adopted unchanged, and a plan gives the same program as the state',
+    withServer((server) => {
+      const project = workspace(server, { 'main.tf': common(tempFolder(SMALL_CHART)) });
+      project.tofu('plan', '-out=first.tfstate');
+      const fromPlan = createProject();
+      expect(fromPlan.cli([...IMPORT, '-'], { input: project.tofu('show', '-json', 'first.tfstate') })).toMatchObject({
+        status: 0,
+      });
+      project.tofu('apply', 'first.tfstate');
 
-    expect(takeOver(server, project)['Deployment shop/front'].spec.template.spec.containers[0].args).toEqual(['10000000', 'a+b', "it's ${x}"]);
-    fromPlan.synth();
-    expect(fromPlan.dist()).toEqual(project.dist());
-  }), 300_000);
+      expect(takeOver(server, project)['Deployment shop/front'].spec.template.spec.containers[0].args).toEqual([
+        '10000000',
+        'a+b',
+        "it's ${x}",
+      ]);
+      fromPlan.synth();
+      expect(fromPlan.dist()).toEqual(project.dist());
+    }),
+    300_000,
+  );
 });
 
 describeWith([...PROGRAMS, 'ARGOSMITH_CHARTS'], 'leaving OpenTofu with the argo-cd chart', () => {
-  test('no workload and no Secret changes', withServer(async (server) => {
-    const project = workspace(server, { 'main.tf': common(tempFolder(SMALL_CHART)) + argocd(upstreamChart('argo-cd-10.1.1')) });
-    const finishJob = startProcess('sh', ['-c', FINISH_HOOK, server.kubeconfig, tempFolder()]);
-    try {
-      project.tofu('apply', '-auto-approve');
-    } finally {
-      await finishJob.stop();
-    }
-    project.write({ 'application.tf': APPLICATION });
-    project.tofu('apply', '-auto-approve', '-target=kubernetes_manifest.guestbook');
-    const application = server.get('application', 'guestbook', '-n', 'argocd');
+  test(
+    'no workload and no Secret changes',
+    withServer(async (server) => {
+      const project = workspace(server, {
+        'main.tf': common(tempFolder(SMALL_CHART)) + argocd(upstreamChart('argo-cd-10.1.1')),
+      });
+      const finishJob = startProcess('sh', ['-c', FINISH_HOOK, server.kubeconfig, tempFolder()]);
+      try {
+        project.tofu('apply', '-auto-approve');
+      } finally {
+        await finishJob.stop();
+      }
+      project.write({ 'application.tf': APPLICATION });
+      project.tofu('apply', '-auto-approve', '-target=kubernetes_manifest.guestbook');
+      const application = server.get('application', 'guestbook', '-n', 'argocd');
 
-    const objects = takeOver(server, project);
-    expect(Object.keys(objects['Secret argocd/argocd-secret'].data)).toEqual(['admin.password', 'admin.passwordMtime', 'webhook.github.secret']);
-    expect(objects['Secret argocd/argocd-redis']).toBeDefined();
-    expect(objects['StatefulSet argocd/argo-cd-argocd-application-controller'].spec.replicas).toBe(2);
-    expect(runSeedJob(server, project.objects().find(({ kind, metadata }) => kind === 'Job' && metadata.name.includes('seed')))).toMatchObject({ status: 0 });
-    expect(server.get('application', 'guestbook', '-n', 'argocd')).toMatchObject({ spec: application.spec, metadata: { uid: application.metadata.uid } });
-  }), 600_000);
+      const objects = takeOver(server, project);
+      expect(Object.keys(objects['Secret argocd/argocd-secret'].data)).toEqual([
+        'admin.password',
+        'admin.passwordMtime',
+        'webhook.github.secret',
+      ]);
+      expect(objects['Secret argocd/argocd-redis']).toBeDefined();
+      expect(objects['StatefulSet argocd/argo-cd-argocd-application-controller'].spec.replicas).toBe(2);
+      expect(
+        runSeedJob(
+          server,
+          project.objects().find(({ kind, metadata }) => kind === 'Job' && metadata.name.includes('seed')),
+        ),
+      ).toMatchObject({ status: 0 });
+      expect(server.get('application', 'guestbook', '-n', 'argocd')).toMatchObject({
+        spec: application.spec,
+        metadata: { uid: application.metadata.uid },
+      });
+    }),
+    600_000,
+  );
 });

@@ -33,10 +33,15 @@ testWith(['git'], 'the defaults give a project that synthesizes, and of which gi
   const staged = project.git('diff', '--cached');
   const password = project.cli(['secret', 'show', 'argocd/admin-password']).stdout.trim();
 
-  expect(project.git('ls-files').split('\n')).toEqual(expect.arrayContaining(['argosmith.secrets.age', '.github/workflows/argosmith.yml', 'cdk8s.yaml', 'main.ts']));
+  expect(project.git('ls-files').split('\n')).toEqual(
+    expect.arrayContaining(['argosmith.secrets.age', '.github/workflows/argosmith.yml', 'cdk8s.yaml', 'main.ts']),
+  );
   expect(password).toHaveLength(32);
-  for (const secret of [password, 's3cr3t-token', 'AGE-SECRET-KEY', 'PRIVATE KEY']) expect(staged + output).not.toContain(secret);
-  expect(project.objects().find(({ kind, metadata }) => kind === 'Application' && metadata.name === 'root').spec.source).toMatchObject({ repoURL: 'https://git.example.com/me/lab.git', path: 'dist' });
+  for (const secret of [password, 's3cr3t-token', 'AGE-SECRET-KEY', 'PRIVATE KEY'])
+    expect(staged + output).not.toContain(secret);
+  expect(
+    project.objects().find(({ kind, metadata }) => kind === 'Application' && metadata.name === 'root').spec.source,
+  ).toMatchObject({ repoURL: 'https://git.example.com/me/lab.git', path: 'dist' });
   expect(statSync(keyFile(project)).mode & 0o777).toBe(0o600);
 });
 
@@ -85,7 +90,8 @@ testWith(['git'], 'in a subfolder, the repo path and the workflow start at the r
   init(project, ["infra/it's: here"]);
   project.synth([], { cwd: project.path("infra/it's: here") });
   expect(read(project, "infra/it's: here/main.ts")).toContain("path: 'infra/it\\'s: here/dist'");
-  const { check } = parseSingleYaml(read(project, '.github/workflows/argosmith-infra-it-s-here.yml'), 'workflow').value.jobs;
+  const { check } = parseSingleYaml(read(project, '.github/workflows/argosmith-infra-it-s-here.yml'), 'workflow').value
+    .jobs;
   expect(check.defaults.run['working-directory']).toBe("infra/it's: here");
   expect(check.steps.slice(-2)).toEqual([{ run: 'npm ci' }, { run: 'npx --no-install argosmith check' }]);
 });
@@ -93,11 +99,19 @@ testWith(['git'], 'in a subfolder, the repo path and the workflow start at the r
 testWith(['git'], "a GitLab remote gets GitLab's pipeline, with the project's package manager", () => {
   const project = inRepository('git@gitlab.example.com:me/lab.git', { ...INSTALLED, 'pnpm-lock.yaml': '' });
   init(project);
-  expect(parseSingleYaml(read(project, '.gitlab-ci.yml'), 'pipeline').value.argosmith.script.slice(1)).toEqual([expect.stringContaining('pnpm install'), 'npx --no-install argosmith check']);
+  expect(parseSingleYaml(read(project, '.gitlab-ci.yml'), 'pipeline').value.argosmith.script.slice(1)).toEqual([
+    expect.stringContaining('pnpm install'),
+    'npx --no-install argosmith check',
+  ]);
 });
 
 testWith(['git'], 'what a folder already has is kept, and a second run changes nothing', () => {
-  const manifest = { name: 'site', type: 'module', scripts: { check: 'eslint .' }, devDependencies: { argosmith: SOURCE, typescript: '5.5.0' } };
+  const manifest = {
+    name: 'site',
+    type: 'module',
+    scripts: { check: 'eslint .' },
+    devDependencies: { argosmith: SOURCE, typescript: '5.5.0' },
+  };
   const own = { 'tsconfig.json': '{}', 'cdk8s.yaml': 'app: other\n' };
   const project = inRepository('https://git.example.com/me/lab.git', {
     ...own,
@@ -113,13 +127,20 @@ testWith(['git'], 'what a folder already has is kept, and a second run changes n
   expect(snapshot()).toBe(before);
   for (const [path, text] of Object.entries(own)) expect(read(project, path)).toBe(text);
   expect(read(project, 'package.json')).toMatch(/^\{\r\n\t"name"/);
-  expect(JSON.parse(read(project, 'package.json'))).toMatchObject({ ...manifest, scripts: { check: 'eslint .', synth: 'argosmith synth' } });
+  expect(JSON.parse(read(project, 'package.json'))).toMatchObject({
+    ...manifest,
+    scripts: { check: 'eslint .', synth: 'argosmith synth' },
+  });
   expect(JSON.parse(read(project, 'package.json')).dependencies).not.toHaveProperty('argosmith');
   expect(project.git('ls-files', 'dist')).toContain('dist/bootstrap/');
 });
 
 testWith(['git'], 'a dist that holds a build stays as it is, and ignored', () => {
-  const project = inRepository('https://git.example.com/me/lab.git', { ...INSTALLED, '.gitignore': 'node_modules\ndist\n', 'dist/index.js': 'built' });
+  const project = inRepository('https://git.example.com/me/lab.git', {
+    ...INSTALLED,
+    '.gitignore': 'node_modules\ndist\n',
+    'dist/index.js': 'built',
+  });
   expect(init(project).stdout).toContain('kubectl apply -f deploy');
   project.synth();
   project.git('add', '-A');
@@ -152,7 +173,9 @@ test('a copy that came from no URL is packed into the project, and never named a
   const [, archive] = /^file:(vendor\/.*)/.exec(JSON.parse(read(project, 'package.json')).dependencies.argosmith);
   const paths = [];
   require('tar').list({ file: project.path(archive), sync: true, onReadEntry: ({ path }) => paths.push(path) });
-  expect(paths).toEqual(expect.arrayContaining(['package/package.json', 'package/lib/index.js', 'package/imports/data/argocd-crds.json']));
+  expect(paths).toEqual(
+    expect.arrayContaining(['package/package.json', 'package/lib/index.js', 'package/imports/data/argocd-crds.json']),
+  );
 });
 
 test.each([

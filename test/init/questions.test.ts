@@ -17,8 +17,17 @@ test('empty answers take the defaults, and the git remote is offered', async () 
 });
 
 test('a flag is not asked for, a bad answer is asked for again, and a gateway needs its class', async () => {
-  const { answers, shown } = await dialogue({ repo: 'none' }, 'https://cd.example.com\r\n cd.example.com \r\ngateway\r\n\r\ncilium\r\n3.4.4\r\n10.1.1\r\n');
-  expect(answers).toEqual({ hostname: 'cd.example.com', repo: 'none', ingress: 'gateway', gatewayClass: 'cilium', chart: '10.1.1' });
+  const { answers, shown } = await dialogue(
+    { repo: 'none' },
+    'https://cd.example.com\r\n cd.example.com \r\ngateway\r\n\r\ncilium\r\n3.4.4\r\n10.1.1\r\n',
+  );
+  expect(answers).toEqual({
+    hostname: 'cd.example.com',
+    repo: 'none',
+    ingress: 'gateway',
+    gatewayClass: 'cilium',
+    chart: '10.1.1',
+  });
   expect(shown).toMatch(/without scheme[^]*not Argo CD's own version/);
   expect(shown).not.toContain('Git URL');
 });

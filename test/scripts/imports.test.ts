@@ -10,7 +10,10 @@ const spec = {
   properties: {
     description: text,
     'tls-mode': { type: 'string', enum: ['Simple', 'ISTIO_MUTUAL'] },
-    ports: { type: 'array', items: { anyOf: [{ type: 'integer' }, { type: 'string' }], 'x-kubernetes-int-or-string': true } },
+    ports: {
+      type: 'array',
+      items: { anyOf: [{ type: 'integer' }, { type: 'string' }], 'x-kubernetes-int-or-string': true },
+    },
     mirrors: { type: 'object', additionalProperties: endpoint },
     main: endpoint,
   },
@@ -23,7 +26,12 @@ const CRD = {
     group: 'example.com',
     scope: 'Namespaced',
     names: { kind: 'URLSet', plural: 'urlsets' },
-    versions: ['v1beta1', 'v1'].map((name) => ({ name, served: true, storage: name === 'v1', schema: { openAPIV3Schema: { type: 'object', properties: { spec } } } })),
+    versions: ['v1beta1', 'v1'].map((name) => ({
+      name,
+      served: true,
+      storage: name === 'v1',
+      schema: { openAPIV3Schema: { type: 'object', properties: { spec } } },
+    })),
   },
 };
 
@@ -36,7 +44,9 @@ console.log(JSON.stringify({ crd, module: slimModule(cdk8sImport([crd])[0][1]) }
 
 test("a CRD becomes a thin class and types in upstream's spelling, without upstream's prose", () => {
   const folder = tempFolder({ 'crd.yaml': JSON.stringify(CRD) });
-  const { crd, module } = JSON.parse(mustRun(process.execPath, ['--input-type=module', '-e', PROGRAM, folder], { cwd: REPO }));
+  const { crd, module } = JSON.parse(
+    mustRun(process.execPath, ['--input-type=module', '-e', PROGRAM, folder], { cwd: REPO }),
+  );
   expect(JSON.stringify(crd)).not.toContain('Prose');
   expect(module.slice(module.indexOf('export'))).toBe(`export class URLSet extends ApiObject {
   constructor(scope: Construct, id: string, props: URLSetProps) {

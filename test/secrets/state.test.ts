@@ -7,9 +7,16 @@ import { createProject, mainTs } from '../support/project';
 
 const [alice, bob] = [generateAgeKey(), generateAgeKey()];
 const as = (key) => ({ env: { SOPS_AGE_KEY: key.identity } });
-const chart = (scope = 'app') => `new ApiObject(new Chart(${scope}, 'demo'), 'a', { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'db' }, stringData: { password: SecretValue.generated() } });`;
-const main = (...keys) => ({ 'main.ts': mainTs(chart(), JSON.stringify({ ageRecipients: keys.map(({ recipient }) => recipient) })) });
-const passwords = (project) => project.objects().filter(({ kind }) => kind === 'Secret').map((object) => decoded(object).password);
+const chart = (scope = 'app') =>
+  `new ApiObject(new Chart(${scope}, 'demo'), 'a', { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'db' }, stringData: { password: SecretValue.generated() } });`;
+const main = (...keys) => ({
+  'main.ts': mainTs(chart(), JSON.stringify({ ageRecipients: keys.map(({ recipient }) => recipient) })),
+});
+const passwords = (project) =>
+  project
+    .objects()
+    .filter(({ kind }) => kind === 'Secret')
+    .map((object) => decoded(object).password);
 const SECRET_FILE = '30-secret_default_db.secret.yml';
 
 /** Another checkout of what `git add -A` picks up. */
@@ -27,7 +34,10 @@ testWith(['git'], 'local state is private, and its marker keeps another clone fr
   expect(statSync(project.path('.argosmith/secrets.json')).mode & 0o777).toBe(0o600);
   const clone = cloneOf(project);
   const { status, stderr } = clone.cli(['synth']);
-  expect([status, stderr]).toEqual([0, expect.stringContaining(`on another machine, so this run left out ${SECRET_FILE}`)]);
+  expect([status, stderr]).toEqual([
+    0,
+    expect.stringContaining(`on another machine, so this run left out ${SECRET_FILE}`),
+  ]);
   expect({ ...clone.dist(), [SECRET_FILE]: expect.any(String) }).toEqual(project.dist());
   expect([passwords(clone), existsSync(clone.path('.argosmith/secrets.json'))]).toEqual([[], false]);
 });
@@ -40,10 +50,14 @@ testWith(['git'], 'encrypted state gives the same bytes with the key, and no Sec
   withKey.write({ 'argosmith.secrets.age': state.replaceAll('\n', '\r\n') });
   withKey.synth([], as(alice));
   expect(withKey.dist()).toEqual(project.dist());
-  expect(withOtherKey.cli(['synth'], as(bob))).toMatchObject({ status: 0, stderr: expect.stringContaining('no age key here') });
+  expect(withOtherKey.cli(['synth'], as(bob))).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('no age key here'),
+  });
   expect(passwords(withOtherKey)).toEqual([]);
   project.synth([], as(alice));
-  for (const each of [project, withOtherKey]) expect(readFileSync(each.path('argosmith.secrets.age'), 'utf8')).toBe(state);
+  for (const each of [project, withOtherKey])
+    expect(readFileSync(each.path('argosmith.secrets.age'), 'utf8')).toBe(state);
 });
 
 test('without the key, a first synth generates nothing', () => {
@@ -62,7 +76,9 @@ test('secrets move from local to encrypted state, and on to a new recipient, but
     project.write(main(...keys));
     project.synth([], as(alice));
   }
-  expect(['.argosmith/secrets.json', 'argosmith.secrets.marker'].filter((file) => existsSync(project.path(file)))).toEqual([]);
+  expect(
+    ['.argosmith/secrets.json', 'argosmith.secrets.marker'].filter((file) => existsSync(project.path(file))),
+  ).toEqual([]);
   expect(project.cli(['secret', 'show', 'password'], as(bob)).stdout).toBe(`${before[0]}\n`);
   project.write(main());
   expect(project.cli(['synth'], as(alice)).stderr).toMatch(/the app has no ageRecipients/);
@@ -86,7 +102,9 @@ test.each([
 });
 
 test('state of format 1 opens whole, and a newer format is refused', () => {
-  const project = createProject({ 'main.ts': mainTs(`${chart()} new ArgoCd(app, 'argocd', { adminPassword: SecretValue.generated() });`) });
+  const project = createProject({
+    'main.ts': mainTs(`${chart()} new ArgoCd(app, 'argocd', { adminPassword: SecretValue.generated() });`),
+  });
   const fixture = readFileSync(`${REPO}/test/fixtures/secret-state-1.json`, 'utf8');
   project.write({ '.argosmith/secrets.json': fixture });
   project.synth();
@@ -98,12 +116,19 @@ test('state of format 1 opens whole, and a newer format is refused', () => {
 
 describe('argosmith secret', () => {
   test('list shows no value, show prints it, and rotate changes only it', () => {
-    const project = createProject({ 'main.ts': mainTs(chart() + chart().replaceAll("'demo'", "'other'").replace("'db'", "'db2'")) });
+    const project = createProject({
+      'main.ts': mainTs(chart() + chart().replaceAll("'demo'", "'other'").replace("'db'", "'db2'")),
+    });
     project.synth();
     const [first, second] = passwords(project);
-    expect(project.cli(['secret', 'list']).stdout).toMatch(/^default\/db\/password +generated value\ndefault\/db2\/password +generated value\n$/);
+    expect(project.cli(['secret', 'list']).stdout).toMatch(
+      /^default\/db\/password +generated value\ndefault\/db2\/password +generated value\n$/,
+    );
     expect(project.cli(['secret', 'show', 'default/db/password']).stdout).toBe(`${first}\n`);
-    expect(project.cli(['secret', 'show', 'default/db/pasword'])).toMatchObject({ status: 2, stderr: expect.stringContaining('did you mean default/db/password?') });
+    expect(project.cli(['secret', 'show', 'default/db/pasword'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('did you mean default/db/password?'),
+    });
     expect(project.cli(['secret', 'rotate', 'db/password']).stdout).toContain('kubectl apply -f dist');
     expect(passwords(project)).toEqual([expect.not.stringContaining(first), second]);
   });
@@ -123,7 +148,10 @@ describe('argosmith secret', () => {
     project.synth();
     const [before] = passwords(project);
     project.write({ 'main.ts': mainTs(chart("new Cluster(app, 'prod')") + chart("new Cluster(app, 'test')")) });
-    expect(project.cli(['synth'])).toMatchObject({ status: 1, stderr: expect.stringContaining('argosmith secret adopt --cluster') });
+    expect(project.cli(['synth'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('argosmith secret adopt --cluster'),
+    });
     expect(project.cli(['secret', 'adopt', '--cluster', 'prod']).status).toBe(0);
     project.synth();
     expect(passwords(project)).toEqual([before, expect.not.stringContaining(before)]);
@@ -134,12 +162,18 @@ describeWith(['age'], 'the age program', () => {
   test('opens the encrypted state', () => {
     const project = createProject({ ...main(alice), 'key.txt': alice.identity });
     project.synth([], as(alice));
-    expect(mustRun('age', ['--decrypt', '-i', 'key.txt', 'argosmith.secrets.age'], { cwd: project.dir })).toContain(passwords(project)[0]);
+    expect(mustRun('age', ['--decrypt', '-i', 'key.txt', 'argosmith.secrets.age'], { cwd: project.dir })).toContain(
+      passwords(project)[0],
+    );
   });
 });
 
 describeWith(['sops'], 'SOPS', () => {
-  const sopsMain = (more = '') => mainTs(`new ArgoCd(app, 'argocd', { sops: true }); ${chart()} ${more}`, "{ repo: { url: 'https://git.example.com/a.git' } }");
+  const sopsMain = (more = '') =>
+    mainTs(
+      `new ArgoCd(app, 'argocd', { sops: true }); ${chart()} ${more}`,
+      "{ repo: { url: 'https://git.example.com/a.git' } }",
+    );
   const FILE = 'workloads/demo/secret_default_db.enc.yaml';
   const show = (project, ...args) => project.cli(['secret', 'show', ...args]).stdout.trim();
 
@@ -147,7 +181,10 @@ describeWith(['sops'], 'SOPS', () => {
     const project = createProject({ 'main.ts': sopsMain() });
     project.synth([], { env: { SOPS_AGE_RECIPIENTS: alice.recipient } });
     const first = project.dist();
-    const decrypt = () => mustRun('sops', ['decrypt', project.path('dist', FILE)], { env: { SOPS_AGE_KEY: show(project, 'sops-age', '--field', 'identity') } });
+    const decrypt = () =>
+      mustRun('sops', ['decrypt', project.path('dist', FILE)], {
+        env: { SOPS_AGE_KEY: show(project, 'sops-age', '--field', 'identity') },
+      });
     expect(decrypt()).toContain(btoa(show(project, 'db/password')));
     expect(first[FILE]).toMatch(/name: db\n[^]*password: ENC\[/);
     expect(first[FILE]).not.toContain(alice.recipient);
@@ -164,8 +201,14 @@ describeWith(['sops'], 'SOPS', () => {
 
   test('a file that the user encrypted passes through byte for byte, and leaves with its chart', () => {
     const project = createProject({ 'main.ts': sopsMain("new Manifests(app, 'mine', { path: 'mine.yaml' });") });
-    const input = ['one', 'two'].map((name) => `apiVersion: v1\nkind: Secret\nmetadata: {name: ${name}}\nstringData: {a: b}\n`).join('---\n');
-    const encrypted = mustRun('sops', ['encrypt', '--age', alice.recipient, '--encrypted-regex', '^stringData$', '--filename-override', 'a.yaml'], { input, cwd: project.dir });
+    const input = ['one', 'two']
+      .map((name) => `apiVersion: v1\nkind: Secret\nmetadata: {name: ${name}}\nstringData: {a: b}\n`)
+      .join('---\n');
+    const encrypted = mustRun(
+      'sops',
+      ['encrypt', '--age', alice.recipient, '--encrypted-regex', '^stringData$', '--filename-override', 'a.yaml'],
+      { input, cwd: project.dir },
+    );
     project.write({ 'mine.yaml': encrypted });
     project.synth();
     expect(readTree(project.path('dist/workloads/mine'))).toEqual({ 'secret_default_one.enc.yaml': encrypted });

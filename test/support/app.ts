@@ -1,5 +1,5 @@
-import { ApiObject, Chart } from 'cdk8s';
 import { GitOpsApp } from 'argosmith';
+import { ApiObject, Chart } from 'cdk8s';
 import { synthesize } from '../../src/app/synthesize';
 import { readTree, tempFolder } from './files';
 import { objectsIn } from './project';
@@ -15,8 +15,15 @@ export function synth(app, options = {}) {
   const result = synthesize(app, options);
   const tree = readTree(result.destination.path);
   const objects = objectsIn(tree);
-  const find = (kind, name) => objects.find((object) => object.kind === kind && (name === undefined || object.metadata.name === name));
-  return { ...result, tree, objects, find, warnings: result.rendering.findings.map(({ message, fix }) => `${message}; ${fix}`) };
+  const find = (kind, name) =>
+    objects.find((object) => object.kind === kind && (name === undefined || object.metadata.name === name));
+  return {
+    ...result,
+    tree,
+    objects,
+    find,
+    warnings: result.rendering.findings.map(({ message, fix }) => `${message}; ${fix}`),
+  };
 }
 
 /** A plain cdk8s chart with these objects. */
@@ -26,9 +33,17 @@ export function chartOf(scope, id, objects, props = { namespace: id }) {
   return chart;
 }
 
-export const configMap = (name, data = { key: 'value' }) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data });
+export const configMap = (name, data = { key: 'value' }) => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name },
+  data,
+});
 export const secret = (name, stringData) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name }, stringData });
 
 export function decoded({ data, stringData }) {
-  return { ...Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()])), ...stringData };
+  return {
+    ...Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()])),
+    ...stringData,
+  };
 }

@@ -20,5 +20,9 @@ export function writeFiles(folder, files) {
 /** Every file under a folder, as text by relative path. */
 export function readTree(folder) {
   const paths = existsSync(folder) ? readdirSync(folder, { recursive: true }).sort() : [];
-  return Object.fromEntries(paths.filter((path) => statSync(join(folder, path)).isFile()).map((path) => [path, readFileSync(join(folder, path), 'utf8')]));
+  return Object.fromEntries(
+    paths
+      .filter((path) => statSync(join(folder, path)).isFile())
+      .map((path) => [path, readFileSync(join(folder, path), 'utf8')]),
+  );
 }

@@ -9,16 +9,31 @@ const podOf = (name, image, claim) => ({
 });
 
 export function deployment(name, { image = 'example.com/app:1', claim = undefined } = {}) {
-  return { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name }, spec: { selector: { matchLabels: { app: name } }, template: podOf(name, image, claim) } };
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name },
+    spec: { selector: { matchLabels: { app: name } }, template: podOf(name, image, claim) },
+  };
 }
 
 export function job(name, annotations) {
   const { metadata, spec } = podOf(name, 'example.com/task:1');
-  return { apiVersion: 'batch/v1', kind: 'Job', metadata: { name, annotations }, spec: { template: { metadata, spec: { ...spec, restartPolicy: 'Never' } } } };
+  return {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { name, annotations },
+    spec: { template: { metadata, spec: { ...spec, restartPolicy: 'Never' } } },
+  };
 }
 
 export function claim(name) {
-  return { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name }, spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } } };
+  return {
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: { name },
+    spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+  };
 }
 
 export function widgetCrd() {
@@ -27,7 +42,12 @@ export function widgetCrd() {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
     metadata: { name: 'widgets.example.com' },
-    spec: { group: 'example.com', scope: 'Namespaced', names: { kind: 'Widget', plural: 'widgets' }, versions: [{ name: 'v1', served: true, storage: true, schema }] },
+    spec: {
+      group: 'example.com',
+      scope: 'Namespaced',
+      names: { kind: 'Widget', plural: 'widgets' },
+      versions: [{ name: 'v1', served: true, storage: true, schema }],
+    },
   };
 }
 
@@ -35,7 +55,12 @@ export function middleware(name) {
   return { apiVersion: 'traefik.io/v1alpha1', kind: 'Middleware', metadata: { name }, spec: { compress: {} } };
 }
 
-export const widget = (name, spec = { size: 1 }) => ({ apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name }, spec });
+export const widget = (name, spec = { size: 1 }) => ({
+  apiVersion: 'example.com/v1',
+  kind: 'Widget',
+  metadata: { name },
+  spec,
+});
 
 /** Lines of a main.ts for a chart of these objects. `needs` names the charts that it depends on. */
 export function chartSource(id, objects, { needs = [], scope = 'app', ...props } = {}) {

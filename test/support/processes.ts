@@ -18,7 +18,11 @@ export async function freePorts(count) {
 export function startProcess(command, args, options = {}) {
   const logFile = join(tempFolder(), 'log');
   const log = openSync(logFile, 'w');
-  const child = spawn(command, args, { ...options, env: { ...process.env, ...options.env }, stdio: ['ignore', log, log] });
+  const child = spawn(command, args, {
+    ...options,
+    env: { ...process.env, ...options.env },
+    stdio: ['ignore', log, log],
+  });
   closeSync(log);
   const exited = once(child, 'exit');
   return {

@@ -6,7 +6,10 @@ import { delimiter, join } from 'node:path';
 const UPSTREAM = /^ARGOSMITH_(CHARTS|ARGOCD|CRDS)$/;
 
 export function findProgram(name) {
-  return (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)).find((file) => existsSync(file));
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find((file) => existsSync(file));
 }
 
 /**
@@ -35,7 +38,12 @@ export function upstreamChart(name) {
 }
 
 export function run(command, args, options = {}) {
-  const result = spawnSync(command, args, { encoding: 'utf8', maxBuffer: Infinity, ...options, env: { ...process.env, ...options.env } });
+  const result = spawnSync(command, args, {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    ...options,
+    env: { ...process.env, ...options.env },
+  });
   if (result.error) throw result.error;
   return { status: result.status, stdout: result.stdout, stderr: result.stderr, output: result.stdout + result.stderr };
 }
@@ -43,6 +51,7 @@ export function run(command, args, options = {}) {
 /** Runs a program that must succeed, and gives its standard output. */
 export function mustRun(command, args, options = {}) {
   const result = run(command, args, options);
-  if (result.status !== 0) throw new Error(`${command} ${args.join(' ')} exited with ${result.status}\n${result.output}`);
+  if (result.status !== 0)
+    throw new Error(`${command} ${args.join(' ')} exited with ${result.status}\n${result.output}`);
   return result.stdout;
 }

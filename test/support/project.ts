@@ -22,7 +22,8 @@ export function createProject(files = {}) {
   };
   mkdirSync(join(dir, 'node_modules'), { recursive: true });
   symlinkSync(REPO, join(dir, 'node_modules/argosmith'));
-  for (const name of ['cdk8s', 'constructs', 'cdk8s-plus-28']) symlinkSync(join(REPO, 'node_modules', name), join(dir, 'node_modules', name));
+  for (const name of ['cdk8s', 'constructs', 'cdk8s-plus-28'])
+    symlinkSync(join(REPO, 'node_modules', name), join(dir, 'node_modules', name));
 
   const options = (extra) => ({ cwd: dir, ...extra, env: { ...env, ...extra.env } });
   return {
@@ -34,7 +35,8 @@ export function createProject(files = {}) {
     cli: (args, extra = {}) => run(process.execPath, [CLI, ...args], options(extra)),
     /** Runs `argosmith synth`, which must succeed. */
     synth: (args = [], extra = {}) => mustRun(process.execPath, [CLI, 'synth', ...args], options(extra)),
-    git: (...args) => mustRun('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], options({})),
+    git: (...args) =>
+      mustRun('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], options({})),
     dist: () => readTree(join(dir, 'dist')),
     objects: () => objectsIn(readTree(join(dir, 'dist'))),
   };
@@ -42,7 +44,9 @@ export function createProject(files = {}) {
 
 /** The objects in files given as text by path. */
 export function objectsIn(tree) {
-  return Object.entries(tree).filter(([path]) => /\.ya?ml$/.test(path)).flatMap(([path, text]) => parseManifests(text, path).map(({ object }) => object));
+  return Object.entries(tree)
+    .filter(([path]) => /\.ya?ml$/.test(path))
+    .flatMap(([path, text]) => parseManifests(text, path).map(({ object }) => object));
 }
 
 /** A main.ts with `app` defined and every public name in scope. */

@@ -5,7 +5,8 @@ import { parseYaml } from '../../src/yaml/read';
 import { tempFolder } from '../support/files';
 
 const CLEAN = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  text: |\n    één\n    two\n';
-const readFile = (content) => readManifestFile(join(tempFolder({ 'a.yaml': content }), 'a.yaml')).map(({ object }) => object);
+const readFile = (content) =>
+  readManifestFile(join(tempFolder({ 'a.yaml': content }), 'a.yaml')).map(({ object }) => object);
 
 test.each([
   ['a byte order mark', `\ufeff${CLEAN}`],
@@ -15,20 +16,30 @@ test.each([
   ['empty documents', `---\n# nothing\n---\n${CLEAN}---\n\n--- # end\n`],
   ['JSON with tabs', JSON.stringify(readFile(CLEAN)[0], null, '\t')],
 ])('a file with %s reads like a clean one', (_name, content) => {
-  expect(readFile(content)).toEqual([{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' }, data: { text: 'één\ntwo\n' } }]);
+  expect(readFile(content)).toEqual([
+    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' }, data: { text: 'één\ntwo\n' } },
+  ]);
 });
 
 test('Latin-1 is refused by name', () => {
   expect(() => readFile(Buffer.from(CLEAN, 'latin1'))).toThrow(/not valid UTF-8; save it as UTF-8/);
 });
 
-test.each(['password: *hunter2', 'password: !hunter2 x', 'password: !hunter2!x y', 'password: !!int hunter2', 'password: hunter2\n  bad: [', 'password: "hunter2'])('the error for %j quotes none of it', (text) => {
+test.each([
+  'password: *hunter2',
+  'password: !hunter2 x',
+  'password: !hunter2!x y',
+  'password: !!int hunter2',
+  'password: hunter2\n  bad: [',
+  'password: "hunter2',
+])('the error for %j quotes none of it', (text) => {
   expect(() => parseYaml(text, 'a.yaml')).toThrow(/^a\.yaml:\d: (?![^]*hunter2)/);
 });
 
 test('a merge after a key that it also sets is refused, however the key comes in', () => {
   const anchors = 'a: &a {x: 1}\nb: &b {<<: *a}\n';
-  for (const source of ['*b', '[*a]', '{x: 1}']) expect(() => parseYaml(`${anchors}c: {x: 2, <<: ${source}}`, 'a.yaml')).toThrow(/a.yaml:3: a merge key/);
+  for (const source of ['*b', '[*a]', '{x: 1}'])
+    expect(() => parseYaml(`${anchors}c: {x: 2, <<: ${source}}`, 'a.yaml')).toThrow(/a.yaml:3: a merge key/);
   expect(parseYaml(`${anchors}c: {<<: [*a, *b], x: 2}`, 'a.yaml')[0].value.c).toEqual({ x: 2 });
 });
 
@@ -39,8 +50,13 @@ test('a field is located in a later document', () => {
 
 describe('limits', () => {
   test('alias expansion', () => {
-    const levels = Array.from({ length: 12 }, (_, level) => `l${level + 1}: &l${level + 1} [${`*l${level},`.repeat(10)}]`);
-    expect(() => parseYaml(`l0: &l0 x\n${levels.join('\n')}`, 'a.yaml')).toThrow(/a\.yaml:\d+: aliases expand past the limit/);
+    const levels = Array.from(
+      { length: 12 },
+      (_, level) => `l${level + 1}: &l${level + 1} [${`*l${level},`.repeat(10)}]`,
+    );
+    expect(() => parseYaml(`l0: &l0 x\n${levels.join('\n')}`, 'a.yaml')).toThrow(
+      /a\.yaml:\d+: aliases expand past the limit/,
+    );
   });
 
   test('nesting, written out or through aliases', () => {

@@ -16,13 +16,29 @@ export function addConfig(install: Install): Checksums {
   const { rbac, ssh, tls, cmp } = values.configs;
   const add = (part: string, component: Component | undefined, settings: Settings): string => {
     const data = Object.fromEntries(Object.entries(settings).sort(([a], [b]) => compareText(a, b)));
-    new k8s.KubeConfigMap(scope, part, { metadata: { name: `argocd-${part}`, labels: install.labelsOf(part, component) }, data: unlessEmpty(data) });
+    new k8s.KubeConfigMap(scope, part, {
+      metadata: { name: `argocd-${part}`, labels: install.labelsOf(part, component) },
+      data: unlessEmpty(data),
+    });
     return sha256(JSON.stringify(data));
   };
 
-  new k8s.KubeSecret(scope, 'secret', { metadata: { name: 'argocd-secret', labels: install.labelsOf('secret', 'server') }, type: 'Opaque', data: secretData(values) });
-  add('rbac-cm', 'server', withoutNulls({ 'policy.csv': '', 'policy.default': '', 'policy.matchMode': 'glob', scopes: '[groups]', ...rbac }));
-  add('ssh-known-hosts-cm', undefined, { ssh_known_hosts: [ssh.knownHosts, ssh.extraHosts].filter(Boolean).map((hosts) => `${hosts.trimEnd()}\n`).join('') });
+  new k8s.KubeSecret(scope, 'secret', {
+    metadata: { name: 'argocd-secret', labels: install.labelsOf('secret', 'server') },
+    type: 'Opaque',
+    data: secretData(values),
+  });
+  add(
+    'rbac-cm',
+    'server',
+    withoutNulls({ 'policy.csv': '', 'policy.default': '', 'policy.matchMode': 'glob', scopes: '[groups]', ...rbac }),
+  );
+  add('ssh-known-hosts-cm', undefined, {
+    ssh_known_hosts: [ssh.knownHosts, ssh.extraHosts]
+      .filter(Boolean)
+      .map((hosts) => `${hosts.trimEnd()}\n`)
+      .join(''),
+  });
   add('tls-certs-cm', undefined, tls.certificates);
   add('gpg-keys-cm', undefined, {});
   return {
@@ -56,12 +72,23 @@ function params(install: Install): Settings {
 }
 
 function plugins({ configs }: Values): Settings {
-  const files = Object.entries(configs.cmp.plugins).map(([name, spec]) => [`${name}.yaml`, toYaml({ apiVersion: 'argoproj.io/v1alpha1', kind: 'ConfigManagementPlugin', metadata: { name }, spec })]);
+  const files = Object.entries(configs.cmp.plugins).map(([name, spec]) => [
+    `${name}.yaml`,
+    toYaml({ apiVersion: 'argoproj.io/v1alpha1', kind: 'ConfigManagementPlugin', metadata: { name }, spec }),
+  ]);
   return Object.fromEntries(files) as Settings;
 }
 
 /** Without a time for the password, the server notes one itself. The chart would write the present, which differs on each run. */
 function secretData({ configs: { secret } }: Values): Settings {
-  const admin = { 'admin.password': secret.argocdServerAdminPassword || null, 'admin.passwordMtime': secret.argocdServerAdminPasswordMtime || null };
-  return Object.fromEntries(Object.entries(withoutNulls({ ...admin, ...secret.extra })).map(([key, value]) => [key, Buffer.from(value).toString('base64')]));
+  const admin = {
+    'admin.password': secret.argocdServerAdminPassword || null,
+    'admin.passwordMtime': secret.argocdServerAdminPasswordMtime || null,
+  };
+  return Object.fromEntries(
+    Object.entries(withoutNulls({ ...admin, ...secret.extra })).map(([key, value]) => [
+      key,
+      Buffer.from(value).toString('base64'),
+    ]),
+  );
 }

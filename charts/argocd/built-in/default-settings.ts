@@ -9,27 +9,60 @@ const UNWATCHED = [
   { apiGroups: ['coordination.k8s.io'], kinds: ['Lease'] },
   {
     apiGroups: ['authentication.k8s.io', 'authorization.k8s.io'],
-    kinds: ['SelfSubjectReview', 'TokenReview', 'LocalSubjectAccessReview', 'SelfSubjectAccessReview', 'SelfSubjectRulesReview', 'SubjectAccessReview'],
+    kinds: [
+      'SelfSubjectReview',
+      'TokenReview',
+      'LocalSubjectAccessReview',
+      'SelfSubjectAccessReview',
+      'SelfSubjectRulesReview',
+      'SubjectAccessReview',
+    ],
   },
   { apiGroups: ['certificates.k8s.io'], kinds: ['CertificateSigningRequest'] },
   { apiGroups: ['cert-manager.io'], kinds: ['CertificateRequest'] },
   { apiGroups: ['cilium.io'], kinds: ['CiliumIdentity', 'CiliumEndpoint', 'CiliumEndpointSlice'] },
   {
     apiGroups: ['kyverno.io', 'reports.kyverno.io', 'wgpolicyk8s.io'],
-    kinds: [...['Policy', 'Ephemeral', 'Admission', 'BackgroundScan'].flatMap((topic) => [`${topic}Report`, `Cluster${topic}Report`]), 'UpdateRequest'],
+    kinds: [
+      ...['Policy', 'Ephemeral', 'Admission', 'BackgroundScan'].flatMap((topic) => [
+        `${topic}Report`,
+        `Cluster${topic}Report`,
+      ]),
+      'UpdateRequest',
+    ],
   },
 ];
 
 /** Fields whose change is no reason to reconcile an Application, by kind. */
 const IGNORED_UPDATES = {
   all: { jsonPointers: ['/status'] },
-  ConfigMap: { jqPathExpressions: annotations('cluster-autoscaler.kubernetes.io/last-updated', 'control-plane.alpha.kubernetes.io/leader') },
+  ConfigMap: {
+    jqPathExpressions: annotations(
+      'cluster-autoscaler.kubernetes.io/last-updated',
+      'control-plane.alpha.kubernetes.io/leader',
+    ),
+  },
   Endpoints: { jsonPointers: ['/metadata', '/subsets'] },
-  apps_ReplicaSet: { jqPathExpressions: annotations('deployment.kubernetes.io/desired-replicas', 'deployment.kubernetes.io/max-replicas', 'rollout.argoproj.io/desired-replicas') },
-  'argoproj.io_Application': { jqPathExpressions: [...annotations(NOTIFIED, 'argocd.argoproj.io/refresh', 'argocd.argoproj.io/hydrate'), '.operation'] },
+  apps_ReplicaSet: {
+    jqPathExpressions: annotations(
+      'deployment.kubernetes.io/desired-replicas',
+      'deployment.kubernetes.io/max-replicas',
+      'rollout.argoproj.io/desired-replicas',
+    ),
+  },
+  'argoproj.io_Application': {
+    jqPathExpressions: [
+      ...annotations(NOTIFIED, 'argocd.argoproj.io/refresh', 'argocd.argoproj.io/hydrate'),
+      '.operation',
+    ],
+  },
   'argoproj.io_Rollout': { jqPathExpressions: annotations(NOTIFIED) },
   autoscaling_HorizontalPodAutoscaler: {
-    jqPathExpressions: annotations(...['behavior', 'conditions', 'metrics', 'current-metrics'].map((name) => `autoscaling.alpha.kubernetes.io/${name}`)),
+    jqPathExpressions: annotations(
+      ...['behavior', 'conditions', 'metrics', 'current-metrics'].map(
+        (name) => `autoscaling.alpha.kubernetes.io/${name}`,
+      ),
+    ),
   },
   'discovery.k8s.io_EndpointSlice': { jsonPointers: ['/metadata', '/endpoints', '/ports'] },
 };
@@ -46,6 +79,11 @@ export function defaultSettings(): Record<string, string> {
     'timeout.reconciliation': '120s',
     'timeout.reconciliation.jitter': '60s',
     'resource.exclusions': toYaml(UNWATCHED),
-    ...Object.fromEntries(Object.entries(IGNORED_UPDATES).map(([kind, rule]) => [`resource.customizations.ignoreResourceUpdates.${kind}`, toYaml(rule)])),
+    ...Object.fromEntries(
+      Object.entries(IGNORED_UPDATES).map(([kind, rule]) => [
+        `resource.customizations.ignoreResourceUpdates.${kind}`,
+        toYaml(rule),
+      ]),
+    ),
   };
 }

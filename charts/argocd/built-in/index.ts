@@ -32,6 +32,9 @@ export class BuiltInInstall extends GitOpsChart {
 
   /** @internal */
   override plainResources(): Resource[] {
-    return (require('#data/argocd-crds.json') as KubeObject[]).map((object) => ({ object, locate: () => placeOf(this) }));
+    return (require('#data/argocd-crds.json') as KubeObject[]).map((object) => ({
+      object,
+      locate: () => placeOf(this),
+    }));
   }
 }

@@ -3,7 +3,13 @@ import type { Construct } from 'constructs';
 import { componentNameOf } from '../names';
 import type { Values } from './values';
 
-export type Component = 'server' | 'repo-server' | 'application-controller' | 'applicationset-controller' | 'redis' | 'redis-secret-init';
+export type Component =
+  | 'server'
+  | 'repo-server'
+  | 'application-controller'
+  | 'applicationset-controller'
+  | 'redis'
+  | 'redis-secret-init';
 
 /** What the parts of one install share: its values, and the names and labels that the chart would give. */
 export class Install {
@@ -33,7 +39,10 @@ export class Install {
 
   /** Argo CD does not see a ConfigMap that lacks the `part-of` label. */
   labelsOf(part: string, component: Component | undefined): Record<string, string> {
-    const version = this.values.global.image.tag.replace(/[^\w.-]/g, '-').slice(0, 63).replace(/^[-_.]+|[-_.]+$/g, '');
+    const version = this.values.global.image.tag
+      .replace(/[^\w.-]/g, '-')
+      .slice(0, 63)
+      .replace(/^[-_.]+|[-_.]+$/g, '');
     return {
       ...this.selectorOf(part),
       ...(component && { 'app.kubernetes.io/component': component }),
@@ -45,7 +54,11 @@ export class Install {
   metadataOf(component: Component): k8s.ObjectMeta {
     // As a hook, the Job is not made anew by self-heal each time it expires.
     const hook = { 'helm.sh/hook': 'pre-install,pre-upgrade', 'helm.sh/hook-delete-policy': 'before-hook-creation' };
-    return { name: this.nameOf(component), labels: this.labelsOf(component, component), annotations: component === 'redis-secret-init' ? hook : undefined };
+    return {
+      name: this.nameOf(component),
+      labels: this.labelsOf(component, component),
+      annotations: component === 'redis-secret-init' ? hook : undefined,
+    };
   }
 }
 

@@ -32,4 +32,8 @@ const FORGES = [
   },
 ];
 
-export const KNOWN_HOSTS = FORGES.flatMap(({ hosts, keys }) => hosts.flatMap((host) => keys.map((key) => `${host} ${key}\n`))).toSorted().join('');
+export const KNOWN_HOSTS = FORGES.flatMap(({ hosts, keys }) =>
+  hosts.flatMap((host) => keys.map((key) => `${host} ${key}\n`)),
+)
+  .toSorted()
+  .join('');

@@ -10,7 +10,9 @@ export function addServices(install: Install): void {
       spec: { ...spec, selector: install.selectorOf(component) },
     });
   };
-  const onePort = (name: string, port: number, target: string): k8s.ServiceSpec => ({ ports: [{ name, port, targetPort: IntOrString.fromString(target) }] });
+  const onePort = (name: string, port: number, target: string): k8s.ServiceSpec => ({
+    ports: [{ name, port, targetPort: IntOrString.fromString(target) }],
+  });
   const { service } = install.values.server;
   // HTTP and HTTPS share one port of the server.
   const web = (name: string, port: number, nodePort: number | null): k8s.ServicePort => ({
@@ -20,7 +22,17 @@ export function addServices(install: Install): void {
     nodePort: (service.type === 'NodePort' && nodePort) || undefined,
   });
 
-  add('server', { type: service.type, ports: [web('http', service.servicePortHttp, service.nodePortHttp), web('https', service.servicePortHttps, service.nodePortHttps)] }, service);
+  add(
+    'server',
+    {
+      type: service.type,
+      ports: [
+        web('http', service.servicePortHttp, service.nodePortHttp),
+        web('https', service.servicePortHttps, service.nodePortHttps),
+      ],
+    },
+    service,
+  );
   add('repo-server', onePort('tcp-repo-server', 8081, 'repo-server'));
   add('applicationset-controller', onePort('http-webhook', 7000, 'webhook'));
   add('redis', onePort('redis', 6379, 'redis'));
@@ -32,12 +44,20 @@ export function addNetworkPolicies(install: Install): void {
     const spec = { podSelector: { matchLabels: install.selectorOf(component) }, policyTypes: ['Ingress'], ingress };
     new KubeNetworkPolicy(install.scope, `${component}-policy`, { metadata: install.metadataOf(component), spec });
   };
-  const open = (port: string, from: k8s.NetworkPolicyPeer[]): k8s.NetworkPolicyIngressRule => ({ from, ports: [{ port: IntOrString.fromString(port) }] });
-  const pods = (...components: Component[]): k8s.NetworkPolicyPeer[] => components.map((component) => ({ podSelector: { matchLabels: install.selectorOf(component) } }));
+  const open = (port: string, from: k8s.NetworkPolicyPeer[]): k8s.NetworkPolicyIngressRule => ({
+    from,
+    ports: [{ port: IntOrString.fromString(port) }],
+  });
+  const pods = (...components: Component[]): k8s.NetworkPolicyPeer[] =>
+    components.map((component) => ({ podSelector: { matchLabels: install.selectorOf(component) } }));
   const metrics = open('metrics', [{ namespaceSelector: {} }]);
 
   add('server', {});
-  add('repo-server', open('repo-server', pods('server', 'application-controller', 'applicationset-controller')), metrics);
+  add(
+    'repo-server',
+    open('repo-server', pods('server', 'application-controller', 'applicationset-controller')),
+    metrics,
+  );
   add('application-controller', metrics);
   add('redis', open('redis', pods('server', 'repo-server', 'application-controller')));
 }

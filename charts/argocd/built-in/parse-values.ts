@@ -5,7 +5,15 @@ import { closest } from '../../../src/errors/suggest';
 import { checkArgoCdValues } from '../../../src/helm/argocd-values';
 import { isAllowedUnused, type UserValues } from '../../../src/helm/values';
 import { SecretValue } from '../../../src/secrets/secret-value';
-import { deepMerge, formatPath, getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../../src/system/data';
+import {
+  deepMerge,
+  formatPath,
+  getPath,
+  isRecord,
+  mapLeaves,
+  type Data,
+  type FieldPath,
+} from '../../../src/system/data';
 import { PARAM_KEYS } from './params';
 import { NEEDS_CHART, builtInValues, type Values } from './values';
 
@@ -17,15 +25,23 @@ interface Refusal {
 }
 
 export function parseValues(user: UserValues, ownValues: Data, subject: string): Values {
-  const given = mapLeaves(deepMerge(user.values, ownValues), (leaf) => (leaf instanceof SecretValue ? String(leaf) : leaf));
+  const given = mapLeaves(deepMerge(user.values, ownValues), (leaf) =>
+    leaf instanceof SecretValue ? String(leaf) : leaf,
+  );
   const result = v.safeParse(builtInValues, given, { message: 'use a whole number' });
-  const unused = [...unknownKeys(builtInValues, given, []), ...unreadSettings(given)].filter(({ path }) => !isAllowedUnused(user, path));
+  const unused = [...unknownKeys(builtInValues, given, []), ...unreadSettings(given)].filter(
+    ({ path }) => !isAllowedUnused(user, path),
+  );
   // These hold for the chart too, and say more about the same key.
   const misplaced = checkArgoCdValues(user, subject);
-  const problems = [...unused, ...(result.issues ?? []).map(wrongType)].flatMap(({ path, message = 'has no effect in the built-in install', fix }) => {
-    const name = formatPath(['values', ...path]);
-    return misplaced.some((finding) => finding.message.startsWith(`${name} `)) ? [] : [{ subject, place: user.locate(path), message: `${name} ${message}`, fix }];
-  });
+  const problems = [...unused, ...(result.issues ?? []).map(wrongType)].flatMap(
+    ({ path, message = 'has no effect in the built-in install', fix }) => {
+      const name = formatPath(['values', ...path]);
+      return misplaced.some((finding) => finding.message.startsWith(`${name} `))
+        ? []
+        : [{ subject, place: user.locate(path), message: `${name} ${message}`, fix }];
+    },
+  );
   if (!result.success || misplaced.length + problems.length > 0) throw new InputError([...misplaced, ...problems]);
   return result.output;
 }
@@ -35,8 +51,15 @@ function unknownKeys(schema: object, given: unknown, parent: FieldPath): Refusal
   if (!known || !isRecord(given)) return [];
   return Object.entries(given).flatMap(([key, value]) => {
     if (Object.hasOwn(known, key)) return unknownKeys(known[key], value, [...parent, key]);
-    const match = Object.keys(known).find((name) => name.toLowerCase() === `extra${key.toLowerCase()}`) ?? closest(key, Object.keys(known));
-    return [{ path: [...parent, key], fix: match ? `did you mean ${match}? Any other key ${NEEDS_CHART}` : `this key ${NEEDS_CHART}` }];
+    const match =
+      Object.keys(known).find((name) => name.toLowerCase() === `extra${key.toLowerCase()}`) ??
+      closest(key, Object.keys(known));
+    return [
+      {
+        path: [...parent, key],
+        fix: match ? `did you mean ${match}? Any other key ${NEEDS_CHART}` : `this key ${NEEDS_CHART}`,
+      },
+    ];
   });
 }
 
@@ -60,6 +83,12 @@ function unreadSettings(given: unknown): Refusal[] {
 
 /** Says what kind of thing was given and never the text itself, which may be a credential. */
 function wrongType({ path, input, message: fix }: v.GenericIssue): Refusal {
-  const kind = Array.isArray(input) ? 'this list' : isRecord(input) ? 'this object' : typeof input === 'string' ? 'this text' : String(input);
+  const kind = Array.isArray(input)
+    ? 'this list'
+    : isRecord(input)
+      ? 'this object'
+      : typeof input === 'string'
+        ? 'this text'
+        : String(input);
   return { path: (path ?? []).map(({ key }) => key as string | number), message: `cannot be ${kind}`, fix };
 }

@@ -17,11 +17,18 @@ export interface Pod {
   readonly spec?: Partial<k8s.PodSpec>;
 }
 
-export const LOCKED_DOWN: k8s.SecurityContext = { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] }, readOnlyRootFilesystem: true };
+export const LOCKED_DOWN: k8s.SecurityContext = {
+  allowPrivilegeEscalation: false,
+  capabilities: { drop: ['ALL'] },
+  readOnlyRootFilesystem: true,
+};
 export const NON_ROOT = { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } };
 
 /** What every container of the Argo CD image has. Its entrypoint is an init process, so programs go into `args`. */
-export function argoCdContainer({ values: { global } }: Install, { resources }: PodValues): Omit<k8s.Container, 'name'> {
+export function argoCdContainer(
+  { values: { global } }: Install,
+  { resources }: PodValues,
+): Omit<k8s.Container, 'name'> {
   return {
     image: `${global.image.repository}:${global.image.tag}`,
     imagePullPolicy: global.image.imagePullPolicy || 'IfNotPresent',
@@ -30,7 +37,10 @@ export function argoCdContainer({ values: { global } }: Install, { resources }: 
   };
 }
 
-export function podTemplate(install: Install, { component, values, container, mounts = [], checksums, spec }: Pod): k8s.PodTemplateSpec {
+export function podTemplate(
+  install: Install,
+  { component, values, container, mounts = [], checksums, spec }: Pod,
+): k8s.PodTemplateSpec {
   const { global } = install.values;
   const volumeMounts = mounts.flatMap(({ name, mountPath }) => (mountPath ? [{ name, mountPath }] : []));
   const main: k8s.Container = {
@@ -42,21 +52,37 @@ export function podTemplate(install: Install, { component, values, container, mo
     envFrom: joined(values.envFrom),
     volumeMounts: joined(values.volumeMounts, volumeMounts),
   };
-  const restartOn = Object.entries(checksums ?? {}).flatMap(([name, hash]) => (hash ? [[`checksum/${name}`, hash] as const] : []));
-  const spread = { weight: 100, podAffinityTerm: { labelSelector: { matchLabels: nameLabel(component) }, topologyKey: 'kubernetes.io/hostname' } };
+  const restartOn = Object.entries(checksums ?? {}).flatMap(([name, hash]) =>
+    hash ? [[`checksum/${name}`, hash] as const] : [],
+  );
+  const spread = {
+    weight: 100,
+    podAffinityTerm: { labelSelector: { matchLabels: nameLabel(component) }, topologyKey: 'kubernetes.io/hostname' },
+  };
   return {
     metadata: {
       labels: { ...install.labelsOf(component, component), ...global.podLabels, ...values.podLabels },
-      annotations: unlessEmpty({ ...Object.fromEntries(restartOn), ...global.podAnnotations, ...values.podAnnotations }),
+      annotations: unlessEmpty({
+        ...Object.fromEntries(restartOn),
+        ...global.podAnnotations,
+        ...values.podAnnotations,
+      }),
     },
     spec: {
       serviceAccountName: install.accountOf(component),
       ...spec,
       initContainers: joined(spec?.initContainers, values.initContainers),
       containers: [main, ...(joined<k8s.Container>(values.extraContainers) ?? [])],
-      volumes: joined(values.volumes, mounts.map((mount) => ({ ...mount, mountPath: undefined }))),
-      affinity: unlessEmpty(values.affinity) ?? { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [spread] } },
-      nodeSelector: unlessEmpty(values.nodeSelector) ?? unlessEmpty(withoutNulls({ 'kubernetes.io/os': 'linux', ...global.nodeSelector })),
+      volumes: joined(
+        values.volumes,
+        mounts.map((mount) => ({ ...mount, mountPath: undefined })),
+      ),
+      affinity: unlessEmpty(values.affinity) ?? {
+        podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [spread] },
+      },
+      nodeSelector:
+        unlessEmpty(values.nodeSelector) ??
+        unlessEmpty(withoutNulls({ 'kubernetes.io/os': 'linux', ...global.nodeSelector })),
       tolerations: joined(values.tolerations) ?? joined(global.tolerations),
       imagePullSecrets: joined(values.imagePullSecrets) ?? joined(global.imagePullSecrets),
       priorityClassName: values.priorityClassName || global.priorityClassName || undefined,

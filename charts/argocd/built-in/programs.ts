@@ -7,7 +7,11 @@ import { argoCdContainer, type Mount, type Pod } from './pod';
 import { REDIS_PASSWORD } from './redis';
 
 const scratch = (name: string, mountPath?: string): Mount => ({ name, emptyDir: {}, mountPath });
-const configMap = (name: string, mountPath: string): Mount => ({ name, configMap: { name: `argocd-${name}-cm` }, mountPath });
+const configMap = (name: string, mountPath: string): Mount => ({
+  name,
+  configMap: { name: `argocd-${name}-cm` },
+  mountPath,
+});
 
 const TMP = scratch('tmp', '/tmp');
 const GIT_TRUST = [configMap('ssh-known-hosts', '/app/config/ssh'), configMap('tls-certs', '/app/config/tls')];
@@ -15,12 +19,20 @@ const GPG = [configMap('gpg-keys', '/app/config/gpg/source'), scratch('gpg-keyri
 
 function repoServerTls(folder: string): Mount {
   const items = ['tls.crt', 'tls.key', 'ca.crt'].map((key) => ({ key, path: key }));
-  return { name: 'argocd-repo-server-tls', secret: { secretName: 'argocd-repo-server-tls', optional: true, items }, mountPath: `/app/config/${folder}/tls` };
+  return {
+    name: 'argocd-repo-server-tls',
+    secret: { secretName: 'argocd-repo-server-tls', optional: true, items },
+    mountPath: `/app/config/${folder}/tls`,
+  };
 }
 
 function profiler(program: keyof typeof PROFILER_PARAMS): Mount {
   const name = 'argocd-cmd-params-cm';
-  return { name, configMap: { name, optional: true, items: [{ key: PROFILER_PARAMS[program], path: 'profiler.enabled' }] }, mountPath: '/home/argocd/params' };
+  return {
+    name,
+    configMap: { name, optional: true, items: [{ key: PROFILER_PARAMS[program], path: 'profiler.enabled' }] },
+    mountPath: '/home/argocd/params',
+  };
 }
 
 function setting(name: string, map: string, key: string): k8s.EnvVar {
@@ -62,7 +74,10 @@ export function serverPod(install: Install, checksums: Checksums): Pod {
 
 export function repoServerPod(install: Install, checksums: Checksums): Pod {
   const values = install.values.repoServer;
-  const helmFolders = ['CACHE', 'CONFIG', 'DATA'].map((use) => ({ name: `HELM_${use}_HOME`, value: '/helm-working-dir' }));
+  const helmFolders = ['CACHE', 'CONFIG', 'DATA'].map((use) => ({
+    name: `HELM_${use}_HOME`,
+    value: '/helm-working-dir',
+  }));
   // A plugin sidecar runs Argo CD's own program, under another name, from a shared volume.
   const shareProgram: k8s.Container = {
     name: 'copyutil',
@@ -79,9 +94,23 @@ export function repoServerPod(install: Install, checksums: Checksums): Pod {
       args: ['/usr/local/bin/argocd-repo-server', '--port=8081', '--metrics-port=8084'],
       ports: ports({ 'repo-server': 8081, metrics: 8084 }),
       ...probes(install, 'metrics'),
-      env: [{ name: 'ARGOCD_REPO_SERVER_NAME', value: install.nameOf('repo-server') }, REDIS_PASSWORD, ...helmFolders, RECONCILIATION, ...paramsOf('repoServer')],
+      env: [
+        { name: 'ARGOCD_REPO_SERVER_NAME', value: install.nameOf('repo-server') },
+        REDIS_PASSWORD,
+        ...helmFolders,
+        RECONCILIATION,
+        ...paramsOf('repoServer'),
+      ],
     },
-    mounts: [...GIT_TRUST, ...GPG, repoServerTls('reposerver'), scratch('helm-working-dir', '/helm-working-dir'), scratch('plugins', '/home/argocd/cmp-server/plugins'), scratch('var-files'), TMP],
+    mounts: [
+      ...GIT_TRUST,
+      ...GPG,
+      repoServerTls('reposerver'),
+      scratch('helm-working-dir', '/helm-working-dir'),
+      scratch('plugins', '/home/argocd/cmp-server/plugins'),
+      scratch('var-files'),
+      TMP,
+    ],
     spec: { initContainers: [shareProgram] },
   };
 }
@@ -109,7 +138,12 @@ export function controllerPod(install: Install, checksums: Checksums): Pod {
         ...paramsOf('controller'),
       ],
     },
-    mounts: [repoServerTls('controller'), scratch('argocd-home', '/home/argocd'), profiler('controller'), scratch('argocd-application-controller-tmp', '/tmp')],
+    mounts: [
+      repoServerTls('controller'),
+      scratch('argocd-home', '/home/argocd'),
+      profiler('controller'),
+      scratch('argocd-application-controller-tmp', '/tmp'),
+    ],
   };
 }
 
@@ -117,12 +151,26 @@ export function applicationSetPod(install: Install, checksums: Checksums): Pod {
   const values = install.values.applicationSet;
   return {
     component: 'applicationset-controller',
-    values: { ...values, env: values.extraEnv, envFrom: values.extraEnvFrom, volumes: values.extraVolumes, volumeMounts: values.extraVolumeMounts },
+    values: {
+      ...values,
+      env: values.extraEnv,
+      envFrom: values.extraEnvFrom,
+      volumes: values.extraVolumes,
+      volumeMounts: values.extraVolumeMounts,
+    },
     checksums: { 'cmd-params': checksums['cmd-params'] },
     container: {
-      args: ['/usr/local/bin/argocd-applicationset-controller', '--metrics-addr=:8080', '--probe-addr=:8081', '--webhook-addr=:7000'],
+      args: [
+        '/usr/local/bin/argocd-applicationset-controller',
+        '--metrics-addr=:8080',
+        '--probe-addr=:8081',
+        '--webhook-addr=:7000',
+      ],
       ports: ports({ metrics: 8080, probe: 8081, webhook: 7000 }),
-      env: [{ name: 'NAMESPACE', valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } }, ...paramsOf('applicationSet')],
+      env: [
+        { name: 'NAMESPACE', valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } },
+        ...paramsOf('applicationSet'),
+      ],
     },
     mounts: [...GIT_TRUST, ...GPG, repoServerTls('reposerver'), profiler('applicationSet'), TMP],
   };

@@ -20,23 +20,36 @@ export function addRbac(install: Install): void {
   const otherNamespaces = params['application.namespaces'] ? [allow(WRITE, ARGO, ['applications'])] : [];
 
   addAccount(install, 'repo-server', []);
-  addAccount(install, 'redis-secret-init', [allow(['get'], '', ['secrets'], ['argocd-redis']), allow(['create'], '', ['secrets'])]);
+  addAccount(install, 'redis-secret-init', [
+    allow(['get'], '', ['secrets'], ['argocd-redis']),
+    allow(['create'], '', ['secrets']),
+  ]);
   addAccount(
     install,
     'application-controller',
-    [allow(READ, '', ['secrets', 'configmaps']), allow(ALL, ARGO, ARGO_KINDS), RECORD_EVENTS, allow(READ, 'apps', ['deployments'])],
+    [
+      allow(READ, '', ['secrets', 'configmaps']),
+      allow(ALL, ARGO, ARGO_KINDS),
+      RECORD_EVENTS,
+      allow(READ, 'apps', ['deployments']),
+    ],
     [allow(['*'], '*', ['*']), { nonResourceUrLs: ['*'], verbs: ['*'] }],
   );
-  addAccount(install, 'server', [allow(ALL, '', ['secrets', 'configmaps']), allow(ALL, ARGO, ARGO_KINDS), RECORD_EVENTS, ...terminal], [
-    allow(['get', 'patch', 'delete'], '*', ['*']),
-    RECORD_EVENTS,
-    allow(['get'], '', ['pods', 'pods/log']),
-    allow([...READ, 'update'], ARGO, ['applications', 'applicationsets']),
-    allow(['create'], 'batch', ['jobs']),
-    allow(['create'], ARGO, ['workflows']),
-    ...terminal,
-    ...otherNamespaces,
-  ]);
+  addAccount(
+    install,
+    'server',
+    [allow(ALL, '', ['secrets', 'configmaps']), allow(ALL, ARGO, ARGO_KINDS), RECORD_EVENTS, ...terminal],
+    [
+      allow(['get', 'patch', 'delete'], '*', ['*']),
+      RECORD_EVENTS,
+      allow(['get'], '', ['pods', 'pods/log']),
+      allow([...READ, 'update'], ARGO, ['applications', 'applicationsets']),
+      allow(['create'], 'batch', ['jobs']),
+      allow(['create'], ARGO, ['workflows']),
+      ...terminal,
+      ...otherNamespaces,
+    ],
+  );
   addAccount(install, 'applicationset-controller', [
     allow(ALL, ARGO, ['applications', 'applicationsets', 'applicationsets/finalizers']),
     allow(['get', 'patch', 'update'], ARGO, ['applicationsets/status']),
@@ -49,7 +62,12 @@ export function addRbac(install: Install): void {
   ]);
 }
 
-function addAccount(install: Install, component: Component, rules: k8s.PolicyRule[], clusterRules?: k8s.PolicyRule[]): void {
+function addAccount(
+  install: Install,
+  component: Component,
+  rules: k8s.PolicyRule[],
+  clusterRules?: k8s.PolicyRule[],
+): void {
   const { k8s, scope, namespace } = install;
   const name = install.nameOf(component);
   const account = install.accountOf(component);

@@ -4,7 +4,10 @@ import type { Install } from './install';
 import { LOCKED_DOWN, NON_ROOT, type Pod } from './pod';
 
 /** Not optional, so that a pod waits for the Job instead of starting without a password. */
-export const REDIS_PASSWORD: k8s.EnvVar = { name: 'REDIS_PASSWORD', valueFrom: { secretKeyRef: { name: 'argocd-redis', key: 'auth' } } };
+export const REDIS_PASSWORD: k8s.EnvVar = {
+  name: 'REDIS_PASSWORD',
+  valueFrom: { secretKeyRef: { name: 'argocd-redis', key: 'auth' } },
+};
 
 export function redisPod({ values: { redis, global } }: Install): Pod {
   return {

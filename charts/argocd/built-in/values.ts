@@ -1,12 +1,20 @@
 // The values of the argo-cd chart that the built-in install honours, with the chart's defaults. docs/built-in.md lists them.
 import * as v from 'valibot';
 import { count, dnsLabel, freeForm } from '../../../src/props/common';
-import { ARGOCD_CHART_VERSION, ARGOCD_IMAGE_REPOSITORY, ARGOCD_VERSION, REDIS_IMAGE_REPOSITORY, REDIS_VERSION } from '../../../src/versions';
+import {
+  ARGOCD_CHART_VERSION,
+  ARGOCD_IMAGE_REPOSITORY,
+  ARGOCD_VERSION,
+  REDIS_IMAGE_REPOSITORY,
+  REDIS_VERSION,
+} from '../../../src/versions';
 import { KNOWN_HOSTS } from './known-hosts';
 
 export const NEEDS_CHART = `needs \`chart\`: add \`chart: { version: '${ARGOCD_CHART_VERSION}' }\``;
 
-type Group<T extends v.ObjectEntries> = v.GenericSchema<unknown, v.InferOutput<v.ObjectSchema<T, undefined>>> & { readonly known: T };
+type Group<T extends v.ObjectEntries> = v.GenericSchema<unknown, v.InferOutput<v.ObjectSchema<T, undefined>>> & {
+  readonly known: T;
+};
 
 /** Values under one key. A key that is absent or `null` has its default. */
 function group<T extends v.ObjectEntries>(known: T): Group<T> {
@@ -15,12 +23,25 @@ function group<T extends v.ObjectEntries>(known: T): Group<T> {
 
 /** By way of a Map, since valibot's `record` drops keys such as `constructor`. */
 function mapOf<T>(item: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, Record<string, T>> {
-  const entries = v.pipe(freeForm, v.transform((given) => new Map(Object.entries(given))), v.map(v.string(), item));
-  return v.nullish(v.pipe(entries, v.transform((checked) => Object.fromEntries(checked))), {});
+  const entries = v.pipe(
+    freeForm,
+    v.transform((given) => new Map(Object.entries(given))),
+    v.map(v.string(), item),
+  );
+  return v.nullish(
+    v.pipe(
+      entries,
+      v.transform((checked) => Object.fromEntries(checked)),
+    ),
+    {},
+  );
 }
 
 const text = v.string('use text');
-const scalar = v.union([v.string(), v.number(), v.boolean(), v.bigint()], 'use text, a number or a boolean; write a dotted key or a YAML document as one string');
+const scalar = v.union(
+  [v.string(), v.number(), v.boolean(), v.bigint()],
+  'use text, a number or a boolean; write a dotted key or a YAML document as one string',
+);
 const scalarText = v.pipe(scalar, v.transform(String));
 const list = v.nullish(v.array(freeForm, 'use a list'), []);
 const map = v.nullish(freeForm, {});
@@ -31,8 +52,15 @@ const port = v.pipe(count, v.maxValue(65_535, 'use a port up to 65535'));
 const percentage = v.optional(v.nullable(count), 50);
 const off = group({ enabled: v.nullish(v.literal(false, `turning it on ${NEEDS_CHART}`)) });
 
-const image = (repository: string, tag: string): Group<Record<'repository' | 'tag' | 'imagePullPolicy', v.GenericSchema<unknown, string>>> => {
-  const orDefault = (fallback: string): v.GenericSchema<unknown, string> => v.pipe(v.nullish(text, ''), v.transform((given) => given || fallback));
+const image = (
+  repository: string,
+  tag: string,
+): Group<Record<'repository' | 'tag' | 'imagePullPolicy', v.GenericSchema<unknown, string>>> => {
+  const orDefault = (fallback: string): v.GenericSchema<unknown, string> =>
+    v.pipe(
+      v.nullish(text, ''),
+      v.transform((given) => given || fallback),
+    );
   return group({ repository: orDefault(repository), tag: orDefault(tag), imagePullPolicy: orDefault('') });
 };
 
@@ -45,7 +73,11 @@ const scheduling = {
   imagePullSecrets: list,
 };
 const pod = { ...scheduling, affinity: map, resources: map };
-const containers = { extraArgs: v.nullish(v.array(text, 'use a list'), []), extraContainers: list, initContainers: list };
+const containers = {
+  extraArgs: v.nullish(v.array(text, 'use a list'), []),
+  extraContainers: list,
+  initContainers: list,
+};
 const extras = { env: list, envFrom: list, volumes: list, volumeMounts: list };
 const workload = { ...pod, ...containers, ...extras };
 
@@ -74,7 +106,11 @@ export const builtInValues = group({
     cm: settings,
     params: settings,
     rbac: settings,
-    secret: group({ extra: mapOf(text), argocdServerAdminPassword: v.nullish(text), argocdServerAdminPasswordMtime: v.nullish(text) }),
+    secret: group({
+      extra: mapOf(text),
+      argocdServerAdminPassword: v.nullish(text),
+      argocdServerAdminPasswordMtime: v.nullish(text),
+    }),
     tls: group({ certificates: mapOf(text) }),
     ssh: group({ knownHosts: v.nullish(text, KNOWN_HOSTS), extraHosts: v.nullish(text, '') }),
     cmp: group({ create: flag, plugins: mapOf(freeForm) }),
@@ -85,7 +121,10 @@ export const builtInValues = group({
     autoscaling,
     ...workload,
     service: group({
-      type: v.nullish(v.picklist(['ClusterIP', 'NodePort', 'LoadBalancer'], 'use ClusterIP, NodePort or LoadBalancer'), 'ClusterIP'),
+      type: v.nullish(
+        v.picklist(['ClusterIP', 'NodePort', 'LoadBalancer'], 'use ClusterIP, NodePort or LoadBalancer'),
+        'ClusterIP',
+      ),
       annotations: mapOf(scalarText),
       labels: mapOf(text),
       servicePortHttp: v.nullish(port, 80),
@@ -96,7 +135,15 @@ export const builtInValues = group({
     ingress: off,
   }),
   repoServer: group({ replicas, autoscaling, ...workload }),
-  applicationSet: group({ replicas, ...pod, ...containers, extraEnv: list, extraEnvFrom: list, extraVolumes: list, extraVolumeMounts: list }),
+  applicationSet: group({
+    replicas,
+    ...pod,
+    ...containers,
+    extraEnv: list,
+    extraEnvFrom: list,
+    extraVolumes: list,
+    extraVolumeMounts: list,
+  }),
   redis: group({ image: image(REDIS_IMAGE_REPOSITORY, REDIS_VERSION), ...workload }),
   redisSecretInit: group(pod),
   dex: off,

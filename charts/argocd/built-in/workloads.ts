@@ -31,27 +31,41 @@ export function addWorkloads(install: Install, checksums: Checksums): void {
   });
 }
 
-function addDeployment(install: Install, pod: Pod, { replicas, autoscaling }: { replicas: number; autoscaling?: Autoscaling }): void {
+function addDeployment(
+  install: Install,
+  pod: Pod,
+  { replicas, autoscaling }: { replicas: number; autoscaling?: Autoscaling },
+): void {
   const { component } = pod;
   // A selector cannot change, and the chart's for Redis has no instance label.
   const matchLabels = component === 'redis' ? nameLabel(component) : install.selectorOf(component);
   new install.k8s.KubeDeployment(install.scope, component, {
     metadata: install.metadataOf(component),
-    spec: { replicas: autoscaling?.enabled ? undefined : replicas, revisionHistoryLimit: 3, selector: { matchLabels }, template: podTemplate(install, pod) },
+    spec: {
+      replicas: autoscaling?.enabled ? undefined : replicas,
+      revisionHistoryLimit: 3,
+      selector: { matchLabels },
+      template: podTemplate(install, pod),
+    },
   });
   if (autoscaling?.enabled) addAutoscaler(install, component, autoscaling);
 }
 
 function addAutoscaler(install: Install, component: Component, autoscaling: Autoscaling): void {
   const metric = (name: string, averageUtilization: number | null): k8s.MetricSpecV2[] =>
-    averageUtilization ? [{ type: 'Resource', resource: { name, target: { type: 'Utilization', averageUtilization } } }] : [];
+    averageUtilization
+      ? [{ type: 'Resource', resource: { name, target: { type: 'Utilization', averageUtilization } } }]
+      : [];
   new install.k8s.KubeHorizontalPodAutoscalerV2(install.scope, `${component}-autoscaler`, {
     metadata: install.metadataOf(component),
     spec: {
       scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: install.nameOf(component) },
       minReplicas: autoscaling.minReplicas,
       maxReplicas: autoscaling.maxReplicas,
-      metrics: [...metric('memory', autoscaling.targetMemoryUtilizationPercentage), ...metric('cpu', autoscaling.targetCPUUtilizationPercentage)],
+      metrics: [
+        ...metric('memory', autoscaling.targetMemoryUtilizationPercentage),
+        ...metric('cpu', autoscaling.targetCPUUtilizationPercentage),
+      ],
     },
   });
 }

@@ -19,7 +19,11 @@ interface IngressOptions {
   readonly paths?: readonly { readonly path: string; readonly pathType: string }[];
 }
 
-export function addIngress(scope: Construct, route: Route, { name, className, annotations, tlsSecret, paths }: IngressOptions): void {
+export function addIngress(
+  scope: Construct,
+  route: Route,
+  { name, className, annotations, tlsSecret, paths }: IngressOptions,
+): void {
   const backend = { service: { name: route.service, port: { number: route.port } } };
   const set = Object.entries(annotations).filter((entry): entry is [string, string] => entry[1] !== undefined);
   new ApiObject(scope, `ingress-${name}`, {
@@ -28,7 +32,17 @@ export function addIngress(scope: Construct, route: Route, { name, className, an
     metadata: { name, annotations: Object.fromEntries(set) },
     spec: {
       ingressClassName: className,
-      rules: [{ host: route.hostname, http: { paths: (paths ?? [{ path: route.subPath || '/', pathType: 'Prefix' }]).map((path) => ({ ...path, backend })) } }],
+      rules: [
+        {
+          host: route.hostname,
+          http: {
+            paths: (paths ?? [{ path: route.subPath || '/', pathType: 'Prefix' }]).map((path) => ({
+              ...path,
+              backend,
+            })),
+          },
+        },
+      ],
       tls: tlsSecret && [{ hosts: [route.hostname], secretName: tlsSecret }],
     },
   });

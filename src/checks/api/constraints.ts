@@ -67,7 +67,8 @@ export function forbids(patterns: string, reason: string): Constraint {
 export function format(fits: (text: string) => boolean, fix: string): Constraint {
   return (field, report) => {
     const { value } = field;
-    if (typeof value === 'string' && (value !== '' || typeof field.key === 'number') && !fits(value)) report(field, `cannot be ${show(field)}`, fix);
+    if (typeof value === 'string' && (value !== '' || typeof field.key === 'number') && !fits(value))
+      report(field, `cannot be ${show(field)}`, fix);
   };
 }
 
@@ -82,22 +83,34 @@ export const filled: Constraint = (field, report) => {
 
 export function among(...options: string[]): Constraint {
   return (field, report) => {
-    if (typeof field.value === 'string' && (field.value !== '' || typeof field.key === 'number') && !options.includes(field.value)) {
-      report(field, `cannot be ${show(field)}`, options.length === 1 ? `use ${options[0]}` : suggest(field.value, options));
+    if (
+      typeof field.value === 'string' &&
+      (field.value !== '' || typeof field.key === 'number') &&
+      !options.includes(field.value)
+    ) {
+      report(
+        field,
+        `cannot be ${show(field)}`,
+        options.length === 1 ? `use ${options[0]}` : suggest(field.value, options),
+      );
     }
   };
 }
 
 export function range(least: number, most = Infinity): Constraint {
   return (field, report) => {
-    if (field.number < least || field.number > most) report(field, `cannot be ${field.value}`, most === Infinity ? `use ${least} or more` : `use ${least} to ${most}`);
+    if (field.number < least || field.number > most)
+      report(field, `cannot be ${field.value}`, most === Infinity ? `use ${least} or more` : `use ${least} to ${most}`);
   };
 }
 
 /** Applies a constraint for text to the keys of a map. */
 export function keys(constraint: Constraint): Constraint {
   return (field, report) => {
-    for (const key of field.keys) constraint(field.child(key || 0, key), (_key, _cause, fix) => report(field.entry(key), 'is not a valid key', fix));
+    for (const key of field.keys)
+      constraint(field.child(key || 0, key), (_key, _cause, fix) =>
+        report(field.entry(key), 'is not a valid key', fix),
+      );
   };
 }
 
@@ -112,7 +125,8 @@ export function atMostOne(names: string): Constraint {
 export function exactlyOne(names: string): Constraint {
   const [list, notSeveral] = [names.split(' '), atMostOne(names)];
   return (field, report) => {
-    if (list.every((name) => field.entry(name).isBlank)) report(field, `has none of ${list.join(', ')}`, 'set one of them');
+    if (list.every((name) => field.entry(name).isBlank))
+      report(field, `has none of ${list.join(', ')}`, 'set one of them');
     else notSeveral(field, report);
   };
 }

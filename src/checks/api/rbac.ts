@@ -16,12 +16,20 @@ export const invalidRbac: ApiRule = {
   types: {
     PolicyRule: [
       when(has('nonResourceURLs'), forbids('apiGroups resources resourceNames', 'beside nonResourceURLs in one rule')),
-      when((rule) => rule.get('nonResourceURLs').isBlank, needs('apiGroups', 'list the groups; the core group is ""'), needs('resources')),
+      when(
+        (rule) => rule.get('nonResourceURLs').isBlank,
+        needs('apiGroups', 'list the groups; the core group is ""'),
+        needs('resources'),
+      ),
     ],
     Role: [forbids('rules[].nonResourceURLs', 'in a Role, only in a ClusterRole')],
     AggregationRule: [needs('clusterRoleSelectors')],
     RoleRef: [at('apiGroup', among(RBAC)), at('name', pathSegment)],
     RoleBinding: [subjects, at('roleRef.kind', among('Role', 'ClusterRole'))],
-    ClusterRoleBinding: [subjects, at('roleRef.kind', among('ClusterRole')), at('subjects[]', when(is('kind', 'ServiceAccount'), needs('namespace')))],
+    ClusterRoleBinding: [
+      subjects,
+      at('roleRef.kind', among('ClusterRole')),
+      at('subjects[]', when(is('kind', 'ServiceAccount'), needs('namespace'))),
+    ],
   },
 };

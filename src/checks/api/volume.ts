@@ -1,18 +1,48 @@
 import type { ApiRule, Constraint } from '../rule';
-import { all, among, at, atMostOne, exactlyOne, filled, format, has, keys, needs, pattern, range, refuse, unique, when } from './constraints';
+import {
+  all,
+  among,
+  at,
+  atMostOne,
+  exactlyOne,
+  filled,
+  format,
+  has,
+  keys,
+  needs,
+  pattern,
+  range,
+  refuse,
+  unique,
+  when,
+} from './constraints';
 import { dnsLabel, isQualifiedName, quantityNotNegative, quantityPositive, relativePath, subdomain } from './formats';
 
-const SHARED_SOURCES = 'awsElasticBlockStore azureDisk azureFile cephfs cinder csi fc flexVolume flocker gcePersistentDisk glusterfs hostPath iscsi nfs photonPersistentDisk portworxVolume quobyte rbd scaleIO storageos vsphereVolume';
+const SHARED_SOURCES =
+  'awsElasticBlockStore azureDisk azureFile cephfs cinder csi fc flexVolume flocker gcePersistentDisk glusterfs hostPath iscsi nfs photonPersistentDisk portworxVolume quobyte rbd scaleIO storageos vsphereVolume';
 
 const fileMode: Constraint = (field, report) => {
-  if (field.number < 0 || field.number > 0o777) report(field, `is ${field.value}, which is not a file mode`, 'use 0 to 511, or octal such as 0644 in YAML and 0o644 in TypeScript');
+  if (field.number < 0 || field.number > 0o777)
+    report(
+      field,
+      `is ${field.value}, which is not a file mode`,
+      'use 0 to 511, or octal such as 0644 in YAML and 0o644 in TypeScript',
+    );
 };
 const fileName = all(relativePath, pattern(/^(?!\.\.)/, 'do not start it with ..'));
 const noBacksteps = at('path', pattern(/^(?!(?:.*\/)?\.\.(?:\/|$))/s, 'use a path without ..'));
-const driverName = pattern(/^(?=.{1,63}$)[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/i, 'use at most 63 letters, digits, and inner hyphens and dots');
+const driverName = pattern(
+  /^(?=.{1,63}$)[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/i,
+  'use at most 63 letters, digits, and inner hyphens and dots',
+);
 const accessModes = [
   needs('accessModes'),
-  refuse((spec) => spec.texts('accessModes[]').includes('ReadWriteOncePod') && new Set(spec.texts('accessModes[]')).size > 1, 'accessModes', 'combine ReadWriteOncePod with another mode', 'keep one of them'),
+  refuse(
+    (spec) => spec.texts('accessModes[]').includes('ReadWriteOncePod') && new Set(spec.texts('accessModes[]')).size > 1,
+    'accessModes',
+    'combine ReadWriteOncePod with another mode',
+    'keep one of them',
+  ),
   at('volumeMode', filled),
   at('storageClassName volumeAttributesClassName', subdomain),
 ];
@@ -21,7 +51,12 @@ const accessModes = [
 export const invalidVolume: ApiRule = {
   name: 'invalid-volume',
   types: {
-    Volume: [at('name', dnsLabel), atMostOne(`${SHARED_SOURCES} configMap downwardAPI emptyDir ephemeral gitRepo image persistentVolumeClaim projected secret`)],
+    Volume: [
+      at('name', dnsLabel),
+      atMostOne(
+        `${SHARED_SOURCES} configMap downwardAPI emptyDir ephemeral gitRepo image persistentVolumeClaim projected secret`,
+      ),
+    ],
     ConfigMapVolumeSource: [needs('name'), at('defaultMode', fileMode)],
     SecretVolumeSource: [needs('secretName'), at('defaultMode', fileMode)],
     DownwardAPIVolumeSource: [at('defaultMode', fileMode)],
@@ -30,11 +65,20 @@ export const invalidVolume: ApiRule = {
       at('mode', fileMode),
       exactlyOne('fieldRef resourceFieldRef'),
       at('resourceFieldRef', needs('containerName')),
-      at('fieldRef.fieldPath', pattern(/^metadata\.(?:name|namespace|uid|(?:labels|annotations)(?:\['.+'\])?)$/, 'use metadata.name, metadata.namespace, metadata.uid, metadata.labels or metadata.annotations')),
+      at(
+        'fieldRef.fieldPath',
+        pattern(
+          /^metadata\.(?:name|namespace|uid|(?:labels|annotations)(?:\['.+'\])?)$/,
+          'use metadata.name, metadata.namespace, metadata.uid, metadata.labels or metadata.annotations',
+        ),
+      ),
     ],
     KeyToPath: [at('path', fileName), at('mode', fileMode)],
     ProjectedVolumeSource: [at('defaultMode', fileMode), unique('sources[].*.items[].path')],
-    VolumeProjection: [atMostOne('secret configMap downwardAPI serviceAccountToken clusterTrustBundle podCertificate'), at('secret configMap', needs('name'))],
+    VolumeProjection: [
+      atMostOne('secret configMap downwardAPI serviceAccountToken clusterTrustBundle podCertificate'),
+      at('secret configMap', needs('name')),
+    ],
     ServiceAccountTokenProjection: [at('expirationSeconds', range(600, 2 ** 32)), at('path', fileName)],
     EmptyDirVolumeSource: [at('sizeLimit', quantityNotNegative)],
     HostPathVolumeSource: [noBacksteps],
@@ -44,7 +88,11 @@ export const invalidVolume: ApiRule = {
     CSIPersistentVolumeSource: [at('driver', driverName)],
     EphemeralVolumeSource: [needs('volumeClaimTemplate')],
     PersistentVolumeClaim: [needs('spec')],
-    PersistentVolumeClaimSpec: [...accessModes, needs('resources.requests.storage'), at('resources.requests.storage', quantityPositive)],
+    PersistentVolumeClaimSpec: [
+      ...accessModes,
+      needs('resources.requests.storage'),
+      at('resources.requests.storage', quantityPositive),
+    ],
     PersistentVolume: [needs('spec')],
     PersistentVolumeSpec: [
       ...accessModes,
@@ -55,7 +103,10 @@ export const invalidVolume: ApiRule = {
       at('nodeAffinity', needs('required')),
     ],
     StorageClass: [
-      at('provisioner', format((name) => isQualifiedName(name.toLowerCase()), 'use a name such as csi.example.com')),
+      at(
+        'provisioner',
+        format((name) => isQualifiedName(name.toLowerCase()), 'use a name such as csi.example.com'),
+      ),
       at('reclaimPolicy', among('Delete', 'Retain')),
       at('volumeBindingMode', filled),
       at('parameters', keys(pattern(/./s, 'give it a name'))),

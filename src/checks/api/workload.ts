@@ -10,7 +10,8 @@ export const MISMATCH_FIX = 'give template.metadata.labels every label that the 
 const selectorFitsTemplate: Constraint = (spec, report) => {
   const selector = spec.get('selector');
   if (!selector.isSet) return;
-  if (selector.select('matchLabels.*').length === 0 && selector.get('matchExpressions').isBlank) report(selector, 'is empty', "give matchLabels with labels of the pod's template");
+  if (selector.select('matchLabels.*').length === 0 && selector.get('matchExpressions').isBlank)
+    report(selector, 'is empty', "give matchLabels with labels of the pod's template");
   else if (!matchesSelector(selector, spec.get('template.metadata.labels'))) report(selector, MISMATCH, MISMATCH_FIX);
 };
 
@@ -37,12 +38,22 @@ export const invalidWorkload: ApiRule = {
     DeploymentSpec: [
       ...longRunning,
       selectorFitsTemplate,
-      refuse((spec) => countOr(spec.get('progressDeadlineSeconds'), 600) <= countOr(spec.get('minReadySeconds'), 0), 'progressDeadlineSeconds', 'is not above minReadySeconds', 'raise it; its default is 600'),
+      refuse(
+        (spec) => countOr(spec.get('progressDeadlineSeconds'), 600) <= countOr(spec.get('minReadySeconds'), 0),
+        'progressDeadlineSeconds',
+        'is not above minReadySeconds',
+        'raise it; its default is 600',
+      ),
     ],
     DeploymentStrategy: [when(is('type', 'Recreate'), forbids('rollingUpdate', 'with type Recreate'))],
     RollingUpdateDeployment: [
       ...rollingCounts,
-      refuse((update) => countOf(update.get('maxUnavailable')) === 0 && countOf(update.get('maxSurge')) === 0, 'maxUnavailable', 'and maxSurge are both 0', 'raise one of them'),
+      refuse(
+        (update) => countOf(update.get('maxUnavailable')) === 0 && countOf(update.get('maxSurge')) === 0,
+        'maxUnavailable',
+        'and maxSurge are both 0',
+        'raise one of them',
+      ),
     ],
     StatefulSetSpec: [
       ...longRunning,
@@ -55,19 +66,33 @@ export const invalidWorkload: ApiRule = {
     ],
     DaemonSetSpec: [...longRunning, selectorFitsTemplate],
     DaemonSetUpdateStrategy: [
-      when(is('type', '', 'RollingUpdate'), at(
-        'rollingUpdate',
-        ...rollingCounts,
-        at('maxSurge', atMostAll),
-        refuse((update) => countOr(update.get('maxUnavailable'), 1) > 0 === countOr(update.get('maxSurge'), 0) > 0, '', 'needs exactly one of maxUnavailable and maxSurge above 0', 'set the other to 0; maxUnavailable is 1 by default'),
-      )),
+      when(
+        is('type', '', 'RollingUpdate'),
+        at(
+          'rollingUpdate',
+          ...rollingCounts,
+          at('maxSurge', atMostAll),
+          refuse(
+            (update) => countOr(update.get('maxUnavailable'), 1) > 0 === countOr(update.get('maxSurge'), 0) > 0,
+            '',
+            'needs exactly one of maxUnavailable and maxSurge above 0',
+            'set the other to 0; maxUnavailable is 1 by default',
+          ),
+        ),
+      ),
     ],
     ReplicaSetSpec: [...longRunning, needs('template'), selectorFitsTemplate],
     ReplicationController: [needs('spec')],
     ReplicationControllerSpec: [
       ...longRunning,
       needs('template.metadata.labels'),
-      refuse((spec) => !spec.get('selector').values.every((wanted) => hasLabel(spec.get('template.metadata.labels'), wanted)), 'selector', MISMATCH, MISMATCH_FIX),
+      refuse(
+        (spec) =>
+          !spec.get('selector').values.every((wanted) => hasLabel(spec.get('template.metadata.labels'), wanted)),
+        'selector',
+        MISMATCH,
+        MISMATCH_FIX,
+      ),
     ],
   },
 };

@@ -42,10 +42,14 @@ export function secretTypeOf(secret: Field): Field {
 /** The one of Argo CD's servers and controllers that a container runs. */
 export function programOf(container: Field): string | undefined {
   const [command] = container.get(container.get('command').isBlank ? 'args' : 'command').items;
-  return /(?:^|\/)(argocd-(?:server|repo-server|application-controller|applicationset-controller))$/.exec(command?.text ?? '')?.[1];
+  return /(?:^|\/)(argocd-(?:server|repo-server|application-controller|applicationset-controller))$/.exec(
+    command?.text ?? '',
+  )?.[1];
 }
 
 /** The data of Argo CD's ConfigMaps of this name. */
 export function settingsIn(objects: readonly Field[], name: string): Field[] {
-  return objects.filter(({ resource: { object } }) => object.kind === 'ConfigMap' && object.metadata.name === name).map((root) => root.get('data'));
+  return objects
+    .filter(({ resource: { object } }) => object.kind === 'ConfigMap' && object.metadata.name === name)
+    .map((root) => root.get('data'));
 }

@@ -27,14 +27,22 @@ export const argocdCredentials: Rule = {
     const misses: { url: Field; near: Credential }[] = [];
 
     for (const spec of applicationSpecs(inventory)) {
-      for (const url of sourcesOf(spec).map((source) => source.get('repoURL')).filter((field) => field.text && !isTemplated(field))) {
+      for (const url of sourcesOf(spec)
+        .map((source) => source.get('repoURL'))
+        .filter((field) => field.text && !isTemplated(field))) {
         const normal = normalizeGitUrl(url.text);
         const applies = ({ secret, project, isPrefix }: Credential, prefix: string): boolean =>
-          (isPrefix || (prefix === normal && ['', spec.get('project').text].includes(project))) && inventory.namespaceOf(secret) === (home ?? inventory.namespaceOf(secret));
-        const matching = prefixesOf(normal).flatMap((prefix) => byUrl.get(prefix)?.filter((credential) => applies(credential, prefix)) ?? []);
+          (isPrefix || (prefix === normal && ['', spec.get('project').text].includes(project))) &&
+          inventory.namespaceOf(secret) === (home ?? inventory.namespaceOf(secret));
+        const matching = prefixesOf(normal).flatMap(
+          (prefix) => byUrl.get(prefix)?.filter((credential) => applies(credential, prefix)) ?? [],
+        );
         for (const credential of matching) used.add(credential);
         const place = placeOf(url.text);
-        const near = prefixesOf(place).filter((prefix) => prefix === place || place[prefix.length] === '/').map((prefix) => byPlace.get(prefix)?.[0]).findLast(Boolean);
+        const near = prefixesOf(place)
+          .filter((prefix) => prefix === place || place[prefix.length] === '/')
+          .map((prefix) => byPlace.get(prefix)?.[0])
+          .findLast(Boolean);
         if (matching.length === 0 && near) misses.push({ url, near });
       }
     }
@@ -58,7 +66,10 @@ function credentialsOf(inventory: Inventory): Credential[] {
 
 /** Host and path, without the parts in which people's spellings of one repository differ. */
 function placeOf(url: string): string {
-  return normalizeGitUrl(url.replace(/\/+$/, '')).replace(/^(?:[a-z+]+:\/\/)?(?:[^/@]*@)?(?:www\.)?([^/:]*)(?::\d+)?/, '$1');
+  return normalizeGitUrl(url.replace(/\/+$/, '')).replace(
+    /^(?:[a-z+]+:\/\/)?(?:[^/@]*@)?(?:www\.)?([^/:]*)(?::\d+)?/,
+    '$1',
+  );
 }
 
 function prefixesOf(text: string): string[] {
@@ -66,8 +77,11 @@ function prefixesOf(text: string): string[] {
 }
 
 function fixFor(url: string, near: Credential, home: string | undefined): string {
-  if (home && near.secret.resource.object.metadata.namespace !== home) return `move the Secret to the namespace ${home}`;
-  if (near.project && normalizeGitUrl(url) === normalizeGitUrl(near.url)) return "they are for another project only; change the Secret's project or the Application's";
-  if (!near.isPrefix && placeOf(url) !== placeOf(near.url)) return 'give them the full URL, or make them credentials for a prefix (secret-type repo-creds)';
+  if (home && near.secret.resource.object.metadata.namespace !== home)
+    return `move the Secret to the namespace ${home}`;
+  if (near.project && normalizeGitUrl(url) === normalizeGitUrl(near.url))
+    return "they are for another project only; change the Secret's project or the Application's";
+  if (!near.isPrefix && placeOf(url) !== placeOf(near.url))
+    return 'give them the full URL, or make them credentials for a prefix (secret-type repo-creds)';
   return 'spell both URLs alike: scheme, user, port and a trailing slash all count';
 }

@@ -20,7 +20,8 @@ export const argocdFlags: Rule = {
       const program = programOf(container);
       if (!program) continue;
       const [, major, minor] = /:v?(\d+)\.(\d+)/.exec(container.get('image').text) ?? [];
-      for (const word of commandLineOf(container)) checkFlag(word, program, Number(major) * 100 + Number(minor), report);
+      for (const word of commandLineOf(container))
+        checkFlag(word, program, Number(major) * 100 + Number(minor), report);
     }
   },
 };
@@ -33,12 +34,27 @@ function checkFlag(word: Field, program: string, version: number, report: Report
   const name = (number: number): string => `${Math.floor(number / 100)}.${number % 100}`;
   if (Object.hasOwn(flags, flag)) {
     const [first, last] = flags[flag];
-    if (version >= oldest && version < first) report(word, `is --${flag}, which ${program} has only from version ${name(first)} on`, 'remove it, or upgrade Argo CD');
+    if (version >= oldest && version < first)
+      report(
+        word,
+        `is --${flag}, which ${program} has only from version ${name(first)} on`,
+        'remove it, or upgrade Argo CD',
+      );
     // A flag that upstream no longer lists may still be taken, and ignored.
-    else if (version > last && last < newest) report(word, `is --${flag}, which ${program} dropped after version ${name(last)}`, 'remove it', 'warning');
+    else if (version > last && last < newest)
+      report(word, `is --${flag}, which ${program} dropped after version ${name(last)}`, 'remove it', 'warning');
     return;
   }
   const likely = closest(flag, Object.keys(flags));
-  const fix = /^tls-(?:cert|key)/.test(flag) ? 'remove it; the server reads its certificate from the Secret argocd-server-tls' : likely ? `did you mean --${likely}?` : `remove it; \`${program} --help\` lists the flags`;
-  report(word, `is --${flag}, which ${program} does not have`, fix, version >= oldest && version <= newest ? 'error' : 'warning');
+  const fix = /^tls-(?:cert|key)/.test(flag)
+    ? 'remove it; the server reads its certificate from the Secret argocd-server-tls'
+    : likely
+      ? `did you mean --${likely}?`
+      : `remove it; \`${program} --help\` lists the flags`;
+  report(
+    word,
+    `is --${flag}, which ${program} does not have`,
+    fix,
+    version >= oldest && version <= newest ? 'error' : 'warning',
+  );
 }

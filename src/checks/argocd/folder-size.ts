@@ -14,16 +14,22 @@ const DEFAULT_LIMIT = 10_000_000;
 export const argocdFolderSize = {
   name: 'argocd-folder-size',
   check(files: readonly OutputFile[], report: Report): void {
-    const named = (name: string | undefined): Resource[] => files.filter(({ resources }) => resources[0]?.object.metadata.name === name).map(({ resources }) => resources[0]);
+    const named = (name: string | undefined): Resource[] =>
+      files.filter(({ resources }) => resources[0]?.object.metadata.name === name).map(({ resources }) => resources[0]);
     const setting = parseQuantity(settingsIn(named(PARAMETERS).map(Field.of), PARAMETERS)[0]?.entry(SETTING).value);
     const limit = Number.isNaN(setting) ? DEFAULT_LIMIT : setting;
     for (const [owner, owned] of groupBy(files, (file) => file.owner)) {
       // A character takes three bytes at most, and counting them all takes time.
       if (3 * owned.reduce((sum, { content }) => sum + (content?.length ?? 0), 0) <= limit) continue;
       const size = owned.reduce((sum, { content }) => sum + Buffer.byteLength(content ?? ''), 0);
-      const application = limit > 0 && size > limit && named(owner).find(({ object }) => groupKindOf(object) === APPLICATION);
+      const application =
+        limit > 0 && size > limit && named(owner).find(({ object }) => groupKindOf(object) === APPLICATION);
       if (!application || Field.of(application).get('spec.source.plugin').isSet) continue;
-      report(Field.of(application), `follows ${size} bytes of manifests, and Argo CD reads at most ${limit}`, `split the chart, or raise ${SETTING} in Argo CD's configs.params`);
+      report(
+        Field.of(application),
+        `follows ${size} bytes of manifests, and Argo CD reads at most ${limit}`,
+        `split the chart, or raise ${SETTING} in Argo CD's configs.params`,
+      );
     }
   },
 };

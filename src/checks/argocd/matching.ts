@@ -7,7 +7,11 @@ export interface Destination {
   readonly namespace: string;
 }
 
-const GROUPING = new Map([['{', '(?:'], [',', '|'], ['}', ')']]);
+const GROUPING = new Map([
+  ['{', '(?:'],
+  [',', '|'],
+  ['}', ')'],
+]);
 const globs = new Map<string, RegExp | undefined>();
 
 /** A trailing slash stays, and so makes another repository. A URL that Go cannot parse becomes empty. */
@@ -50,13 +54,21 @@ function isDeny(pattern: string): boolean {
 }
 
 function matchesPattern(pattern: string, text: string, separator?: string): boolean {
-  return isDeny(pattern) ? !matchesGlob(pattern.slice(1), text, separator) : pattern === '*' || matchesGlob(pattern, text, separator);
+  return isDeny(pattern)
+    ? !matchesGlob(pattern.slice(1), text, separator)
+    : pattern === '*' || matchesGlob(pattern, text, separator);
 }
 
 /** A pattern with `!` both refuses what it names and allows everything else. */
 export function sourceMatcher(sourceRepos: readonly string[]): (url: string) => boolean {
-  const patterns = sourceRepos.map((pattern) => (isDeny(pattern) ? `!${normalizeGitUrl(pattern.slice(1))}` : normalizeGitUrl(pattern)));
-  const [exact, denials, wildcards] = [new Set(patterns), patterns.filter(isDeny), patterns.filter((pattern) => /[*?[]/.test(pattern))];
+  const patterns = sourceRepos.map((pattern) =>
+    isDeny(pattern) ? `!${normalizeGitUrl(pattern.slice(1))}` : normalizeGitUrl(pattern),
+  );
+  const [exact, denials, wildcards] = [
+    new Set(patterns),
+    patterns.filter(isDeny),
+    patterns.filter((pattern) => /[*?[]/.test(pattern)),
+  ];
   return (url) => {
     const matches = (pattern: string): boolean => matchesPattern(pattern, normalizeGitUrl(url), '/');
     return denials.length > 0 ? denials.every(matches) : exact.has(normalizeGitUrl(url)) || wildcards.some(matches);
@@ -70,7 +82,12 @@ export function isDestinationPermitted(allowed: readonly Destination[], target: 
     const byServer = target.server !== '' && matchesPattern(server, target.server);
     const byNamespace = matchesPattern(namespace, target.namespace);
     if ((byName || byServer) && byNamespace) isPermitted = true;
-    else if ((!byName && isDeny(name)) || (!byServer && isDeny(server) && byNamespace) || (!byNamespace && isDeny(namespace) && byServer)) return false;
+    else if (
+      (!byName && isDeny(name)) ||
+      (!byServer && isDeny(server) && byNamespace) ||
+      (!byNamespace && isDeny(namespace) && byServer)
+    )
+      return false;
   }
   return isPermitted;
 }

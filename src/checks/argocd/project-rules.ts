@@ -18,19 +18,36 @@ export class ProjectRules {
   private readonly verdicts = new Map<string, boolean>();
 
   constructor(project: Field, inventory: Inventory) {
-    this.lists = ['cluster', 'namespace'].map((scope) => ['Whitelist', 'Blacklist'].map((which) => project.get(`spec.${scope}Resource${which}`)));
+    this.lists = ['cluster', 'namespace'].map((scope) =>
+      ['Whitelist', 'Blacklist'].map((which) => project.get(`spec.${scope}Resource${which}`)),
+    );
     const scoped = (type: string): Field[] => inventory.shared(scopedSecrets).get(`${type} ${nameOf(project)}`) ?? [];
-    this.permitsSource = sourceMatcher([...project.texts('spec.sourceRepos[]'), ...scoped('repository').map((secret) => secretText(secret, 'url') ?? '*')]);
+    this.permitsSource = sourceMatcher([
+      ...project.texts('spec.sourceRepos[]'),
+      ...scoped('repository').map((secret) => secretText(secret, 'url') ?? '*'),
+    ]);
     this.destinations = [
-      ...project.select('spec.destinations[]').map((entry) => ({ server: entry.get('server').text, name: entry.get('name').text, namespace: entry.get('namespace').text })),
-      ...scoped('cluster').flatMap((secret) => (secretText(secret, 'namespaces') || '*').split(',').map((namespace) => ({ server: secretText(secret, 'server') ?? '*', name: '', namespace: namespace.trim() }))),
+      ...project
+        .select('spec.destinations[]')
+        .map((entry) => ({
+          server: entry.get('server').text,
+          name: entry.get('name').text,
+          namespace: entry.get('namespace').text,
+        })),
+      ...scoped('cluster').flatMap((secret) =>
+        (secretText(secret, 'namespaces') || '*')
+          .split(',')
+          .map((namespace) => ({ server: secretText(secret, 'server') ?? '*', name: '', namespace: namespace.trim() })),
+      ),
     ];
   }
 
   /** True as well where the answer rests on the name or address of a cluster that is registered elsewhere. */
   permitsDestination(cluster: Cluster, namespace: string): boolean {
     return remember(this.verdicts, `${cluster.server} ${cluster.name} ${namespace}`, () => {
-      const isUnknowable = (['server', 'name'] as const).some((key) => cluster[key] === '' && this.destinations.some((entry) => entry[key] !== ''));
+      const isUnknowable = (['server', 'name'] as const).some(
+        (key) => cluster[key] === '' && this.destinations.some((entry) => entry[key] !== ''),
+      );
       return isUnknowable || isDestinationPermitted(this.destinations, { ...cluster, namespace });
     });
   }
@@ -40,7 +57,12 @@ export class ProjectRules {
     const [allowed, denied] = this.lists[Number(isNamespaced)];
     if (isNamespaced && !allowed.isSet && !denied.isSet) return undefined;
     const lists = (list: Field): boolean =>
-      list.items.some((entry) => matchesGlob(entry.get('kind').text, kind) && matchesGlob(entry.get('group').text, group) && matchesGlob(entry.get('name').text || '*', name));
+      list.items.some(
+        (entry) =>
+          matchesGlob(entry.get('kind').text, kind) &&
+          matchesGlob(entry.get('group').text, group) &&
+          matchesGlob(entry.get('name').text || '*', name),
+      );
     if (!lists(allowed) && (allowed.isSet || !isNamespaced)) return String(allowed.key);
     return lists(denied) ? String(denied.key) : undefined;
   }
@@ -53,10 +75,20 @@ export function clusterOf(inventory: Inventory, destination: Field): Cluster {
 }
 
 function scopedSecrets(inventory: Inventory): Map<string, Field[]> {
-  return groupBy(secretsOfType(inventory, 'repository', 'cluster'), (secret) => `${secretTypeOf(secret).text} ${secretText(secret, 'project')}`);
+  return groupBy(
+    secretsOfType(inventory, 'repository', 'cluster'),
+    (secret) => `${secretTypeOf(secret).text} ${secretText(secret, 'project')}`,
+  );
 }
 
 function clustersByKey(inventory: Inventory): Map<string, Cluster> {
-  const registered = secretsOfType(inventory, 'cluster').map((secret) => ({ server: secretText(secret, 'server')?.replace(/\/+$/, '') ?? '', name: secretText(secret, 'name') ?? '' }));
-  return new Map([{ server: IN_CLUSTER, name: 'in-cluster' }, ...registered].flatMap((cluster) => [cluster.server, cluster.name].filter(Boolean).map((key) => [key, cluster] as const)));
+  const registered = secretsOfType(inventory, 'cluster').map((secret) => ({
+    server: secretText(secret, 'server')?.replace(/\/+$/, '') ?? '',
+    name: secretText(secret, 'name') ?? '',
+  }));
+  return new Map(
+    [{ server: IN_CLUSTER, name: 'in-cluster' }, ...registered].flatMap((cluster) =>
+      [cluster.server, cluster.name].filter(Boolean).map((key) => [key, cluster] as const),
+    ),
+  );
 }

@@ -22,31 +22,49 @@ export const leakKnownSecret: LeakRule = {
 /** The passwords and tokens that Secrets hold as plain values. */
 export function credentialsIn(resources: readonly Resource[]): string[] {
   const secrets = resources.filter(({ object }) => isSecret(object)).map(Field.of);
-  return secrets.flatMap((secret) => keysOf(secret).filter((key) => CREDENTIAL_KEY.test(key)).flatMap((key) => secretText(secret, key) ?? []));
+  return secrets.flatMap((secret) =>
+    keysOf(secret)
+      .filter((key) => CREDENTIAL_KEY.test(key))
+      .flatMap((key) => secretText(secret, key) ?? []),
+  );
 }
 
 /** YAML indents and folds the lines of a longer value, so one line stands for it. That of a bundle's public part would mislead. */
 function tellingPart(value: string): string {
-  const lines = value.replace(/-----BEGIN CERTIFICATE-----[^-]*|-----[A-Z\d ]+-----/g, '').split('\n').map((line) => line.trim());
+  const lines = value
+    .replace(/-----BEGIN CERTIFICATE-----[^-]*|-----[A-Z\d ]+-----/g, '')
+    .split('\n')
+    .map((line) => line.trim());
   return lines.reduce((longest, line) => (line.length >= longest.length ? line : longest));
 }
 
 /** Words, names, hosts and plain URLs are often kept as secrets, and just as often stand in manifests for good reason. */
 function isTelling(value: string): boolean {
-  return value.length >= MIN_LENGTH && !/^(?:[A-Za-z][a-z]{0,14}|\d{1,9}|[a-z]{1,15}(?:[-._][a-z]{1,15}){1,2}|(?:[a-z]+:\/\/|git@)[^@?]*)$/.test(value);
+  return (
+    value.length >= MIN_LENGTH &&
+    !/^(?:[A-Za-z][a-z]{0,14}|\d{1,9}|[a-z]{1,15}(?:[-._][a-z]{1,15}){1,2}|(?:[a-z]+:\/\/|git@)[^@?]*)$/.test(value)
+  );
 }
 
 function spellingsOf(value: string): string[] {
   const encoded = value.length >= 12 ? base64Traces(value) : [Buffer.from(value).toString('base64')];
-  return [value, JSON.stringify(value).slice(1, -1), value.replaceAll("'", "''"), encodeURIComponent(Buffer.from(value).toString()), ...encoded];
+  return [
+    value,
+    JSON.stringify(value).slice(1, -1),
+    value.replaceAll("'", "''"),
+    encodeURIComponent(Buffer.from(value).toString()),
+    ...encoded,
+  ];
 }
 
 function finderFor(needles: ReadonlySet<string>): Finder {
-  const standsAlone = (text: string, start: number, length: number): boolean => length >= DISTINCT_LENGTH || !/[A-Za-z\d]/.test((text[start - 1] ?? '') + (text[start + length] ?? ''));
+  const standsAlone = (text: string, start: number, length: number): boolean =>
+    length >= DISTINCT_LENGTH || !/[A-Za-z\d]/.test((text[start - 1] ?? '') + (text[start + length] ?? ''));
   if (needles.size <= FEW) {
     return (text) => {
       for (const needle of needles) {
-        for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1)) if (standsAlone(text, at, needle.length)) return at;
+        for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1))
+          if (standsAlone(text, at, needle.length)) return at;
       }
       return -1;
     };
@@ -65,7 +83,9 @@ function finderFor(needles: ReadonlySet<string>): Finder {
       const candidates = lengths[hash];
       if (!candidates) continue;
       const start = at + 1 - MIN_LENGTH;
-      for (const length of candidates) if (start >= 0 && needles.has(text.slice(start, start + length)) && standsAlone(text, start, length)) return start;
+      for (const length of candidates)
+        if (start >= 0 && needles.has(text.slice(start, start + length)) && standsAlone(text, start, length))
+          return start;
     }
     return -1;
   };

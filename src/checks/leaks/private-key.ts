@@ -9,5 +9,8 @@ export const leakPrivateKey: LeakRule = {
   name: 'leak-private-key',
   cause: 'a private key',
   fix: INTO_A_SECRET,
-  finder: finderOf(['PRIVATE KEY', 'AGE-SECRET-KEY-', ...ENCODED], new RegExp([PEM.source, AGE.source, ...ENCODED.map((trace) => trace.replaceAll('+', '\\+'))].join('|'))),
+  finder: finderOf(
+    ['PRIVATE KEY', 'AGE-SECRET-KEY-', ...ENCODED],
+    new RegExp([PEM.source, AGE.source, ...ENCODED.map((trace) => trace.replaceAll('+', '\\+'))].join('|')),
+  ),
 };

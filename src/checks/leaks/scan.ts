@@ -39,19 +39,33 @@ export function finderOf(clues: readonly string[], expression: RegExp): () => Fi
 /** What base64 makes of some text whatever surrounds it, at each of the three alignments. */
 export function base64Traces(text: string): string[] {
   const size = Buffer.byteLength(text);
-  return [0, 1, 2].map((shift) => Buffer.from('x'.repeat(shift) + text).toString('base64').slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + size) * 4) / 3)));
+  return [0, 1, 2].map((shift) =>
+    Buffer.from('x'.repeat(shift) + text)
+      .toString('base64')
+      .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + size) * 4) / 3)),
+  );
 }
 
-export function leakScanner(rules: readonly LeakRule[], knownSecrets: readonly string[]): (texts: readonly CommittedText[], reporter: Reporter) => void {
+export function leakScanner(
+  rules: readonly LeakRule[],
+  knownSecrets: readonly string[],
+): (texts: readonly CommittedText[], reporter: Reporter) => void {
   const searches = rules.map((rule) => {
     const [find, found] = [rule.finder(knownSecrets), new Map<string, number>()];
-    return { ...rule, find: (text: string) => (text.length < SHARED_LENGTH ? find(text) : remember(found, text, () => find(text))) };
+    return {
+      ...rule,
+      find: (text: string) => (text.length < SHARED_LENGTH ? find(text) : remember(found, text, () => find(text))),
+    };
   });
   return (texts, reporter) => scan(texts, searches, reporter);
 }
 
 /** Searches each file's text, and only after a hit looks for the fields that hold it. */
-function scan(texts: readonly CommittedText[], searches: readonly (LeakRule & { readonly find: Finder })[], reporter: Reporter): void {
+function scan(
+  texts: readonly CommittedText[],
+  searches: readonly (LeakRule & { readonly find: Finder })[],
+  reporter: Reporter,
+): void {
   const withoutSchemas = texts.map(withoutCrdSchemas);
   for (const { name, cause, fix, isAbsolute, find } of searches) {
     const report = reporter.for(name);
@@ -66,7 +80,13 @@ function scan(texts: readonly CommittedText[], searches: readonly (LeakRule & { 
       }
       if (fields.length > 0) continue;
       const line = text.slice(0, position).split('\n').length;
-      reporter.findings.push({ severity: 'error', rule: name, place: { file, line }, message: `the file holds ${cause}`, fix });
+      reporter.findings.push({
+        severity: 'error',
+        rule: name,
+        place: { file, line },
+        message: `the file holds ${cause}`,
+        fix,
+      });
     }
   }
 }
@@ -85,4 +105,5 @@ function leakingFields(field: Field, find: Finder): Field[] {
   return [...field.items, ...field.values].flatMap((part) => leakingFields(part, find));
 }
 
-export const INTO_A_SECRET = 'put it into a Secret, as a SecretValue or encrypted, and refer to that; if it was ever committed, replace it';
+export const INTO_A_SECRET =
+  'put it into a Secret, as a SecretValue or encrypted, and refer to that; if it was ever committed, replace it';

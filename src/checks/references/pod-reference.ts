@@ -10,8 +10,14 @@ import { resolve } from './resolve';
 
 /** Where a pod's spec refers to each kind. */
 const REFERENCES = Object.entries({ ConfigMap: 'configMap', Secret: 'secret' }).flatMap(([groupKind, word]) => {
-  const inContainers = ['initContainers', 'containers'].flatMap((list) => [`${list}[].env[].valueFrom.${word}KeyRef`, `${list}[].envFrom[].${word}Ref`]);
-  return [...inContainers, `volumes[].${word}`, `volumes[].projected.sources[].${word}`].map((pattern) => ({ groupKind, steps: stepsOf(pattern) }));
+  const inContainers = ['initContainers', 'containers'].flatMap((list) => [
+    `${list}[].env[].valueFrom.${word}KeyRef`,
+    `${list}[].envFrom[].${word}Ref`,
+  ]);
+  return [...inContainers, `volumes[].${word}`, `volumes[].projected.sources[].${word}`].map((pattern) => ({
+    groupKind,
+    steps: stepsOf(pattern),
+  }));
 });
 
 /** A pod cannot start without its ConfigMaps, Secrets, their keys, its claims and its ServiceAccount. */
@@ -20,27 +26,42 @@ export const podReference: Rule = {
   check(inventory, report) {
     const follow = (reference: Field, groupKind: string): void => {
       if (reference.get('optional').value === true) return;
-      const targets = resolve(inventory, report, { from: reference.get(reference.get('secretName').isSet ? 'secretName' : 'name'), groupKind });
-      for (const key of targets.length > 0 ? [...reference.select('key'), ...reference.select('items[].key')] : []) checkKey(key, targets, report);
+      const targets = resolve(inventory, report, {
+        from: reference.get(reference.get('secretName').isSet ? 'secretName' : 'name'),
+        groupKind,
+      });
+      for (const key of targets.length > 0 ? [...reference.select('key'), ...reference.select('items[].key')] : [])
+        checkKey(key, targets, report);
     };
     for (const pod of inventory.shared(podsOf)) {
       const spec = pod.get('spec');
       for (const { steps, groupKind } of REFERENCES) spec.each(steps, 0, follow, groupKind);
-      for (const from of spec.select('volumes[].persistentVolumeClaim.claimName')) resolve(inventory, report, { from, groupKind: 'PersistentVolumeClaim' });
-      for (const from of spec.select('imagePullSecrets[].name')) resolve(inventory, report, { from, groupKind: 'Secret', isWeak: true });
-      resolve(inventory, report, { from: spec.get(spec.get('serviceAccountName').isBlank ? 'serviceAccount' : 'serviceAccountName'), groupKind: 'ServiceAccount' });
+      for (const from of spec.select('volumes[].persistentVolumeClaim.claimName'))
+        resolve(inventory, report, { from, groupKind: 'PersistentVolumeClaim' });
+      for (const from of spec.select('imagePullSecrets[].name'))
+        resolve(inventory, report, { from, groupKind: 'Secret', isWeak: true });
+      resolve(inventory, report, {
+        from: spec.get(spec.get('serviceAccountName').isBlank ? 'serviceAccount' : 'serviceAccountName'),
+        groupKind: 'ServiceAccount',
+      });
     }
     // Kubernetes deletes a token Secret whose account is missing.
-    for (const from of inventory.all('Secret').flatMap((secret) => tokenAccountOf(secret) ?? [])) resolve(inventory, report, { from, groupKind: 'ServiceAccount' });
+    for (const from of inventory.all('Secret').flatMap((secret) => tokenAccountOf(secret) ?? []))
+      resolve(inventory, report, { from, groupKind: 'ServiceAccount' });
   },
 };
 
 function checkKey(key: Field, targets: readonly Field[], report: Report): void {
-  const holds = (target: Field): boolean => ['data', 'stringData', 'binaryData'].some((name) => target.entry(name).entry(key.text).value !== undefined);
-  const isFilledLater = (target: Field): boolean => nameOf(target) === 'argocd-secret' || tokenAccountOf(target) !== undefined;
+  const holds = (target: Field): boolean =>
+    ['data', 'stringData', 'binaryData'].some((name) => target.entry(name).entry(key.text).value !== undefined);
+  const isFilledLater = (target: Field): boolean =>
+    nameOf(target) === 'argocd-secret' || tokenAccountOf(target) !== undefined;
   if (!key.text || targets.some((target) => holds(target) || isFilledLater(target))) return;
   const keys = keysOf(targets[0]);
   // An object that starts out empty is usually filled by a controller.
-  const [fix, severity] = keys.length > 0 ? [suggest(key.text, keys), 'error' as const] : ['add the key, or mark the reference optional', 'warning' as const];
+  const [fix, severity] =
+    keys.length > 0
+      ? [suggest(key.text, keys), 'error' as const]
+      : ['add the key, or mark the reference optional', 'warning' as const];
   report(key, `is ${show(key)}, but ${describe(targets[0].resource.object)} has no such key`, fix, severity);
 }

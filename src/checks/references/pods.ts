@@ -6,7 +6,10 @@ import type { Inventory } from '../inventory';
 export function podOf(root: Field): Field | undefined {
   const { object } = root.resource;
   if (root.resource.sealed) return undefined;
-  const pod = object.kind === 'Pod' ? root : root.get(object.kind === 'CronJob' ? 'spec.jobTemplate.spec.template' : 'spec.template');
+  const pod =
+    object.kind === 'Pod'
+      ? root
+      : root.get(object.kind === 'CronJob' ? 'spec.jobTemplate.spec.template' : 'spec.template');
   // Of custom kinds, only a Rollout is known to use its template as it stands.
   return (isBuiltIn(object) || object.kind === 'Rollout') && pod.get('spec.containers').isSet ? pod : undefined;
 }

@@ -30,14 +30,32 @@ export function resolve(inventory: Inventory, report: Report, reference: Referen
   const found = inventory.find(groupKind, namespace, name);
   if (found.length > 0) return found.length > MAX_CANDIDATES ? [] : found;
   const [kind] = groupKind.split('.');
-  if (isAlwaysThere(kind, name) || inventory.isDeclared(kind, namespace, name) || inventory.shared(RunTime.of).provides(kind, namespace, name)) return found;
+  if (
+    isAlwaysThere(kind, name) ||
+    inventory.isDeclared(kind, namespace, name) ||
+    inventory.shared(RunTime.of).provides(kind, namespace, name)
+  )
+    return found;
 
   const { byNamespace, byName } = inventory.shared(neighbours);
   const likely = closest(name, byNamespace.get(`${kind} ${namespace}`)?.slice(0, MAX_CANDIDATES).map(nameOf) ?? []);
-  const elsewhere = byName.get(`${kind} ${name}`)?.slice(0, 2).map((other) => inventory.namespaceOf(other)).find((other) => other !== namespace);
-  const hint = likely ? `did you mean ${likely}? Or add it` : elsewhere ? `there is one in the namespace ${elsewhere}; add one to this namespace` : 'add it';
+  const elsewhere = byName
+    .get(`${kind} ${name}`)
+    ?.slice(0, 2)
+    .map((other) => inventory.namespaceOf(other))
+    .find((other) => other !== namespace);
+  const hint = likely
+    ? `did you mean ${likely}? Or add it`
+    : elsewhere
+      ? `there is one in the namespace ${elsewhere}; add one to this namespace`
+      : 'add it';
   const cause = `names ${describeSelector({ kind, namespace, name })}, which is not in ${inventory.input.app ? 'the app' : 'the input'}`;
-  report(from, cause, `${hint}, or ${howToDeclare(inventory, kind, namespace, name)}`, isWeak ? 'warning' : severityOfAbsence(inventory, kind, namespace));
+  report(
+    from,
+    cause,
+    `${hint}, or ${howToDeclare(inventory, kind, namespace, name)}`,
+    isWeak ? 'warning' : severityOfAbsence(inventory, kind, namespace),
+  );
   return [];
 }
 
@@ -56,6 +74,7 @@ export function howToDeclare(inventory: Inventory, kind: string, namespace: stri
 }
 
 function neighbours(inventory: Inventory): Record<'byNamespace' | 'byName', Map<string, Field[]>> {
-  const by = (part: (root: Field) => string): Map<string, Field[]> => groupBy(inventory.objects, (root) => `${root.resource.object.kind} ${part(root)}`);
+  const by = (part: (root: Field) => string): Map<string, Field[]> =>
+    groupBy(inventory.objects, (root) => `${root.resource.object.kind} ${part(root)}`);
   return { byNamespace: by((root) => inventory.namespaceOf(root)), byName: by(nameOf) };
 }

@@ -3,10 +3,10 @@ import { IN_CLUSTER } from '../../gitops/application-spec';
 import { isBuiltIn } from '../../kube/kinds';
 import { groupKindOf } from '../../kube/object';
 import { isSystemNamespace } from '../../layout/namespaces';
+import { RBAC } from '../api/rbac';
 import { applicationSpecs, filesByOwner, sourcesOf } from '../argocd/applications';
 import type { Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
-import { RBAC } from '../api/rbac';
 import { commandLineOf, containersOf, podsOf } from './pods';
 
 /** As `kind name`: what Kubernetes, Argo CD or Istio make by themselves, or leave to the user to add later. */
@@ -17,17 +17,21 @@ const EVERYWHERE = new RegExp(
 );
 
 /** The fields that name the Secret that an object of some kind gives rise to. The first that is set counts. */
-const SECRET_MAKERS = new Map(Object.entries({
-  'Certificate.cert-manager.io': ['spec.secretName'],
-  'Issuer.cert-manager.io': ['spec.acme.privateKeySecretRef.name'],
-  'SealedSecret.bitnami.com': ['metadata.name'],
-  'ExternalSecret.external-secrets.io': ['spec.target.name', 'metadata.name'],
-  'SecretProviderClass.secrets-store.csi.x-k8s.io': ['spec.secretObjects[].secretName'],
-}));
+const SECRET_MAKERS = new Map(
+  Object.entries({
+    'Certificate.cert-manager.io': ['spec.secretName'],
+    'Issuer.cert-manager.io': ['spec.acme.privateKeySecretRef.name'],
+    'SealedSecret.bitnami.com': ['metadata.name'],
+    'ExternalSecret.external-secrets.io': ['spec.target.name', 'metadata.name'],
+    'SecretProviderClass.secrets-store.csi.x-k8s.io': ['spec.secretObjects[].secretName'],
+  }),
+);
 const ISSUER_ANNOTATION = /^(?:cert-manager\.io\/(?:cluster-)?issuer|kubernetes\.io\/tls-acme)$/;
-const COPY_ANNOTATION = /^(?:reflector\.v1\.k8s\.emberstack\.com\/reflection-auto-enabled|replicator\.v1\.mittwald\.de\/replicate-to.*)$/;
+const COPY_ANNOTATION =
+  /^(?:reflector\.v1\.k8s\.emberstack\.com\/reflection-auto-enabled|replicator\.v1\.mittwald\.de\/replicate-to.*)$/;
 /** Groups whose objects only configure something, whichever CRD describes them. Any other custom resource may have an operator make objects. */
-const PASSIVE = /(?:^(?:\w*Monitor|PrometheusRule)\.monitoring\.coreos\.com|^(?:Application|ApplicationSet|AppProject|Rollout|\w*Template)\.argoproj\.io|\.(?:traefik\.io|cilium\.io|istio\.io|cert-manager\.io|kiali\.io|gateway\.networking\.k8s\.io))$/;
+const PASSIVE =
+  /(?:^(?:\w*Monitor|PrometheusRule)\.monitoring\.coreos\.com|^(?:Application|ApplicationSet|AppProject|Rollout|\w*Template)\.argoproj\.io|\.(?:traefik\.io|cilium\.io|istio\.io|cert-manager\.io|kiali\.io|gateway\.networking\.k8s\.io))$/;
 
 export function isAlwaysThere(kind: string, name: string): boolean {
   return EVERYWHERE.test(`${kind} ${name}`);
@@ -55,17 +59,30 @@ export class RunTime {
 
   /** Whether something is known to make the object, or we cannot tell and have no reason to doubt it. */
   provides(kind: string, namespace: string, name: string): boolean {
-    const isClaimOfSet = kind === 'PersistentVolumeClaim' && this.made.has(`${kind} ${namespace}/${name.replace(/\d+$/, '')}`);
-    return this.unseen.has(namespace) || this.made.has(`${kind} ${namespace}/${name}`) || this.made.has(`${kind} */${name}`) || isClaimOfSet;
+    const isClaimOfSet =
+      kind === 'PersistentVolumeClaim' && this.made.has(`${kind} ${namespace}/${name.replace(/\d+$/, '')}`);
+    return (
+      this.unseen.has(namespace) ||
+      this.made.has(`${kind} ${namespace}/${name}`) ||
+      this.made.has(`${kind} */${name}`) ||
+      isClaimOfSet
+    );
   }
 
   /** Whether something outside the app could make such an object. */
   mayProvide(kind: string, namespace: string): boolean {
-    const isShared = (namespace !== 'default' && isSystemNamespace(namespace)) || this.inventory.isDeclared('Namespace', '', namespace);
+    const isShared =
+      (namespace !== 'default' && isSystemNamespace(namespace)) ||
+      this.inventory.isDeclared('Namespace', '', namespace);
     return isShared || [`${kind} ${namespace}`, `* ${namespace}`, '* *'].some((key) => this.possible.has(key));
   }
 
-  private add(kind: string, owner: Field, names: readonly string[], namespace = this.inventory.namespaceOf(owner)): void {
+  private add(
+    kind: string,
+    owner: Field,
+    names: readonly string[],
+    namespace = this.inventory.namespaceOf(owner),
+  ): void {
     for (const name of names) this.made.add(`${kind} ${namespace}/${name}`);
   }
 
@@ -75,23 +92,48 @@ export class RunTime {
       const { object } = root.resource;
       const annotations = root.get('metadata.annotations');
       const maker = SECRET_MAKERS.get(groupKindOf(object));
-      if (maker) this.add('Secret', root, maker.map((pattern) => root.texts(pattern)).find(({ length }) => length > 0) ?? []);
-      else if (!isBuiltIn(object) && !PASSIVE.test(groupKindOf(object))) this.possible.add(`* ${inventory.namespaceOf(root) || '*'}`);
-      if (annotations.keys.some((key) => ISSUER_ANNOTATION.test(key))) this.add('Secret', root, [...root.texts('spec.tls[].secretName'), ...root.texts('spec.listeners[].tls.certificateRefs[].name')]);
+      if (maker)
+        this.add('Secret', root, maker.map((pattern) => root.texts(pattern)).find(({ length }) => length > 0) ?? []);
+      else if (!isBuiltIn(object) && !PASSIVE.test(groupKindOf(object)))
+        this.possible.add(`* ${inventory.namespaceOf(root) || '*'}`);
+      if (annotations.keys.some((key) => ISSUER_ANNOTATION.test(key)))
+        this.add('Secret', root, [
+          ...root.texts('spec.tls[].secretName'),
+          ...root.texts('spec.listeners[].tls.certificateRefs[].name'),
+        ]);
       if (annotations.keys.some((key) => COPY_ANNOTATION.test(key))) this.add(object.kind, root, [nameOf(root)], '*');
-      if (root.get('spec.secretTemplate.annotations').keys.some((key) => COPY_ANNOTATION.test(key))) this.add('Secret', root, root.texts('spec.secretName'), '*');
+      if (root.get('spec.secretTemplate.annotations').keys.some((key) => COPY_ANNOTATION.test(key)))
+        this.add('Secret', root, root.texts('spec.secretName'), '*');
     }
-    for (const bundle of inventory.all('Bundle.trust.cert-manager.io')) for (const kind of ['ConfigMap', 'Secret']) this.add(kind, bundle, [nameOf(bundle)], '*');
-    for (const set of inventory.all('StatefulSet.apps')) this.add('PersistentVolumeClaim', set, set.texts('spec.volumeClaimTemplates[].metadata.name').map((name) => `${name}-${nameOf(set)}-`));
-    for (const operated of inventory.all('Kiali.kiali.io', 'Gateway.gateway.networking.k8s.io')) for (const kind of ['Service', 'Pod', 'Deployment']) this.possible.add(`${kind} ${inventory.namespaceOf(operated)}`);
-    for (const kiali of inventory.all('Kiali.kiali.io')) this.add('Service', kiali, [kiali.get('spec.deployment.instance_name').text || 'kiali'], kiali.get('spec.deployment.namespace').text || undefined);
+    for (const bundle of inventory.all('Bundle.trust.cert-manager.io'))
+      for (const kind of ['ConfigMap', 'Secret']) this.add(kind, bundle, [nameOf(bundle)], '*');
+    for (const set of inventory.all('StatefulSet.apps'))
+      this.add(
+        'PersistentVolumeClaim',
+        set,
+        set.texts('spec.volumeClaimTemplates[].metadata.name').map((name) => `${name}-${nameOf(set)}-`),
+      );
+    for (const operated of inventory.all('Kiali.kiali.io', 'Gateway.gateway.networking.k8s.io'))
+      for (const kind of ['Service', 'Pod', 'Deployment'])
+        this.possible.add(`${kind} ${inventory.namespaceOf(operated)}`);
+    for (const kiali of inventory.all('Kiali.kiali.io'))
+      this.add(
+        'Service',
+        kiali,
+        [kiali.get('spec.deployment.instance_name').text || 'kiali'],
+        kiali.get('spec.deployment.namespace').text || undefined,
+      );
   }
 
   /** A Job or init container that is told a name, as in `--secret-name=webhook-tls`, is taken to make that object. */
   private noteSetUpJobs(): void {
     for (const pod of this.inventory.shared(podsOf)) {
-      for (const container of pod.resource.object.kind.endsWith('Job') ? containersOf(pod) : pod.select('spec.initContainers[]')) {
-        const words = [...commandLineOf(container), ...container.select('env[].value')].flatMap(({ text }) => text.split(/[^-\w.]+/));
+      for (const container of pod.resource.object.kind.endsWith('Job')
+        ? containersOf(pod)
+        : pod.select('spec.initContainers[]')) {
+        const words = [...commandLineOf(container), ...container.select('env[].value')].flatMap(({ text }) =>
+          text.split(/[^-\w.]+/),
+        );
         for (const kind of ['Secret', 'ConfigMap']) this.add(kind, pod, words);
         if (words.includes('redis-initial-password')) this.add('Secret', pod, ['argocd-redis']);
       }
@@ -100,12 +142,22 @@ export class RunTime {
 
   private noteApplications(): void {
     for (const spec of applicationSpecs(this.inventory)) {
-      const [server, cluster, namespace] = ['server', 'name', 'namespace'].map((key) => spec.get('destination').entry(key).text);
-      const isElsewhere = !`${server}${cluster}`.includes('{{') && !server.startsWith(IN_CLUSTER) && cluster !== 'in-cluster';
+      const [server, cluster, namespace] = ['server', 'name', 'namespace'].map(
+        (key) => spec.get('destination').entry(key).text,
+      );
+      const isElsewhere =
+        !`${server}${cluster}`.includes('{{') && !server.startsWith(IN_CLUSTER) && cluster !== 'in-cluster';
       if (isElsewhere || this.inventory.shared(filesByOwner).has(nameOf(spec))) continue;
-      if (sourcesOf(spec).some((source) => source.get('chart').isSet || source.get('helm').isSet)) this.unseen.add(namespace).add('');
+      if (sourcesOf(spec).some((source) => source.get('chart').isSet || source.get('helm').isSet))
+        this.unseen.add(namespace).add('');
       // An Application that deploys into Argo CD's own namespace is an app of apps, and those may deploy anywhere.
-      else for (const scope of namespace === '' || namespace.includes('{{') || namespace === this.inventory.namespaceOf(spec) ? ['*'] : [namespace, '']) this.possible.add(`* ${scope}`);
+      else
+        for (const scope of namespace === '' ||
+        namespace.includes('{{') ||
+        namespace === this.inventory.namespaceOf(spec)
+          ? ['*']
+          : [namespace, ''])
+          this.possible.add(`* ${scope}`);
     }
   }
 
@@ -114,12 +166,25 @@ export class RunTime {
     const { inventory } = this;
     for (const binding of inventory.all(`RoleBinding.${RBAC}`, `ClusterRoleBinding.${RBAC}`)) {
       const kind = binding.get('roleRef.kind').text;
-      const [role] = inventory.find(`${kind}.${RBAC}`, kind === 'Role' ? inventory.namespaceOf(binding) : '', binding.get('roleRef.name').text);
-      if (!role || role.get('metadata.labels').entry('app.kubernetes.io/part-of').text === 'argocd' || nameOf(role).startsWith('argocd-')) continue;
-      const creatable = role.select('rules[]').filter((rule) => rule.texts('verbs[]').some((verb) => verb === 'create' || verb === '*')).flatMap((rule) => rule.texts('resources[]'));
+      const [role] = inventory.find(
+        `${kind}.${RBAC}`,
+        kind === 'Role' ? inventory.namespaceOf(binding) : '',
+        binding.get('roleRef.name').text,
+      );
+      if (
+        !role ||
+        role.get('metadata.labels').entry('app.kubernetes.io/part-of').text === 'argocd' ||
+        nameOf(role).startsWith('argocd-')
+      )
+        continue;
+      const creatable = role
+        .select('rules[]')
+        .filter((rule) => rule.texts('verbs[]').some((verb) => verb === 'create' || verb === '*'))
+        .flatMap((rule) => rule.texts('resources[]'));
       for (const subject of binding.select('subjects[]')) {
         for (const made of ['Secret', 'ConfigMap', 'Service', 'Pod']) {
-          if (creatable.includes(`${made.toLowerCase()}s`)) this.possible.add(`${made} ${subject.get('namespace').text || inventory.namespaceOf(binding)}`);
+          if (creatable.includes(`${made.toLowerCase()}s`))
+            this.possible.add(`${made} ${subject.get('namespace').text || inventory.namespaceOf(binding)}`);
         }
       }
     }

@@ -74,7 +74,9 @@ export function objectsByKind(inventory: Inventory): Map<KindInfo, Field[]> {
 
 /** The apiVersions under which a table has a kind. */
 export function versionsIn(table: Table, kind: string): string[] {
-  return Object.keys(table.kinds).filter((key) => key.endsWith(` ${kind}`)).map((key) => key.split(' ')[0]);
+  return Object.keys(table.kinds)
+    .filter((key) => key.endsWith(` ${kind}`))
+    .map((key) => key.split(' ')[0]);
 }
 
 export function kindInfoOf(inventory: Inventory, object: KubeObject): KindInfo {
@@ -82,7 +84,9 @@ export function kindInfoOf(inventory: Inventory, object: KubeObject): KindInfo {
 }
 
 function kindFinder({ crds }: Inventory): (object: KubeObject) => KindInfo {
-  const given = new Map(crds.map(Field.of).map((crd) => [`${crd.get('spec.names.kind').text}.${crd.get('spec.group').text}`, crd]));
+  const given = new Map(
+    crds.map(Field.of).map((crd) => [`${crd.get('spec.names.kind').text}.${crd.get('spec.group').text}`, crd]),
+  );
   const found = new Map<string, Map<string, KindInfo>>();
   const find = (object: KubeObject): KindInfo => {
     const crd = given.get(groupKindOf(object));
@@ -98,11 +102,19 @@ function kindFinder({ crds }: Inventory): (object: KubeObject) => KindInfo {
 
 function tableOf(crd: Field): Table {
   const served = crd.select('spec.versions[]').filter((version) => version.get('served').value === true);
-  const keyOf = (version: Field): string => `${crd.get('spec.group').text}/${version.get('name').text} ${crd.get('spec.names.kind').text}`;
-  return { kinds: Object.fromEntries(served.map((version) => [keyOf(version), version.get('schema.openAPIV3Schema').value ?? {}])), schemas: [] };
+  const keyOf = (version: Field): string =>
+    `${crd.get('spec.group').text}/${version.get('name').text} ${crd.get('spec.names.kind').text}`;
+  return {
+    kinds: Object.fromEntries(
+      served.map((version) => [keyOf(version), version.get('schema.openAPIV3Schema').value ?? {}]),
+    ),
+    schemas: [],
+  };
 }
 
 function bundledTable(group: string): Table {
   const folder = dirname(require.resolve('#data/schemas/kubernetes.json'));
-  return group.includes('.') && readdirSync(folder).includes(`${group}.json`) ? (require(join(folder, `${group}.json`)) as Table) : NO_TABLE;
+  return group.includes('.') && readdirSync(folder).includes(`${group}.json`)
+    ? (require(join(folder, `${group}.json`)) as Table)
+    : NO_TABLE;
 }

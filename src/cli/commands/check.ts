@@ -9,5 +9,8 @@ export function addCheck(program: Command): void {
       const { check } = await import('../../cluster/check');
       await runApp({ ...flags, readOnly: true }, (app) => check(app, flags.cluster));
     });
-  withExamples(command, { 'argosmith check': 'in CI, after npm ci', 'argosmith check --cluster prod': 'dist/prod/ only' });
+  withExamples(command, {
+    'argosmith check': 'in CI, after npm ci',
+    'argosmith check --cluster prod': 'dist/prod/ only',
+  });
 }

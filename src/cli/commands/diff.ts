@@ -11,7 +11,8 @@ export function addDiff(program: Command): void {
     .addOption(new Option('--ref <commit>', 'compare with dist/ at this commit (default: HEAD)').conflicts('live'))
     .option('--markdown', 'print Markdown, for a pull request')
     .action(async (flags: ProjectOptions & DiffOptions) => {
-      if (!flags.live && (flags.kubeconfig ?? flags.context) !== undefined) command.error('error: --kubeconfig and --context have no effect without --live');
+      if (!flags.live && (flags.kubeconfig ?? flags.context) !== undefined)
+        command.error('error: --kubeconfig and --context have no effect without --live');
       const { diff } = await import('../../cluster/diff/run');
       if (await runApp(flags, (app) => diff(app, flags))) process.exitCode = 1;
     });

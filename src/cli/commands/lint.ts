@@ -9,11 +9,20 @@ export function addLint(program: Command): void {
   const command = withProjectOptions(program.command('lint'))
     .description('check YAML for what a cluster or Argo CD would refuse or get wrong; exit 1 on errors')
     .argument('[path...]', 'files, folders, globs, or - for standard input; with none, the objects of main.ts')
-    .addOption(new Option('--format <format>', 'how to print findings').choices(['text', 'json', 'github']).default('text'))
+    .addOption(
+      new Option('--format <format>', 'how to print findings').choices(['text', 'json', 'github']).default('text'),
+    )
     .option('--kubernetes-version <version>', `the version to check for (default: ${KUBERNETES_VERSION})`, parseVersion)
     .option('-n, --namespace <name>', 'where objects that name no namespace go (default: default)')
-    .option('--crds <path>', 'CRDs that give schemas; can be repeated', (path, paths: string[] = []) => [...paths, path])
-    .option('--existing <object>', 'KIND, KIND/NAME or KIND/NAMESPACE/NAME that the cluster has; can be repeated', addSelector)
+    .option('--crds <path>', 'CRDs that give schemas; can be repeated', (path, paths: string[] = []) => [
+      ...paths,
+      path,
+    ])
+    .option(
+      '--existing <object>',
+      'KIND, KIND/NAME or KIND/NAMESPACE/NAME that the cluster has; can be repeated',
+      addSelector,
+    )
     .action(async (paths: string[], flags: LintFlags) => (await import('../lint')).lint(paths, flags));
   withExamples(command, {
     'argosmith lint manifests/': 'every YAML and JSON file in a folder',

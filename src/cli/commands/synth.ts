@@ -14,7 +14,12 @@ export function addSynth(program: Command): void {
   const command = withProjectOptions(program.command('synth'))
     .description('run main.ts, check the result and bring dist/ up to date')
     .option('-o, --output <dir>', 'write here instead of dist/')
-    .addOption(new Option('-p, --stdout', 'print the committed files instead; local Secrets are left out').conflicts(['output', 'watch']))
+    .addOption(
+      new Option('-p, --stdout', 'print the committed files instead; local Secrets are left out').conflicts([
+        'output',
+        'watch',
+      ]),
+    )
     .option('-w, --watch', 'keep running, and synth again whenever an input changes')
     .action((flags: SynthFlags) => synth(flags));
   withExamples(command, {

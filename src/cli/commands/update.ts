@@ -5,7 +5,9 @@ import { runApp, withProjectOptions, type ProjectOptions } from '../project';
 
 export function addUpdate(program: Command): void {
   const command = withProjectOptions(program.command('update'))
-    .description('move the pins in argosmith.lock to the latest charts that main.ts allows, and show which objects change')
+    .description(
+      'move the pins in argosmith.lock to the latest charts that main.ts allows, and show which objects change',
+    )
     .argument('[charts...]', 'the names of the charts (default: all)')
     .option('--dry-run', 'leave the lock file as it is, and exit 1 if a pin would move')
     .option('--accept-digest', 'take an archive that changed although its version did not')

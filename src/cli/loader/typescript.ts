@@ -13,7 +13,10 @@ import type { Workspace } from '../../system/workspace';
 
 /** The hooks that every CommonJS transpiler uses. */
 interface Loader {
-  _extensions: Record<string, (module: { _compile(code: string, file: string, format: string): void }, file: string) => void>;
+  _extensions: Record<
+    string,
+    (module: { _compile(code: string, file: string, format: string): void }, file: string) => void
+  >;
   _resolveFilename(request: string, parent: { filename?: string | null } | undefined, ...rest: unknown[]): string;
 }
 
@@ -31,14 +34,18 @@ export function registerTypeScript(workspace: Workspace): void {
   for (const extension of EXTENSIONS) {
     loader._extensions[extension] = (module, file) => {
       const source = readTextFile(file);
-      const { code, map } = JSON.parse(cache.text(`${file}\0${source}`, () => JSON.stringify(transpile(source, file)))) as TransformResult;
+      const { code, map } = JSON.parse(
+        cache.text(`${file}\0${source}`, () => JSON.stringify(transpile(source, file))),
+      ) as TransformResult;
       let parsed: SourceMap | undefined;
       sourceMaps.set(file, () => (parsed ??= new SourceMap(JSON.parse(map))));
       module._compile(code, file, 'commonjs');
     };
   }
   mapLinesWith((file, line, column) => {
-    const entry = sourceMaps.get(file)?.().findEntry(line - 1, column - 1);
+    const entry = sourceMaps
+      .get(file)?.()
+      .findEntry(line - 1, column - 1);
     return entry && 'originalLine' in entry ? entry.originalLine + 1 : line;
   });
 
@@ -47,7 +54,10 @@ export function registerTypeScript(workspace: Workspace): void {
     // The command and main.ts share one copy of the library.
     if (request === 'argosmith') return BUNDLE;
     // TypeScript lets './x.js' stand for './x.ts'.
-    const source = parent?.filename && /^\.\.?\/.*\.[cm]?js$/.test(request) ? resolve(dirname(parent.filename), request.replace(/js$/, 'ts')) : undefined;
+    const source =
+      parent?.filename && /^\.\.?\/.*\.[cm]?js$/.test(request)
+        ? resolve(dirname(parent.filename), request.replace(/js$/, 'ts'))
+        : undefined;
     const isSource = source && EXTENSIONS.includes(extname(parent?.filename ?? '')) && existsSync(source);
     return resolveFilename.call(this, isSource ? source : request, parent, ...rest);
   };
@@ -67,7 +77,11 @@ function transpile(source: string, file: string): Pick<TransformResult, 'code' |
       sourcemap: true,
       sourcesContent: false,
       supported: { 'dynamic-import': false },
-      define: { 'import.meta.url': JSON.stringify(pathToFileURL(file).href), 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
+      define: {
+        'import.meta.url': JSON.stringify(pathToFileURL(file).href),
+        'import.meta.dirname': '__dirname',
+        'import.meta.filename': '__filename',
+      },
     });
     return { code, map };
   } catch (error) {
@@ -78,7 +92,9 @@ function transpile(source: string, file: string): Pick<TransformResult, 'code' |
         place: { file, line: location?.line },
         // The parser quotes the token that it met, which may be a password.
         message: `syntax error: ${text.replace(/(found|Unexpected) "(\\"|['`]).*/, '$1 a string')}`,
-        fix: text.startsWith('Top-level await') ? 'put the code into an async function, and call that' : 'correct the TypeScript',
+        fix: text.startsWith('Top-level await')
+          ? 'put the code into an async function, and call that'
+          : 'correct the TypeScript',
       })),
     );
   }

@@ -30,10 +30,15 @@ export async function apply(app: GitOpsApp, options: ApplyOptions): Promise<void
   // Argo CD would at once put back what dist/ says.
   mustBeCurrent(folder, rendering, options.cluster);
   tell(rendering.findings);
-  const plans = targetsOf(app, rendering.clusters, options).map((target) => planFor(target, folder, options.replaceSecrets ?? false));
+  const plans = targetsOf(app, rendering.clusters, options).map((target) =>
+    planFor(target, folder, options.replaceSecrets ?? false),
+  );
 
   process.stdout.write(plans.map((plan) => describePlan(plan, process.stdout)).join('\n'));
-  tell([...plans.flatMap(keptSecrets), ...(plans.some(({ cluster }) => cluster.settings.repo) ? notPushed(folder) : [])]);
+  tell([
+    ...plans.flatMap(keptSecrets),
+    ...(plans.some(({ cluster }) => cluster.settings.repo) ? notPushed(folder) : []),
+  ]);
   if (options.dryRun) return say('dry run: nothing was applied');
   if (!options.yes) await confirm(plans);
 
@@ -51,18 +56,32 @@ async function confirm(plans: readonly Plan[]): Promise<void> {
   const { value: answer } = await lines[Symbol.asyncIterator]().next();
   lines.close();
   if (!process.stdin.isTTY) say('');
-  if (!/^y(es)?$/i.test(String(answer).trim())) throw new RunError({ message: 'not confirmed, so nothing was applied', fix: 'answer y, or pass --yes' });
+  if (!/^y(es)?$/i.test(String(answer).trim()))
+    throw new RunError({ message: 'not confirmed, so nothing was applied', fix: 'answer y, or pass --yes' });
 }
 
 function keptSecrets({ kept }: Plan): Finding[] {
   const message = 'the cluster holds other values than the ones generated here, so it stays as it is';
-  return kept.map((secret) => ({ severity: 'warning', subject: describe(secret), message, fix: 'to replace it, as after a rotation, pass --replace-secrets' }));
+  return kept.map((secret) => ({
+    severity: 'warning',
+    subject: describe(secret),
+    message,
+    fix: 'to replace it, as after a rotation, pass --replace-secrets',
+  }));
 }
 
 function notPushed(folder: string): Finding[] {
   const state = gitStateOf(folder);
   const message = `${relative('.', folder)} has ${state} changes, and Argo CD follows only what is pushed`;
-  return state ? [{ severity: 'warning', message, fix: state === 'unpushed' ? 'git push' : 'git add -A && git commit && git push' }] : [];
+  return state
+    ? [
+        {
+          severity: 'warning',
+          message,
+          fix: state === 'unpushed' ? 'git push' : 'git add -A && git commit && git push',
+        },
+      ]
+    : [];
 }
 
 function tell(findings: readonly Finding[]): void {

@@ -26,10 +26,17 @@ export function changedFiles(snapshot: Snapshot, files: readonly OutputFile[]): 
   const differs = ({ path, content, resources }: OutputFile, before: string | undefined): boolean => {
     if (before === undefined) return true;
     if (content !== undefined) return before !== withLf(String(content));
-    return diffObjects(objectsIn(before, path).map(outlineOf), resources.map(({ object }) => outlineOf(object))).length > 0;
+    return (
+      diffObjects(
+        objectsIn(before, path).map(outlineOf),
+        resources.map(({ object }) => outlineOf(object)),
+      ).length > 0
+    );
   };
   return [
-    ...files.filter((file) => differs(file, snapshot.get(file.path))).map((after) => ({ path: after.path, before: snapshot.get(after.path), after })),
+    ...files
+      .filter((file) => differs(file, snapshot.get(file.path)))
+      .map((after) => ({ path: after.path, before: snapshot.get(after.path), after })),
     ...[...snapshot].filter(([path]) => !wanted.has(path)).map(([path, before]) => ({ path, before })),
   ];
 }
@@ -41,10 +48,20 @@ export function isStray({ path, before, after }: FileChange): boolean {
 
 /** The changes by cluster prefix, also for a cluster that only the snapshot has. The seed Job only repeats bootstrap/, and is left out. */
 export function changedObjects(files: readonly FileChange[], { clusters }: Rendering): Map<string, ObjectChange[]> {
-  const manifests = files.filter((file) => /\.ya?ml$/.test(file.path) && file.path !== clusterPrefixOf(file.path) + SEED_FILE && !isStray(file));
+  const manifests = files.filter(
+    (file) => /\.ya?ml$/.test(file.path) && file.path !== clusterPrefixOf(file.path) + SEED_FILE && !isStray(file),
+  );
   const byPrefix = groupBy(manifests, ({ path }) => clusterPrefixOf(path));
   const prefixes = new Set([...clusters.map(({ prefix }) => prefix), ...byPrefix.keys()]);
-  return new Map([...prefixes].map((prefix) => [prefix, changesIn(byPrefix.get(prefix) ?? [], clusters.find((cluster) => cluster.prefix === prefix))]));
+  return new Map(
+    [...prefixes].map((prefix) => [
+      prefix,
+      changesIn(
+        byPrefix.get(prefix) ?? [],
+        clusters.find((cluster) => cluster.prefix === prefix),
+      ),
+    ]),
+  );
 }
 
 /** The objects of a file as it would be written, or their outlines if its content is not available here. */
@@ -63,26 +80,53 @@ export function isOpaque({ form, content }: OutputFile): boolean {
 }
 
 function changesIn(files: readonly FileChange[], cluster: ClusterRendering | undefined): ObjectChange[] {
-  const before = new Map(files.flatMap(({ path, before: text }) => objectsIn(text ?? '', path).map((object) => [identityOf(object), { object, path }] as const)));
+  const before = new Map(
+    files.flatMap(({ path, before: text }) =>
+      objectsIn(text ?? '', path).map((object) => [identityOf(object), { object, path }] as const),
+    ),
+  );
   const after = files.flatMap(({ after: file }) => (file ? objectsOf(file).map((object) => ({ object, file })) : []));
-  const opaque = new Set([...after.filter(({ file }) => isOpaque(file)), ...[...before.values()].filter(({ object }) => isSopsEncrypted(object))].map(({ object }) => identityOf(object)));
-  const comparable = ({ object }: { object: KubeObject }): KubeObject => (opaque.has(identityOf(object)) ? outlineOf(object) : object);
+  const opaque = new Set(
+    [
+      ...after.filter(({ file }) => isOpaque(file)),
+      ...[...before.values()].filter(({ object }) => isSopsEncrypted(object)),
+    ].map(({ object }) => identityOf(object)),
+  );
+  const comparable = ({ object }: { object: KubeObject }): KubeObject =>
+    opaque.has(identityOf(object)) ? outlineOf(object) : object;
   const changes = diffObjects([...before.values()].map(comparable), after.map(comparable));
 
   const listed = new Set(changes.map(({ object }) => identityOf(object)));
-  const reencrypted = after.filter(({ object, file }) => isSopsEncrypted(object) && !listed.has(identityOf(object)) && before.get(identityOf(object))?.path === file.path);
+  const reencrypted = after.filter(
+    ({ object, file }) =>
+      isSopsEncrypted(object) && !listed.has(identityOf(object)) && before.get(identityOf(object))?.path === file.path,
+  );
   const pruning = cluster && new Pruning(cluster);
-  const ownerBefore = (object: KubeObject): string | undefined => cluster && ownerOf(before.get(identityOf(object))?.path, cluster);
-  const recreated = after.filter(({ object }) => pruning?.deletesWithOwner(before.get(identityOf(object))?.object ?? object, ownerBefore(object)));
+  const ownerBefore = (object: KubeObject): string | undefined =>
+    cluster && ownerOf(before.get(identityOf(object))?.path, cluster);
+  const recreated = after.filter(({ object }) =>
+    pruning?.deletesWithOwner(before.get(identityOf(object))?.object ?? object, ownerBefore(object)),
+  );
   return [
-    ...changes.map((change) => (change.type === 'removed' ? { ...change, pruned: pruning?.deletes(change.object, ownerBefore(change.object)) ?? false } : change)),
+    ...changes.map((change) =>
+      change.type === 'removed'
+        ? { ...change, pruned: pruning?.deletes(change.object, ownerBefore(change.object)) ?? false }
+        : change,
+    ),
     ...recreated.flatMap(({ object }) => recreation(outlineOf(object))),
-    ...reencrypted.map(({ object }): ObjectChange => ({ type: 'changed', object: outlineOf(object), fields: [ENCRYPTED_CONTENT] })),
+    ...reencrypted.map(({ object }): ObjectChange => ({
+      type: 'changed',
+      object: outlineOf(object),
+      fields: [ENCRYPTED_CONTENT],
+    })),
   ];
 }
 
 function recreation(object: KubeObject): ObjectChange[] {
-  return [{ type: 'removed', object, fields: [], pruned: true }, { type: 'added', object, fields: [] }];
+  return [
+    { type: 'removed', object, fields: [], pruned: true },
+    { type: 'added', object, fields: [] },
+  ];
 }
 
 /** The Applications that follow bootstrap/ for the root have its sync policy. */

@@ -23,21 +23,35 @@ const MARKDOWN_BUDGET = 60_000;
 export function formatChanges(changes: readonly ObjectChange[], stream: NodeJS.WriteStream): string {
   const { green, yellow, red, bold } = colorsFor(stream);
   const colors: Record<string, (text: string) => string> = { '+': green, '~': yellow, '-': red };
-  const paint = (line: string): string => (line.endsWith(PRUNED) || line.endsWith(IMMUTABLE) ? bold(red(line)) : (colors[line[0]] ?? String)(line));
-  return changes.flatMap((change) => [paint(headingOf(change)), ...fieldLines(change).map((line) => `    ${paint(line)}`)]).map((line) => `${line}\n`).join('');
+  const paint = (line: string): string =>
+    line.endsWith(PRUNED) || line.endsWith(IMMUTABLE) ? bold(red(line)) : (colors[line[0]] ?? String)(line);
+  return changes
+    .flatMap((change) => [paint(headingOf(change)), ...fieldLines(change).map((line) => `    ${paint(line)}`)])
+    .map((line) => `${line}\n`)
+    .join('');
 }
 
 /** `1 added, 2 changed` */
 export function summarizeChanges(changes: readonly ObjectChange[]): string {
   const byType = groupBy(changes, ({ type }) => type);
-  const counts = (['added', 'changed', 'removed'] as const).flatMap((type) => (byType.has(type) ? [`${byType.get(type)?.length} ${type}`] : []));
+  const counts = (['added', 'changed', 'removed'] as const).flatMap((type) =>
+    byType.has(type) ? [`${byType.get(type)?.length} ${type}`] : [],
+  );
   const [pruned, refused] = [changes.filter((change) => change.pruned).length, changes.filter(isRefused).length];
-  const alarms = [pruned > 0 && `${plural(pruned, 'object')} will be pruned`, refused > 0 && `${plural(refused, 'object')} cannot be changed in place`];
+  const alarms = [
+    pruned > 0 && `${plural(pruned, 'object')} will be pruned`,
+    refused > 0 && `${plural(refused, 'object')} cannot be changed in place`,
+  ];
   return [counts.join(', ') || 'no differences', ...alarms].filter(Boolean).join('; ');
 }
 
 export function toText(comparisons: readonly Comparison[], stream: NodeJS.WriteStream): string {
-  return comparisons.map(({ title, changes }) => `${formatChanges(changes, stream)}${colorsFor(stream).bold(title)}: ${summarizeChanges(changes)}\n`).join('\n');
+  return comparisons
+    .map(
+      ({ title, changes }) =>
+        `${formatChanges(changes, stream)}${colorsFor(stream).bold(title)}: ${summarizeChanges(changes)}\n`,
+    )
+    .join('\n');
 }
 
 /** Alarms come first. What does not fit into a comment is counted instead. */
@@ -47,15 +61,25 @@ export function toMarkdown(comparisons: readonly Comparison[]): string {
 
 function markdownOf({ title, changes }: Comparison, budget: number): string {
   let room = budget;
-  const fitting = (blocks: readonly string[]): string[] => blocks.filter((block) => block.length < room && (room -= block.length + 1) >= 0);
-  const alarms = fitting(changes.filter((change) => change.pruned || isRefused(change)).map((change) => `! ${printable(describe(change.object))}  ${change.pruned ? PRUNED : IMMUTABLE}`));
-  const blocks = fitting(changes.map((change) => [headingOf(change), ...fieldLines(change).map((line) => `${line[0]}   ${line.slice(1)}`)].join('\n')));
+  const fitting = (blocks: readonly string[]): string[] =>
+    blocks.filter((block) => block.length < room && (room -= block.length + 1) >= 0);
+  const alarms = fitting(
+    changes
+      .filter((change) => change.pruned || isRefused(change))
+      .map((change) => `! ${printable(describe(change.object))}  ${change.pruned ? PRUNED : IMMUTABLE}`),
+  );
+  const blocks = fitting(
+    changes.map((change) =>
+      [headingOf(change), ...fieldLines(change).map((line) => `${line[0]}   ${line.slice(1)}`)].join('\n'),
+    ),
+  );
   const parts = [
     `### ${title.replace(/[\\`*_[\]<>]/g, '\\$&')}`,
     summarizeChanges(changes),
     alarms.length > 0 && `**Needs attention**\n\n${fenced(alarms)}`,
     blocks.length > 0 && fenced(blocks),
-    blocks.length < changes.length && `${plural(changes.length - blocks.length, 'more object')} did not fit; \`argosmith diff\` shows all.`,
+    blocks.length < changes.length &&
+      `${plural(changes.length - blocks.length, 'more object')} did not fit; \`argosmith diff\` shows all.`,
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
@@ -78,17 +102,21 @@ function headingOf({ type, object, pruned }: ObjectChange): string {
 
 /** Each line starts with a sign or a space. */
 function fieldLines({ fields }: ObjectChange): string[] {
-  return fields.flatMap(({ path, before, after, immutable }) => {
-    const [name, alarm] = [formatSteps(path), immutable ? `  ${IMMUTABLE}` : ''];
-    const sign = before === undefined ? '+' : after === undefined ? '-' : '~';
-    const [old, now] = [linesOf(before), linesOf(after)];
-    if (isInline(before) && isInline(after)) return [`${sign} ${name}: ${[...old, ...now].join(' -> ')}${alarm}`];
-    return [`${sign} ${name}:${alarm}`, ...changedLines(old, now)];
-  }).map(printable);
+  return fields
+    .flatMap(({ path, before, after, immutable }) => {
+      const [name, alarm] = [formatSteps(path), immutable ? `  ${IMMUTABLE}` : ''];
+      const sign = before === undefined ? '+' : after === undefined ? '-' : '~';
+      const [old, now] = [linesOf(before), linesOf(after)];
+      if (isInline(before) && isInline(after)) return [`${sign} ${name}: ${[...old, ...now].join(' -> ')}${alarm}`];
+      return [`${sign} ${name}:${alarm}`, ...changedLines(old, now)];
+    })
+    .map(printable);
 }
 
 function isInline(value: unknown): boolean {
-  return typeof value === 'string' ? !value.includes('\n') : typeof value !== 'object' || value === null || Object.keys(value).length === 0;
+  return typeof value === 'string'
+    ? !value.includes('\n')
+    : typeof value !== 'object' || value === null || Object.keys(value).length === 0;
 }
 
 function linesOf(value: unknown): string[] {

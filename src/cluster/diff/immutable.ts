@@ -12,7 +12,8 @@ const IMMUTABLE: Readonly<Record<string, RegExp>> = {
   'DaemonSet.apps': SELECTOR,
   'Deployment.apps': SELECTOR,
   'IngressClass.networking.k8s.io': /^spec\.controller\./,
-  'Job.batch': /^spec\.(selector|template|completions|completionMode|podFailurePolicy|successPolicy|backoffLimitPerIndex|managedBy)\./,
+  'Job.batch':
+    /^spec\.(selector|template|completions|completionMode|podFailurePolicy|successPolicy|backoffLimitPerIndex|managedBy)\./,
   PersistentVolume: /^spec\.(csi|nfs|hostPath|local|iscsi|fc|volumeMode)\./,
   PersistentVolumeClaim: /^spec\.(?!resources\.requests\.|volumeAttributesClassName\.)/,
   Pod: /^spec\.(?!(containers|initContainers)\.image\.|(activeDeadlineSeconds|tolerations|schedulingGates)\.)/,
@@ -32,5 +33,8 @@ export function isImmutable(before: KubeObject, { path }: FieldChange): boolean 
   const keys = path.map((step) => (typeof step === 'string' ? `${step}.` : '')).join('');
   const groupKind = groupKindOf(before);
   const isFrozen = (groupKind === 'Secret' || groupKind === 'ConfigMap') && before.immutable === true;
-  return (isFrozen && FROZEN_CONTENT.test(keys)) || ((getPath(IMMUTABLE, [groupKind]) as RegExp | undefined)?.test(keys) ?? false);
+  return (
+    (isFrozen && FROZEN_CONTENT.test(keys)) ||
+    ((getPath(IMMUTABLE, [groupKind]) as RegExp | undefined)?.test(keys) ?? false)
+  );
 }

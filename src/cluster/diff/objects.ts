@@ -20,8 +20,12 @@ export interface ObjectChange {
 
 /** Objects are matched by identity, and come back in its order. */
 export function diffObjects(before: readonly KubeObject[], after: readonly KubeObject[]): ObjectChange[] {
-  const [earlier, later] = [before, after].map((objects) => new Map(objects.map((object) => [identityOf(object), object])));
-  return [...new Set([...earlier.keys(), ...later.keys()])].sort(compareText).flatMap((identity) => diffObject(earlier.get(identity), later.get(identity)));
+  const [earlier, later] = [before, after].map(
+    (objects) => new Map(objects.map((object) => [identityOf(object), object])),
+  );
+  return [...new Set([...earlier.keys(), ...later.keys()])]
+    .sort(compareText)
+    .flatMap((identity) => diffObject(earlier.get(identity), later.get(identity)));
 }
 
 /** A Secret with its keys but not their values: all that can be compared when it is encrypted or not at hand. */
@@ -35,7 +39,9 @@ export function outlineOf(object: KubeObject): KubeObject {
 export function withMergedData(object: KubeObject): KubeObject {
   if (!isSecret(object)) return object;
   const { stringData, ...rest } = object;
-  const encoded = mapLeaves(isRecord(stringData) ? stringData : {}, (value) => Buffer.from(String(value ?? '')).toString('base64'));
+  const encoded = mapLeaves(isRecord(stringData) ? stringData : {}, (value) =>
+    Buffer.from(String(value ?? '')).toString('base64'),
+  );
   return { ...(rest as KubeObject), data: { ...(object.data as Data), ...(encoded as Data) } };
 }
 
@@ -57,5 +63,7 @@ function maskedField({ path, before, after }: FieldChange): FieldChange {
 /** The part of a Secret at `path`. kubectl's annotation, in one that was exported from a cluster, holds a copy of the content. */
 function masked(value: unknown, path: readonly Step[] = []): unknown {
   const isContent = (steps: readonly Step[]): boolean => steps[0] === 'data' || steps.includes(LAST_APPLIED);
-  return value === undefined ? value : mapLeaves(value, (leaf, inner) => (isContent([...path, ...inner]) ? MASK : leaf));
+  return value === undefined
+    ? value
+    : mapLeaves(value, (leaf, inner) => (isContent([...path, ...inner]) ? MASK : leaf));
 }

@@ -6,10 +6,39 @@ import { byName } from './fields';
 import { LAST_APPLIED, withMergedData } from './objects';
 
 /** Argo CD adds one of these to what it applies. */
-const TRACKING = new Set(['argocd.argoproj.io/tracking-id', 'argocd.argoproj.io/installation-id', 'argocd.argoproj.io/instance']);
+const TRACKING = new Set([
+  'argocd.argoproj.io/tracking-id',
+  'argocd.argoproj.io/installation-id',
+  'argocd.argoproj.io/instance',
+]);
 /** Fields below these hold quantities, which the API server rewrites: 0.5 becomes 500m. */
-const HOLDS_QUANTITIES = new Set(['limits', 'requests', 'hard', 'capacity', 'overhead', 'sizeLimit', 'target', 'divisor']);
-const UNITS: Readonly<Record<string, number>> = { n: 1e-9, u: 1e-6, m: 1e-3, k: 1e3, M: 1e6, G: 1e9, T: 1e12, P: 1e15, E: 1e18, Ki: 2 ** 10, Mi: 2 ** 20, Gi: 2 ** 30, Ti: 2 ** 40, Pi: 2 ** 50, Ei: 2 ** 60 };
+const HOLDS_QUANTITIES = new Set([
+  'limits',
+  'requests',
+  'hard',
+  'capacity',
+  'overhead',
+  'sizeLimit',
+  'target',
+  'divisor',
+]);
+const UNITS: Readonly<Record<string, number>> = {
+  n: 1e-9,
+  u: 1e-6,
+  m: 1e-3,
+  k: 1e3,
+  M: 1e6,
+  G: 1e9,
+  T: 1e12,
+  P: 1e15,
+  E: 1e18,
+  Ki: 2 ** 10,
+  Mi: 2 ** 20,
+  Gi: 2 ** 30,
+  Ti: 2 ** 40,
+  Pi: 2 ** 50,
+  Ei: 2 ** 60,
+};
 
 interface Context {
   readonly isBuiltIn: boolean;
@@ -18,7 +47,10 @@ interface Context {
 
 /** The fields of `live` that `wanted` sets or that the last apply set, spelt as in `wanted` where they mean the same. */
 export function appliedPartOf(live: KubeObject, wanted: KubeObject): KubeObject {
-  const part = project(live, withMergedData(wanted), lastAppliedOf(live), { isBuiltIn: isBuiltIn(live), inQuantity: false }) as KubeObject;
+  const part = project(live, withMergedData(wanted), lastAppliedOf(live), {
+    isBuiltIn: isBuiltIn(live),
+    inQuantity: false,
+  }) as KubeObject;
   // The API server ignores a status that is applied, and a controller fills in aggregated rules.
   return { ...part, status: wanted.status, ...(wanted.aggregationRule ? { rules: wanted.rules } : {}) };
 }
@@ -36,8 +68,10 @@ function project(live: unknown, wanted: unknown, applied: unknown, context: Cont
   // Null asks for the server's default.
   if (wanted === null && (applied === undefined || applied === null)) return null;
   if (isRecord(live)) return projectRecord(live, wanted, applied, context);
-  if (Array.isArray(live)) return Array.isArray(wanted) ? projectList(live, wanted, Array.isArray(applied) ? applied : [], context) : live;
-  const isSame = typeof wanted === 'bigint' ? Number(wanted) === live : context.inQuantity && isSameQuantity(live, wanted);
+  if (Array.isArray(live))
+    return Array.isArray(wanted) ? projectList(live, wanted, Array.isArray(applied) ? applied : [], context) : live;
+  const isSame =
+    typeof wanted === 'bigint' ? Number(wanted) === live : context.inQuantity && isSameQuantity(live, wanted);
   // In a built-in kind, an empty string asks for the default too.
   return isSame || (context.isBuiltIn && wanted === '' && applied === '') ? wanted : live;
 }
@@ -55,7 +89,10 @@ function projectRecord(live: Data, wanted: unknown, applied: unknown, context: C
 
 function projectList(live: unknown[], wanted: unknown[], applied: unknown[], context: Context): unknown[] {
   const [liveItems, wantedItems, appliedItems] = [live, wanted, applied].map(byName);
-  if (!liveItems || !wantedItems) return live.map((item, index) => (index < wanted.length ? project(item, wanted[index], applied[index], context) : item));
+  if (!liveItems || !wantedItems)
+    return live.map((item, index) =>
+      index < wanted.length ? project(item, wanted[index], applied[index], context) : item,
+    );
   return [...liveItems].flatMap(([name, item]) => {
     if (wantedItems.has(name)) return [project(item, wantedItems.get(name), appliedItems?.get(name), context)];
     // kubectl merges the named lists of built-in kinds, and replaces those of custom ones.

@@ -22,7 +22,10 @@ export class Pruning {
   /** The root prunes an Application that is gone, whose finalizer then deletes what it deployed, even if another chart now has it. */
   deletesWithOwner(object: KubeObject, owner: string | undefined): boolean {
     if (owner === undefined || this.applications.has(owner)) return false;
-    const isKept = optionsOf(object, SYNC_OPTIONS).includes('Delete=false') || isCrd(object) || object.metadata.annotations?.['helm.sh/resource-policy'] === 'keep';
+    const isKept =
+      optionsOf(object, SYNC_OPTIONS).includes('Delete=false') ||
+      isCrd(object) ||
+      object.metadata.annotations?.['helm.sh/resource-policy'] === 'keep';
     return this.prunes(rootNameOf(this.cluster)) && !isKept;
   }
 

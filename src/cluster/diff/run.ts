@@ -41,14 +41,24 @@ function withCommit(app: GitOpsApp, rendering: Rendering, ref: string | undefine
   const { path: folder, realPath } = destinationOf(app.workspace, app.outdir);
   const isCommitted = (path: string): boolean => path.startsWith(rendering.scope) && !isLocalPath(path);
   const commit = readCommit(realPath, ref ?? 'HEAD', isCommitted);
-  if (ref !== undefined && !commit) throw new RunError({ message: `git knows no commit ${ref} here`, fix: 'check --ref; in CI, fetch the base branch first' });
+  if (ref !== undefined && !commit)
+    throw new RunError({
+      message: `git knows no commit ${ref} here`,
+      fix: 'check --ref; in CI, fetch the base branch first',
+    });
   const committed = ref !== undefined || commit?.size ? commit : undefined;
 
   const local = readFolder(realPath, (path) => path.startsWith(rendering.scope) && isLocalPath(path));
   // A fresh clone has no local file, and that is no change.
   const withLocal = new Set([...local.keys()].map(clusterPrefixOf));
   const files = rendering.files.filter(({ form, path }) => form !== 'local' || withLocal.has(clusterPrefixOf(path)));
-  const changes = changedObjects(changedFiles(new Map([...(committed ?? readFolder(realPath, isCommitted)), ...local]), files), rendering);
+  const changes = changedObjects(
+    changedFiles(new Map([...(committed ?? readFolder(realPath, isCommitted)), ...local]), files),
+    rendering,
+  );
   const name = relative('.', folder);
-  return [...changes].map(([prefix, own]) => ({ title: `main.ts against ${name}/${prefix} ${committed ? `at ${ref ?? 'HEAD'}` : 'on disk'}`, changes: own }));
+  return [...changes].map(([prefix, own]) => ({
+    title: `main.ts against ${name}/${prefix} ${committed ? `at ${ref ?? 'HEAD'}` : 'on disk'}`,
+    changes: own,
+  }));
 }

@@ -11,7 +11,11 @@ export function unpack(archive: Uint8Array, label: string): ChartFiles {
   const { Parser } = require('tar') as typeof import('tar');
   const { gunzipSync } = require('node:zlib') as typeof import('node:zlib');
   const files: ChartFiles = new Map();
-  const damaged = (cause: string): InputError => new InputError({ message: `${label} is not a chart archive: ${cause}`, fix: 'give a .tgz that `helm package` made' });
+  const damaged = (cause: string): InputError =>
+    new InputError({
+      message: `${label} is not a chart archive: ${cause}`,
+      fix: 'give a .tgz that `helm package` made',
+    });
   let tar: Buffer;
   try {
     tar = gunzipSync(archive, { maxOutputLength: MAX_CHART_BYTES });
@@ -22,10 +26,14 @@ export function unpack(archive: Uint8Array, label: string): ChartFiles {
   const parser = new Parser({
     onwarn: () => void (failure = 'it is not a whole tar file'),
     onReadEntry: (entry) => {
-      const parts = entry.path.split(/[/\\]/).slice(1).filter((part) => part && part !== '.');
+      const parts = entry.path
+        .split(/[/\\]/)
+        .slice(1)
+        .filter((part) => part && part !== '.');
       const chunks: Buffer[] = [];
       if (parts.includes('..')) failure = 'a path in it leads out of the chart';
-      else if (entry.type === 'File' && parts.length > 0) entry.on('end', () => files.set(parts.join('/'), Buffer.concat(chunks)));
+      else if (entry.type === 'File' && parts.length > 0)
+        entry.on('end', () => files.set(parts.join('/'), Buffer.concat(chunks)));
       entry.on('data', (chunk) => chunks.push(chunk));
     },
   });
@@ -42,11 +50,19 @@ export function pack(files: ChartFiles): Buffer {
     const path = `chart/${name}`;
     const header = Buffer.alloc(BLOCK);
     const needsPax = new Header({ path, type: 'File', mode: 0o644, size: content.length }).encode(header);
-    return [...(needsPax ? [new Pax({ path }).encode()] : []), header, content, Buffer.alloc(-content.length & (BLOCK - 1))];
+    return [
+      ...(needsPax ? [new Pax({ path }).encode()] : []),
+      header,
+      content,
+      Buffer.alloc(-content.length & (BLOCK - 1)),
+    ];
   });
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)]), { level: 0 });
 }
 
 export function tooLarge(label: string): InputError {
-  return new InputError({ message: `the chart ${label} is larger than the limit of ${MAX_CHART_BYTES >> 20} MiB`, fix: 'list what is no part of it in .helmignore' });
+  return new InputError({
+    message: `the chart ${label} is larger than the limit of ${MAX_CHART_BYTES >> 20} MiB`,
+    fix: 'list what is no part of it in .helmignore',
+  });
 }

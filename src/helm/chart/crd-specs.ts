@@ -27,7 +27,8 @@ export function specCuts(source: string, texts: readonly Span[] = [{ start: 0, e
       const nextKey = text.slice(index + 2).search(/\n[^\s#]/);
       const spec = text.slice(index + 1, nextKey < 0 ? undefined : index + 2 + nextKey).trimEnd();
       const start = span.start + index + 1;
-      const isFinished = nextKey >= 0 || /^\s*(\{\{[-\s]*end[-\s]*\}\}\s*)*($|---)/.test(source.slice(start + spec.length));
+      const isFinished =
+        nextKey >= 0 || /^\s*(\{\{[-\s]*end[-\s]*\}\}\s*)*($|---)/.test(source.slice(start + spec.length));
       // An anchor or a kept line end would tie it to the text around it.
       if (!isFinished || spec.length < MIN_SPEC_LENGTH || /[:-] (?:&\w|[|>]\d?\+)/.test(spec)) return [];
       const hash = sha256(spec);
@@ -62,6 +63,8 @@ export class Specs {
   /** An object with its spec again. Every cluster gets the same object for the same CRD, so that later steps can do their work on it once. */
   completed(object: KubeObject): KubeObject {
     const hash = cutSpecOf(object);
-    return hash === undefined ? object : remember(this.crds, toJsonText(object), () => ({ ...object, spec: this.parsed.get(hash) }));
+    return hash === undefined
+      ? object
+      : remember(this.crds, toJsonText(object), () => ({ ...object, spec: this.parsed.get(hash) }));
   }
 }

@@ -24,7 +24,10 @@ export interface ChartProfile {
   /** It calls a function whose runs often agree by chance. */
   readonly hasCoarseChance: boolean;
   /** By file: the changes to each template, the CRD specs in it, and the values named near its volatile calls. */
-  readonly templates: ReadonlyMap<string, { readonly edits: readonly Edit[]; readonly cuts: readonly SpecCut[]; readonly pins: readonly string[] }>;
+  readonly templates: ReadonlyMap<
+    string,
+    { readonly edits: readonly Edit[]; readonly cuts: readonly SpecCut[]; readonly pins: readonly string[] }
+  >;
   /** By file: each values.yaml as helm gets it. */
   readonly valuesFiles: ReadonlyMap<string, string>;
 }
@@ -37,10 +40,13 @@ export function profileOf(files: ChartFiles): ChartProfile {
   const templates = charts.flatMap((chart) => chart.templates);
   const commands = templates.flatMap((template) => template.commands);
   const snippets = snippetsOf(tree, files);
-  const words = new Set(commands.flat().flatMap(({ term, fields }) => (term.kind === 'text' ? [term.name, ...fields] : fields)));
+  const words = new Set(
+    commands.flat().flatMap(({ term, fields }) => (term.kind === 'text' ? [term.name, ...fields] : fields)),
+  );
   // A file that another one includes, for a checksum say, must stay whole.
   const mentions = [...words, ...snippets].join('\n');
-  const isIncluded = (file: string): boolean => mentions.includes(posix.basename(file)) || words.has(posix.parse(file).name);
+  const isIncluded = (file: string): boolean =>
+    mentions.includes(posix.basename(file)) || words.has(posix.parse(file).name);
   return {
     name: tree.name,
     version: tree.version,
@@ -50,11 +56,24 @@ export function profileOf(files: ChartFiles): ChartProfile {
     words,
     asks: snippets.some(mayAskForApis) ? undefined : apisAskedIn(commands),
     hasCoarseChance: commands.flat().some(isCoarse),
-    templates: new Map(templates.map((template) => {
-      const cuts = specCuts(template.source, template.texts);
-      return [template.file, { edits: editsOf(template), cuts: cuts.length > 0 && isIncluded(template.file) ? [] : cuts, pins: pinsIn(template) }];
-    })),
-    valuesFiles: new Map(charts.flatMap(({ folder, values, subcharts }) => (values ? [[`${folder}values.yaml`, toYaml(withoutNulls(values, subcharts))] as const] : []))),
+    templates: new Map(
+      templates.map((template) => {
+        const cuts = specCuts(template.source, template.texts);
+        return [
+          template.file,
+          {
+            edits: editsOf(template),
+            cuts: cuts.length > 0 && isIncluded(template.file) ? [] : cuts,
+            pins: pinsIn(template),
+          },
+        ];
+      }),
+    ),
+    valuesFiles: new Map(
+      charts.flatMap(({ folder, values, subcharts }) =>
+        values ? [[`${folder}values.yaml`, toYaml(withoutNulls(values, subcharts))] as const] : [],
+      ),
+    ),
   };
 }
 
@@ -76,7 +95,9 @@ export function mayAskForApis(snippet: string): boolean {
 }
 
 function snippetsOf(tree: ChartTree, files: ChartFiles): string[] {
-  const loose = [...files].filter(([name, bytes]) => !/(^|\/)(templates\/|crds\/|ci\/|values\.yaml$|README)/.test(name) && bytes.includes('{{'));
+  const loose = [...files].filter(
+    ([name, bytes]) => !/(^|\/)(templates\/|crds\/|ci\/|values\.yaml$|README)/.test(name) && bytes.includes('{{'),
+  );
   return [...chartsIn(tree).flatMap(({ values }) => snippetsIn(values)), ...loose.map(([, bytes]) => bytes.toString())];
 }
 
@@ -84,7 +105,9 @@ function snippetsOf(tree: ChartTree, files: ChartFiles): string[] {
 function withoutNotes({ templates, switches, subcharts }: ChartTree): TracedChart {
   return {
     switches,
-    templates: templates.map((template) => (template.file.endsWith('NOTES.txt') ? { ...template, body: [] } : template)),
+    templates: templates.map((template) =>
+      template.file.endsWith('NOTES.txt') ? { ...template, body: [] } : template,
+    ),
     subcharts: new Map([...subcharts].map(([key, subchart]) => [key, withoutNotes(subchart)])),
   };
 }
@@ -94,16 +117,24 @@ function apisAskedIn(commands: readonly Command[]): string[] | undefined {
   for (const command of commands) {
     const asked = asksForApi(command) ? command[1].term : undefined;
     if (asked?.kind === 'text') asks.add(asked.name);
-    else if (command.some(({ fields }) => fields.includes('APIVersions') || fields.at(-1) === 'Capabilities')) return undefined;
+    else if (command.some(({ fields }) => fields.includes('APIVersions') || fields.at(-1) === 'Capabilities'))
+      return undefined;
   }
   return [...asks];
 }
 
 function pinsIn({ source, commands }: ChartTemplate): string[] {
-  const near = commands.flat().filter(isVolatile).flatMap(({ start }) => {
-    const lineEnd = source.indexOf('\n', start);
-    return source.slice(0, lineEnd < 0 ? undefined : lineEnd).split('\n').slice(-1 - PIN_CONTEXT_LINES).reverse();
-  });
+  const near = commands
+    .flat()
+    .filter(isVolatile)
+    .flatMap(({ start }) => {
+      const lineEnd = source.indexOf('\n', start);
+      return source
+        .slice(0, lineEnd < 0 ? undefined : lineEnd)
+        .split('\n')
+        .slice(-1 - PIN_CONTEXT_LINES)
+        .reverse();
+    });
   return [...new Set(near.flatMap((line) => Array.from(line.matchAll(/\.Values\.([\w.]+)/g), ([, key]) => key)))];
 }
 

@@ -27,17 +27,23 @@ export class StagedChart {
   private readonly archives = new Map<string, string>();
   private loaded?: ChartFiles;
 
-  constructor(private readonly location: ChartLocation, private readonly digest: string, private readonly cache: Cache) {
+  constructor(
+    private readonly location: ChartLocation,
+    private readonly digest: string,
+    private readonly cache: Cache,
+  ) {
     this.profile = this.remembered('profile', () => profileOf(this.files));
     for (const [file, { cuts }] of this.profile.templates) {
-      for (const { hash, start, end } of cuts) this.specs.set(hash, () => (this.files.get(file) as Buffer).subarray(start, end));
+      for (const { hash, start, end } of cuts)
+        this.specs.set(hash, () => (this.files.get(file) as Buffer).subarray(start, end));
     }
   }
 
   get files(): ChartFiles {
     if (this.loaded) return this.loaded;
     const { files, digest } = loadChart(this.location);
-    if (digest !== this.digest) throw new RunError({ message: 'the chart changed while it was being read', fix: 'run again' });
+    if (digest !== this.digest)
+      throw new RunError({ message: 'the chart changed while it was being read', fix: 'run again' });
     return (this.loaded = files);
   }
 
@@ -58,7 +64,8 @@ export class StagedChart {
     });
     const key = JSON.stringify([variant, converters]);
     const added = [...this.profile.valuesFiles, ...converters];
-    const make = (): Buffer => pack(new Map([...this.edited(variant), ...added.map(([file, text]) => [file, Buffer.from(text)] as const)]));
+    const make = (): Buffer =>
+      pack(new Map([...this.edited(variant), ...added.map(([file, text]) => [file, Buffer.from(text)] as const)]));
     return remember(this.archives, key, () => writeScratchFile(this.remembered(key, make)));
   }
 

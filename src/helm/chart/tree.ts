@@ -30,7 +30,9 @@ export function chartTree(files: ChartFiles, folder = ''): ChartTree {
   const listed = metadata.dependencies ?? readMap(files.get(`${folder}requirements.yaml`))?.dependencies;
   const dependencies = (Array.isArray(listed) ? listed : []).filter(isRecord);
 
-  const children = names.filter((name) => /^charts\/[^/_.][^/]*\/Chart\.yaml$/.test(name)).map((name) => chartTree(files, folder + name.slice(0, -'Chart.yaml'.length)));
+  const children = names
+    .filter((name) => /^charts\/[^/_.][^/]*\/Chart\.yaml$/.test(name))
+    .map((name) => chartTree(files, folder + name.slice(0, -'Chart.yaml'.length)));
   const subcharts = children.flatMap((child) => {
     const keys = dependencies.filter(({ name }) => name === child.name).map(({ alias }) => String(alias ?? child.name));
     return (keys.length > 0 ? keys : [child.name]).map((key) => [key, child] as const);
@@ -39,12 +41,22 @@ export function chartTree(files: ChartFiles, folder = ''): ChartTree {
     ...(typeof condition === 'string' ? condition.split(',').map((path) => path.trim().split('.')) : []),
     ...(Array.isArray(tags) ? tags.map((tag) => ['tags', String(tag)]) : []),
   ]);
-  const templates = names.filter((name) => name.startsWith('templates/')).map((name) => {
-    const source = (files.get(folder + name) as Buffer).toString('latin1');
-    return { ...parseTemplate(source), file: folder + name, source };
-  });
+  const templates = names
+    .filter((name) => name.startsWith('templates/'))
+    .map((name) => {
+      const source = (files.get(folder + name) as Buffer).toString('latin1');
+      return { ...parseTemplate(source), file: folder + name, source };
+    });
   const values = readMap(files.get(`${folder}values.yaml`));
-  return { name: String(metadata.name), version: String(metadata.version), folder, values, switches, templates, subcharts: new Map(subcharts) };
+  return {
+    name: String(metadata.name),
+    version: String(metadata.version),
+    folder,
+    values,
+    switches,
+    templates,
+    subcharts: new Map(subcharts),
+  };
 }
 
 /** Each chart once, although one may serve under several aliases. */
@@ -57,7 +69,11 @@ export function declaredValues({ values, subcharts }: ChartTree): Data {
   const inner = [...subcharts].map(([key, subchart]) => [key, declaredValues(subchart)] as const);
   const globals = inner.flatMap(([, { global }]) => (isRecord(global) ? [{ global }] : []));
   // A subchart's key that is null in its parent's file still stands for the subchart's values.
-  return deepMerge(...globals, values, ...inner.map(([key, own]) => ({ [key]: deepMerge(own, Object(getPath(values, [key])) as Data) })));
+  return deepMerge(
+    ...globals,
+    values,
+    ...inner.map(([key, own]) => ({ [key]: deepMerge(own, Object(getPath(values, [key])) as Data) })),
+  );
 }
 
 /** What is wrong with a file is for helm to say. */

@@ -12,7 +12,8 @@ export type Probe = (values: Pick<Job, 'values' | 'ownValues'>) => Work<readonly
 /** The paths at which two renders differ. A map or list with other keys differs as a whole, and an unstable field of `base` equals anything. */
 export function differences(base: unknown, other: unknown, path: FieldPath = []): FieldPath[] {
   if (base === other || base === UNSTABLE) return [];
-  if (Array.isArray(base) && Array.isArray(other) && base.length === other.length) return base.flatMap((item, index) => differences(item, other[index], [...path, index]));
+  if (Array.isArray(base) && Array.isArray(other) && base.length === other.length)
+    return base.flatMap((item, index) => differences(item, other[index], [...path, index]));
   if (!isRecord(base) || !isRecord(other)) return [path];
   const keys = Object.keys(base);
   if (keys.length !== Object.keys(other).length || !keys.every((key) => Object.hasOwn(other, key))) return [path];

@@ -18,9 +18,15 @@ interface Suspect {
   readonly isMisshapen?: boolean;
 }
 
-export function* deadValues(job: Job, chart: StagedChart, objects: readonly KubeObject[], probe: Probe): Work<ValueProblem[]> {
+export function* deadValues(
+  job: Job,
+  chart: StagedChart,
+  objects: readonly KubeObject[],
+  probe: Probe,
+): Work<ValueProblem[]> {
   const { profile } = chart;
-  const suspectsBy = (reads: Reads): Suspect[] => childrenOf(job.values, []).flatMap(([value, path]) => suspectsIn(value, path, { ...profile, reads }, job));
+  const suspectsBy = (reads: Reads): Suspect[] =>
+    childrenOf(job.values, []).flatMap(([value, path]) => suspectsIn(value, path, { ...profile, reads }, job));
   let suspects = suspectsBy(profile.reads);
   const snippets = suspects.length > 0 ? snippetsIn([job.values, job.ownValues]) : [];
   if (snippets.length > 0) suspects = suspectsBy(readsWith(chart.files, snippets));
@@ -40,7 +46,11 @@ export function* deadValues(job: Job, chart: StagedChart, objects: readonly Kube
   return (yield* deadAmong(suspects)).map(({ path, isMisshapen }) => {
     if (!isMisshapen) return { path, message: `has no effect in ${where}`, fix: likelyKey(path, job.values, profile) };
     const expected = describeShape(getPath(profile.declared, path));
-    return { path, message: `is ${describeShape(getPath(job.values, path))}, but ${where} takes ${expected} there and ignores what is in it`, fix: `use ${expected}` };
+    return {
+      path,
+      message: `is ${describeShape(getPath(job.values, path))}, but ${where} takes ${expected} there and ignores what is in it`,
+      fix: `use ${expected}`,
+    };
   });
 }
 
@@ -50,15 +60,19 @@ function suspectsIn(value: unknown, path: FieldPath, profile: ChartProfile, job:
   const declared = declaredAt(profile.declared, path);
   const isUnread = holdsNothingRead(value, path, profile);
   const children = childrenOf(value, path);
-  if (isUnread && children.length > 0 && ['boolean', 'number'].includes(typeof declared)) return [{ path, isMisshapen: true }];
+  if (isUnread && children.length > 0 && ['boolean', 'number'].includes(typeof declared))
+    return [{ path, isMisshapen: true }];
   // A declared list is one value, unless templates look into its items.
   if (isUnread && Array.isArray(declared) && verdictOn(profile.reads, [...path, 0]) === 'unread') return [];
-  if (isUnread && declared === undefined && typeof path.at(-1) === 'string' && !holdsAllowedKey(value, path, job)) return [{ path }];
+  if (isUnread && declared === undefined && typeof path.at(-1) === 'string' && !holdsAllowedKey(value, path, job))
+    return [{ path }];
   return children.flatMap(([item, inner]) => suspectsIn(item, inner, profile, job));
 }
 
 function holdsAllowedKey(value: unknown, path: FieldPath, job: Job): boolean {
-  return isAllowedUnused(job, path) || childrenOf(value, path).some(([item, inner]) => holdsAllowedKey(item, inner, job));
+  return (
+    isAllowedUnused(job, path) || childrenOf(value, path).some(([item, inner]) => holdsAllowedKey(item, inner, job))
+  );
 }
 
 function holdsNothingRead(value: unknown, path: FieldPath, profile: ChartProfile): boolean {
@@ -80,18 +94,24 @@ function isPlausible(path: FieldPath, { declared, words }: ChartProfile): boolea
 function declaredAt(declared: Data, path: FieldPath): unknown {
   const globalAt = path.indexOf('global');
   const own = getPath(declared, path);
-  return own === undefined && globalAt > 0 && isRecord(getPath(declared, path.slice(0, globalAt + 1))) ? getPath(declared, path.slice(globalAt)) : own;
+  return own === undefined && globalAt > 0 && isRecord(getPath(declared, path.slice(0, globalAt + 1)))
+    ? getPath(declared, path.slice(globalAt))
+    : own;
 }
 
 function edited(values: Data, suspects: readonly Suspect[], change: (value: unknown) => unknown): Data {
   const copy = structuredClone(values);
-  for (const { path } of suspects) setKey(getPath(copy, path.slice(0, -1)) as Data, String(path.at(-1)), change(getPath(copy, path)));
+  for (const { path } of suspects)
+    setKey(getPath(copy, path.slice(0, -1)) as Data, String(path.at(-1)), change(getPath(copy, path)));
   return copy;
 }
 
 /** Another value of the same type in every leaf. */
 function changed(value: unknown): unknown {
   if (Array.isArray(value)) return value.length > 0 ? value.map(changed) : ['x'];
-  if (isRecord(value)) return Object.fromEntries(Object.keys(value).length > 0 ? Object.entries(value).map(([key, item]) => [key, changed(item)]) : [['x', 'x']]);
+  if (isRecord(value))
+    return Object.fromEntries(
+      Object.keys(value).length > 0 ? Object.entries(value).map(([key, item]) => [key, changed(item)]) : [['x', 'x']],
+    );
   return typeof value === 'boolean' ? !value : typeof value === 'number' ? value + 1 : `x${value ?? ''}`;
 }

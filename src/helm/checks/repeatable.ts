@@ -40,7 +40,10 @@ export function* renderRepeatably(renderer: Renderer, profile: ChartProfile): Wo
     for (const path of differences(objects, objectsOf(other.rendered))) {
       const [index, ...field] = path as [number, ...FieldPath];
       if (path.length === 0 || /^(|apiVersion|kind|metadata)$/.test(formatPath(field))) {
-        return { message: 'the chart renders other objects on each run', fix: 'set the values that it would otherwise choose at random or by the clock' };
+        return {
+          message: 'the chart renders other objects on each run',
+          fix: 'set the values that it would otherwise choose at random or by the clock',
+        };
       }
       setKey(getPath(objects, path.slice(0, -1)) as Data, String(field.at(-1)), UNSTABLE);
       unstable[formatPath(field)] ??= pinsFor(first.rendered[index], field, profile);
@@ -50,10 +53,16 @@ export function* renderRepeatably(renderer: Renderer, profile: ChartProfile): Wo
 }
 
 /** The fields that are still unstable once the user's patches have run. */
-export function unpinnedFields({ unstable }: Outcome, resources: readonly Resource[]): Pick<Finding, 'message' | 'fix'>[] {
+export function unpinnedFields(
+  { unstable }: Outcome,
+  resources: readonly Resource[],
+): Pick<Finding, 'message' | 'fix'>[] {
   return (Object.keys(unstable).length > 0 ? resources : []).flatMap(({ object }) => {
     const fields: string[] = [];
-    mapLeaves(object, (leaf, path) => typeof leaf === 'string' && leaf.includes(UNSTABLE) && fields.push(formatPath(path)));
+    mapLeaves(
+      object,
+      (leaf, path) => typeof leaf === 'string' && leaf.includes(UNSTABLE) && fields.push(formatPath(path)),
+    );
     if (fields.length === 0) return [];
     const hasName = !object.metadata.name.includes(UNSTABLE);
     const selector = `{ kind: '${object.kind}'${hasName ? `, name: '${object.metadata.name}'` : ''} }`;

@@ -17,12 +17,19 @@ export interface SecretUse extends Pick<Outcome, 'alphabets'> {
 /** What each stand-in holds besides letters. All are long, which shows a chart that cuts them. */
 const FILLINGS = { any: '"\'\\ <&>#%,;{}\n+/=@:', url: '+/=@:', word: '' };
 const LENGTHENING = 'zY'.repeat(130);
-const OWN_SECRET = "make the Secret yourself with the finished value, and name it in the chart's values, which often have a key such as existingSecret";
+const OWN_SECRET =
+  "make the Secret yourself with the finished value, and name it in the chart's values, which often have a key such as existingSecret";
 
 export function* secretUse(job: Job, objects: readonly KubeObject[], probe: Probe): Work<SecretUse> {
   /** The fields that the chart derives from these secrets. Undefined if it refuses the stand-ins. */
-  function* derivedFields(placeholders: readonly Placeholder[], filling: string, padding = LENGTHENING): Work<FieldPath[] | undefined> {
-    const pairs = placeholders.map(({ text, isPlain }) => [text, `Q${isPlain ? '' : filling}${padding}${sha256(text).slice(0, 31)}`] as const);
+  function* derivedFields(
+    placeholders: readonly Placeholder[],
+    filling: string,
+    padding = LENGTHENING,
+  ): Work<FieldPath[] | undefined> {
+    const pairs = placeholders.map(
+      ({ text, isPlain }) => [text, `Q${isPlain ? '' : filling}${padding}${sha256(text).slice(0, 31)}`] as const,
+    );
     const [values, ownValues] = swapInValues([job.values, job.ownValues], new Map(pairs)) as Data[];
     const back = new Map(pairs.map(([text, standIn]) => [standIn, text]));
     const other = (yield* probe({ values, ownValues }))?.map((object) => swapInObject(object, back));
@@ -30,17 +37,29 @@ export function* secretUse(job: Job, objects: readonly KubeObject[], probe: Prob
   }
 
   const alphabets: Record<string, Alphabet> = {};
-  const isFaithful = job.placeholders.length === 0 || (yield* derivedFields(job.placeholders, FILLINGS.any))?.length === 0;
+  const isFaithful =
+    job.placeholders.length === 0 || (yield* derivedFields(job.placeholders, FILLINGS.any))?.length === 0;
   function* check(placeholder: Placeholder): Work<ValueProblem[]> {
     const { path, text } = placeholder;
     // A schema may limit the length.
-    const derived = isFaithful ? [] : ((yield* derivedFields([placeholder], FILLINGS.word)) ?? (yield* derivedFields([placeholder], FILLINGS.word, '')) ?? [[]]);
+    const derived = isFaithful
+      ? []
+      : ((yield* derivedFields([placeholder], FILLINGS.word)) ??
+        (yield* derivedFields([placeholder], FILLINGS.word, '')) ?? [[]]);
     if (derived.length > 0) return [transformed(path, derived[0], objects)];
     if (!isAllowedUnused(job, path) && !objects.some((object) => holds(object, text))) {
-      return [{ path, message: 'is a SecretValue that the chart puts into no Secret as it is', fix: `turn on the feature that uses it, or remove it. If the chart hashes it, ${OWN_SECRET}` }];
+      return [
+        {
+          path,
+          message: 'is a SecretValue that the chart puts into no Secret as it is',
+          fix: `turn on the feature that uses it, or remove it. If the chart hashes it, ${OWN_SECRET}`,
+        },
+      ];
     }
     if (isFaithful || placeholder.isPlain) return [];
-    const [withAny, withUrl] = yield* together([FILLINGS.any, FILLINGS.url].map((filling) => derivedFields([placeholder], filling, '')));
+    const [withAny, withUrl] = yield* together(
+      [FILLINGS.any, FILLINGS.url].map((filling) => derivedFields([placeholder], filling, '')),
+    );
     if (withAny?.length !== 0) alphabets[text] = withUrl?.length === 0 ? 'url' : 'word';
     return [];
   }
@@ -57,7 +76,12 @@ function holds(object: KubeObject, text: string): boolean {
 
 function transformed(path: FieldPath, [index, ...field]: FieldPath, objects: readonly KubeObject[]): ValueProblem {
   const object = getPath(objects, [index]) as KubeObject | undefined;
-  if (!object) return { path, message: 'is a SecretValue, but what the chart renders depends on its content', fix: OWN_SECRET };
+  if (!object)
+    return { path, message: 'is a SecretValue, but what the chart renders depends on its content', fix: OWN_SECRET };
   const where = `${formatPath(field)} of ${describe(object)}`;
-  return { path, message: `is a SecretValue, but the chart ${isSecret(object) ? `transforms it for ${where}` : `derives ${where} from it, which is no Secret`}`, fix: OWN_SECRET };
+  return {
+    path,
+    message: `is a SecretValue, but the chart ${isSecret(object) ? `transforms it for ${where}` : `derives ${where} from it, which is no Secret`}`,
+    fix: OWN_SECRET,
+  };
 }

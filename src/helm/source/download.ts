@@ -32,17 +32,22 @@ export function* download(chart: RemoteChart): Work<Download> {
 function* pull({ repo, name, version }: RemoteChart, folder: string, progress: string): Work<HelmRun> {
   // With caches of its own, helm neither answers from an old index nor changes the user's.
   const env = { HELM_REPOSITORY_CACHE: scratchFolder(), HELM_CONTENT_CACHE: scratchFolder() };
-  const pullWith = (...args: string[]): Work<HelmRun> => helm({ args: ['pull', `--version=${version}`, `--destination=${folder}`, ...args], env, progress });
+  const pullWith = (...args: string[]): Work<HelmRun> =>
+    helm({ args: ['pull', `--version=${version}`, `--destination=${folder}`, ...args], env, progress });
   if (repo.startsWith('oci://')) {
     const reference = `${withoutSlash(repo)}/${name}`;
     const run = yield* pullWith(reference);
-    const isPlainLoopback = /^oci:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(reference) && run.stderr.includes('HTTP response to HTTPS client');
+    const isPlainLoopback =
+      /^oci:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(reference) &&
+      run.stderr.includes('HTTP response to HTTPS client');
     return isPlainLoopback ? yield* pullWith('--plain-http', reference) : run;
   }
 
   // `--repo` ignores the credentials of `helm repo add`; the repository's name there brings them along.
   const list = yield* helm({ args: ['repo', 'list', '--output=json'] });
-  const added = (list.ok ? (JSON.parse(list.stdout.toString() || '[]') as { name: string; url: string }[]) : []).find(({ url }) => withoutSlash(url) === withoutSlash(repo));
+  const added = (list.ok ? (JSON.parse(list.stdout.toString() || '[]') as { name: string; url: string }[]) : []).find(
+    ({ url }) => withoutSlash(url) === withoutSlash(repo),
+  );
   if (!added) return yield* pullWith(`--repo=${repo}`, name);
   const update = yield* helm({ args: ['repo', 'update', '--', added.name], env, progress });
   const failure = /Unable to get an update[^\n]*\n\s*(.*)/.exec(update.stdout.toString());
@@ -55,15 +60,31 @@ function withoutSlash(url: string): string {
 }
 
 function pullFailure(fullCause: string, { repo, name, version }: RemoteChart): Error {
-  const cause = fullCause.replace(/:\/\/[^/@\s]*@/g, '://').replace(/\?[^\s"]*/g, '').replace(/^.*cannot be reached: /, '');
+  const cause = fullCause
+    .replace(/:\/\/[^/@\s]*@/g, '://')
+    .replace(/\?[^\s"]*/g, '')
+    .replace(/^.*cannot be reached: /, '');
   const isOci = repo.startsWith('oci://');
   if (/: 40[13]\b|code 40[13]\b|unauthorized|denied|credential not found/i.test(cause)) {
     const login = isOci ? `helm registry login ${repo.split('/')[2]}` : `helm repo add NAME ${repo} --username USER`;
-    return new RunError({ message: `${repo} refuses access to ${name}`, fix: `check the chart's name, and sign in with: ${login}` });
+    return new RunError({
+      message: `${repo} refuses access to ${name}`,
+      fix: `check the chart's name, and sign in with: ${login}`,
+    });
   }
-  if (/not found in|: not found$|no chart (name|version) found|could not locate a version|unable to locate any tags|improper constraint|name unknown/i.test(cause)) {
+  if (
+    /not found in|: not found$|no chart (name|version) found|could not locate a version|unable to locate any tags|improper constraint|name unknown/i.test(
+      cause,
+    )
+  ) {
     const latest = isOci ? `helm show chart ${withoutSlash(repo)}/${name}` : `helm show chart ${name} --repo ${repo}`;
-    return new InputError({ message: `${repo} has no chart ${name} of version ${version}`, fix: `check name and version; this shows the latest: ${latest}` });
+    return new InputError({
+      message: `${repo} has no chart ${name} of version ${version}`,
+      fix: `check name and version; this shows the latest: ${latest}`,
+    });
   }
-  return new RunError({ message: `${name} cannot be downloaded from ${repo}: ${cause}`, fix: 'check the URL, the network and HTTPS_PROXY; a chart that was downloaded once needs no network' });
+  return new RunError({
+    message: `${name} cannot be downloaded from ${repo}: ${cause}`,
+    fix: 'check the URL, the network and HTTPS_PROXY; a chart that was downloaded once needs no network',
+  });
 }

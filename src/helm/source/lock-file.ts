@@ -10,7 +10,11 @@ import { remoteChart, type RemoteChart } from '../props';
 export const LOCK_FILE = 'argosmith.lock';
 const FORMAT = 1;
 
-const pin = v.strictObject({ ...remoteChart.entries, resolved: remoteChart.entries.version, digest: v.pipe(v.string(), v.regex(/^sha256:[\da-f]{64}$/)) });
+const pin = v.strictObject({
+  ...remoteChart.entries,
+  resolved: remoteChart.entries.version,
+  digest: v.pipe(v.string(), v.regex(/^sha256:[\da-f]{64}$/)),
+});
 const lockFile = v.strictObject({ format: v.literal(FORMAT), charts: v.array(pin) });
 
 /** `version` is as main.ts has it, and `resolved` is exact. */
@@ -32,16 +36,25 @@ export function readPins(workspace: Workspace): Pins {
   if (!bytes) return new Map();
   const text = decodeText(bytes, file);
   const content = parseJson(text);
-  if (Number(getPath(content, ['format'])) > FORMAT) throw new InputError({ place: { file }, message: 'the lock file is of a newer format', fix: 'upgrade argosmith' });
+  if (Number(getPath(content, ['format'])) > FORMAT)
+    throw new InputError({ place: { file }, message: 'the lock file is of a newer format', fix: 'upgrade argosmith' });
   const result = v.safeParse(lockFile, content);
   const pins = new Map(result.success ? result.output.charts.map((entry) => [pinKey(entry), entry]) : []);
   if (result.success && pins.size === result.output.charts.length) return pins;
-  const message = /^<{7} /m.test(text) ? 'the lock file holds an unresolved merge conflict' : 'the lock file is damaged';
-  throw new InputError({ place: { file }, message, fix: `restore it with \`git checkout HEAD -- ${LOCK_FILE}\`, or delete it to pin every chart anew` });
+  const message = /^<{7} /m.test(text)
+    ? 'the lock file holds an unresolved merge conflict'
+    : 'the lock file is damaged';
+  throw new InputError({
+    place: { file },
+    message,
+    fix: `restore it with \`git checkout HEAD -- ${LOCK_FILE}\`, or delete it to pin every chart anew`,
+  });
 }
 
 export function writePins(workspace: Workspace, pins: Pins): void {
-  const charts = [...pins].sort(([a], [b]) => compareText(a, b)).map(([, { repo, name, version, resolved, digest }]) => ({ repo, name, version, resolved, digest }));
+  const charts = [...pins]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, { repo, name, version, resolved, digest }]) => ({ repo, name, version, resolved, digest }));
   writeFileAtomically(lockPath(workspace), `${JSON.stringify({ format: FORMAT, charts }, undefined, 2)}\n`);
 }
 

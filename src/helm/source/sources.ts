@@ -25,15 +25,28 @@ export class ChartSources {
   private readonly archives = new Map<string, Uint8Array>();
 
   /** Pins each remote chart that the lock file lacks. */
-  constructor(private readonly workspace: Workspace, releases: readonly ReleaseRequest[]) {
+  constructor(
+    private readonly workspace: Workspace,
+    releases: readonly ReleaseRequest[],
+  ) {
     this.locked = trialPins.get(workspace) ?? readPins(workspace);
     const remotes = distinctRemotes(releases);
     const unpinned = remotes.filter(({ chart }) => !this.locked.has(pinKey(chart)));
     if (workspace.readOnly && unpinned.length > 0) {
-      throw new InputError(unpinned.map(({ subject, chart, locate }) => ({ subject, place: locate(), message: `${LOCK_FILE} has no pin for ${chart.name} ${chart.version}`, fix: SYNTH_AND_COMMIT })));
+      throw new InputError(
+        unpinned.map(({ subject, chart, locate }) => ({
+          subject,
+          place: locate(),
+          message: `${LOCK_FILE} has no pin for ${chart.name} ${chart.version}`,
+          fix: SYNTH_AND_COMMIT,
+        })),
+      );
     }
-    const added = new Map(this.download(unpinned).map((fetched, index) => [unpinned[index], pinOf(unpinned[index].chart, fetched)]));
-    for (const release of remotes) this.used.set(pinKey(release.chart), added.get(release) ?? (this.locked.get(pinKey(release.chart)) as Pin));
+    const added = new Map(
+      this.download(unpinned).map((fetched, index) => [unpinned[index], pinOf(unpinned[index].chart, fetched)]),
+    );
+    for (const release of remotes)
+      this.used.set(pinKey(release.chart), added.get(release) ?? (this.locked.get(pinKey(release.chart)) as Pin));
     if (added.size > 0) this.save((pins) => new Map([...pins, ...this.used]));
   }
 
@@ -50,23 +63,45 @@ export class ChartSources {
       const archive = this.archives.get(digest) ?? storedArchive(this.workspace, digest);
       return !(archive && this.archives.set(digest, archive));
     });
-    const fetched = this.download(missing.map((release) => ({ ...release, chart: { ...release.chart, version: this.pinFor(release.chart).resolved } })));
+    const fetched = this.download(
+      missing.map((release) => ({
+        ...release,
+        chart: { ...release.chart, version: this.pinFor(release.chart).resolved },
+      })),
+    );
     const changed = missing.flatMap(({ subject, chart, locate }, index) => {
       const { digest, resolved } = this.pinFor(chart);
       if (fetched[index].digest === digest) return [];
       const message = `${chart.name} ${resolved} from ${chart.repo} has the digest ${fetched[index].digest}, but ${LOCK_FILE} pins ${digest}`;
-      return [{ subject, place: locate(), message, fix: `the archive was replaced or tampered with. If you trust the new one: argosmith update ${chart.name} --accept-digest` }];
+      return [
+        {
+          subject,
+          place: locate(),
+          message,
+          fix: `the archive was replaced or tampered with. If you trust the new one: argosmith update ${chart.name} --accept-digest`,
+        },
+      ];
     });
     if (changed.length > 0) throw new InputError(changed);
-    return releases.map(({ chart }) => ('path' in chart ? resolve(this.workspace.rootDir, chart.path) : (this.archives.get(this.pinFor(chart).digest) as Uint8Array)));
+    return releases.map(({ chart }) =>
+      'path' in chart
+        ? resolve(this.workspace.rootDir, chart.path)
+        : (this.archives.get(this.pinFor(chart).digest) as Uint8Array),
+    );
   }
 
   /** Removes the pins that no release uses. Call it only with the releases of the whole app. */
   dropUnusedPins(): Finding[] {
     const unused = [...this.locked].filter(([key]) => !this.used.has(key));
-    if (unused.length > 0 && !this.workspace.readOnly) this.save((pins) => new Map([...pins].filter(([key]) => this.used.has(key))));
+    if (unused.length > 0 && !this.workspace.readOnly)
+      this.save((pins) => new Map([...pins].filter(([key]) => this.used.has(key))));
     const place = { file: lockPath(this.workspace) };
-    return (this.workspace.readOnly ? unused : []).map(([, pin]) => ({ severity: 'error', place, message: `no release uses the pin of ${pin.name} ${pin.version}`, fix: SYNTH_AND_COMMIT }));
+    return (this.workspace.readOnly ? unused : []).map(([, pin]) => ({
+      severity: 'error',
+      place,
+      message: `no release uses the pin of ${pin.name} ${pin.version}`,
+      fix: SYNTH_AND_COMMIT,
+    }));
   }
 
   private pinFor(chart: RemoteChart): Pin {
@@ -81,7 +116,8 @@ export class ChartSources {
 
   /** It starts from the file as it is now, since another synth may have added to it. */
   private save(change: (pins: Pins) => Pins): void {
-    if (!trialPins.has(this.workspace)) withProjectLock(this.workspace, () => writePins(this.workspace, change(readPins(this.workspace))));
+    if (!trialPins.has(this.workspace))
+      withProjectLock(this.workspace, () => writePins(this.workspace, change(readPins(this.workspace))));
   }
 }
 
@@ -94,7 +130,10 @@ export function distinctRemotes(releases: readonly ReleaseRequest[]): RemoteRele
 }
 
 export function downloadCharts(workspace: Workspace, releases: readonly RemoteRelease[]): Download[] {
-  const downloads = runForEach(releases.map((release) => ({ release })), ({ release }) => download(release.chart));
+  const downloads = runForEach(
+    releases.map((release) => ({ release })),
+    ({ release }) => download(release.chart),
+  );
   for (const fetched of downloads) storeArchive(workspace, fetched);
   return downloads;
 }

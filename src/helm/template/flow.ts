@@ -25,16 +25,22 @@ export function union(...flows: readonly Flow[]): Flow {
 
 /** The texts that a flow may be, with undefined for any that is not a literal. */
 export function namesIn(flow: Flow = []): (string | undefined)[] {
-  return flow.length === 0 ? [undefined] : [...new Set(flow.map((item) => (typeof item === 'string' ? item : undefined)))];
+  return flow.length === 0
+    ? [undefined]
+    : [...new Set(flow.map((item) => (typeof item === 'string' ? item : undefined)))];
 }
 
 /** One key of a flow, or any key. */
 export function pick(flow: Flow, key: string | undefined): Flow {
-  return union(...flow.map((item): Flow => {
-    if (typeof item === 'string' || item === UNKNOWN) return COMPUTED;
-    if (!(item instanceof Container)) return [readsBelow(item, key)];
-    return key === undefined ? [...item.entries.values()].flat() : union(item.entries.get(key) ?? [], item.entries.get(undefined) ?? []);
-  }));
+  return union(
+    ...flow.map((item): Flow => {
+      if (typeof item === 'string' || item === UNKNOWN) return COMPUTED;
+      if (!(item instanceof Container)) return [readsBelow(item, key)];
+      return key === undefined
+        ? [...item.entries.values()].flat()
+        : union(item.entries.get(key) ?? [], item.entries.get(undefined) ?? []);
+    }),
+  );
 }
 
 /** Notes that all of a flow may reach the output. */
@@ -67,7 +73,8 @@ type Rule = (args: readonly Flow[]) => Flow;
 
 const RULES = new Map<string, Rule>(
   Object.entries<Rule>({
-    'default coalesce and or deepCopy merge mergeOverwrite concat compact uniq reverse rest initial': (args) => union(...args),
+    'default coalesce and or deepCopy merge mergeOverwrite concat compact uniq reverse rest initial': (args) =>
+      union(...args),
     'omit unset without slice': ([first = []]) => first,
     required: (args) => args[1] ?? [],
     ternary: (args) => union(...args.slice(0, 2)),
@@ -80,7 +87,8 @@ const RULES = new Map<string, Rule>(
     'keys values': (args) => listOf(pick(union(...args), undefined)),
     'list tuple': (args) => listOf(...args),
     'append push prepend': ([list = [], item = []]) => union(list, listOf(item)),
-    dict: (args) => containerOf(args.flatMap((key, index) => (index % 2 === 0 ? [[key, args[index + 1] ?? []] as const] : []))),
+    dict: (args) =>
+      containerOf(args.flatMap((key, index) => (index % 2 === 0 ? [[key, args[index + 1] ?? []] as const] : []))),
     // Other names for the same dict see the change, and we cannot follow them all.
     set: ([target = [], key, value = []]) => {
       consume(value);

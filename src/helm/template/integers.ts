@@ -14,7 +14,14 @@ function converted(expression: string, value: unknown, paths: readonly FieldPath
   if (paths[0].length === 0) return `(int64 ${expression})`;
   const bySteps = groupBy(paths, ([step]) => step);
   const child = (step: string | number): string =>
-    converted(`(index ${expression} ${JSON.stringify(step)})`, getPath(value, [step]), (bySteps.get(step) ?? []).map((path) => path.slice(1)));
+    converted(
+      `(index ${expression} ${JSON.stringify(step)})`,
+      getPath(value, [step]),
+      (bySteps.get(step) ?? []).map((path) => path.slice(1)),
+    );
   if (Array.isArray(value)) return `(list ${value.map((_item, index) => child(index)).join(' ')})`;
-  return [...bySteps.keys()].reduce<string>((map, step) => `(set ${map} ${JSON.stringify(step)} ${child(step)})`, expression);
+  return [...bySteps.keys()].reduce<string>(
+    (map, step) => `(set ${map} ${JSON.stringify(step)} ${child(step)})`,
+    expression,
+  );
 }

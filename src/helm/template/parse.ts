@@ -6,7 +6,11 @@ export interface Span {
 }
 
 /** `.` is the variable of that name. A constant is a number, a boolean or nil. */
-export type Term = Span & ({ readonly kind: 'variable' | 'function' | 'text' | 'constant'; readonly name: string } | { readonly kind: 'group'; readonly pipeline: Pipeline });
+export type Term = Span &
+  (
+    | { readonly kind: 'variable' | 'function' | 'text' | 'constant'; readonly name: string }
+    | { readonly kind: 'group'; readonly pipeline: Pipeline }
+  );
 
 /** A term and the fields after it, as in `$.Values.a`. */
 export interface Operand extends Span {
@@ -30,7 +34,10 @@ export interface Block {
   readonly otherwise: Node[];
 }
 
-export type Node = Block | { readonly kind: 'action'; readonly pipeline: Pipeline } | { readonly kind: 'template'; readonly name: string; readonly pipeline: Pipeline };
+export type Node =
+  | Block
+  | { readonly kind: 'action'; readonly pipeline: Pipeline }
+  | { readonly kind: 'template'; readonly name: string; readonly pipeline: Pipeline };
 
 export interface Template {
   readonly body: readonly Node[];
@@ -53,14 +60,20 @@ interface Frame {
   readonly isChained?: boolean;
 }
 
-const TOKEN = /\s*(-?\}\}|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|`[^`]*`|'(?:\\.|[^'\\\n])*'|:=|[-+]?\d[\w.]*|[.$]?[\p{L}\p{N}_]+|\S)/uy;
+const TOKEN =
+  /\s*(-?\}\}|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|`[^`]*`|'(?:\\.|[^'\\\n])*'|:=|[-+]?\d[\w.]*|[.$]?[\p{L}\p{N}_]+|\S)/uy;
 const MAX_NESTING = 200;
 
 export function parseTemplate(source: string): Template {
-  const template = { body: [] as Node[], defines: [] as Template['defines'][number][], commands: [] as Command[], texts: [] as Span[] };
+  const template = {
+    body: [] as Node[],
+    defines: [] as Template['defines'][number][],
+    commands: [] as Command[],
+    texts: [] as Span[],
+  };
   const stack: Frame[] = [{ nodes: template.body }];
   let openDefines = 0;
-  for (let at = 0; at < source.length; ) {
+  for (let at = 0; at < source.length;) {
     const open = source.indexOf('{{', at);
     if (openDefines === 0) template.texts.push({ start: at, end: open < 0 ? source.length : open });
     if (open < 0) break;
@@ -120,7 +133,11 @@ function readPipeline(rest: Token[], all: Command[], depth: number): Pipeline {
   }
   const filled = commands.filter(({ length }) => length > 0);
   all.push(...filled);
-  return { variables: assigned.map(({ text }) => text).filter((text) => text.startsWith('$')), declares: operator === ':=', commands: filled };
+  return {
+    variables: assigned.map(({ text }) => text).filter((text) => text.startsWith('$')),
+    declares: operator === ':=',
+    commands: filled,
+  };
 }
 
 function readOperand({ text, start, end }: Token, rest: Token[], all: Command[], depth: number): Operand {
@@ -131,7 +148,8 @@ function readOperand({ text, start, end }: Token, rest: Token[], all: Command[],
     term = { kind: 'group', pipeline, start, end: rest.pop()?.end ?? end };
   } else if (/^["`]/.test(text)) term = { kind: 'text', name: unquote(text), start, end };
   else if (/^[.$]/.test(text)) term = { kind: 'variable', name: text.startsWith('.') ? '.' : text, start, end };
-  else term = { kind: /^(?!(?:true|false|nil)$)[\p{L}_]/u.test(text) ? 'function' : 'constant', name: text, start, end };
+  else
+    term = { kind: /^(?!(?:true|false|nil)$)[\p{L}_]/u.test(text) ? 'function' : 'constant', name: text, start, end };
 
   let last = term.end;
   while (rest.at(-1)?.start === last && /^\../.test(rest[rest.length - 1].text)) {

@@ -31,7 +31,9 @@ export function verdictOn(reads: Reads | undefined, path: FieldPath): Verdict {
     reads.isChart && byAnyKey === 'read' ? 'maybe' : byAnyKey,
     reads.isWhole ? 'maybe' : 'unread',
     // helm hands `global` down to every subchart.
-    ...(reads.isChart && step === 'global' ? [...reads.keys.values()].filter(({ isChart }) => isChart).map((subchart) => verdictOn(subchart, path)) : []),
+    ...(reads.isChart && step === 'global'
+      ? [...reads.keys.values()].filter(({ isChart }) => isChart).map((subchart) => verdictOn(subchart, path))
+      : []),
   ];
   return verdicts.includes('read') ? 'read' : verdicts.includes('maybe') ? 'maybe' : 'unread';
 }

@@ -80,12 +80,24 @@ function commandEdits(command: Command): Edit[] {
   // The text that `tpl` gets is known only once helm runs.
   return [
     ...replacing(argument, `(?s)^.*${BEFORE_CALL}(?:${VOLATILE}|keys)\\b.*$`, '{{ fail }}', 'fail'),
-    ...replacing(argument, `(${ESCAPE})|(${BEFORE_CALL})(now)\\b`, '${2}\0${3}${1}', 'shift', ` | replace "\\x00now" ${JSON.stringify(LATER)} | replace "\\x00" ""`),
+    ...replacing(
+      argument,
+      `(${ESCAPE})|(${BEFORE_CALL})(now)\\b`,
+      '${2}\0${3}${1}',
+      'shift',
+      ` | replace "\\x00now" ${JSON.stringify(LATER)} | replace "\\x00" ""`,
+    ),
   ];
 }
 
 /** Has helm pass an operand through a regular expression, and then through `pipe`. */
-function replacing({ start, end }: Operand, pattern: string, replacement: string, only?: Volatility, pipe = ''): Edit[] {
+function replacing(
+  { start, end }: Operand,
+  pattern: string,
+  replacement: string,
+  only?: Volatility,
+  pipe = '',
+): Edit[] {
   return [
     { start, end: start, text: `(regexReplaceAll ${JSON.stringify(pattern)} `, only },
     { start: end, end, text: ` ${JSON.stringify(replacement)}${pipe})`, only },

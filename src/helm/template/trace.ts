@@ -30,14 +30,22 @@ export function traceReads(chart: TracedChart, snippets: readonly string[]): Rea
     for (const path of switches) path.reduce(readsBelow, reads);
     const inner = new Container();
     for (const [key, subchart] of subcharts) inner.add(key, [contextOf(subchart, readsBelow(reads, key))]);
-    const context = new Container().add('Values', [reads]).add('Subcharts', [inner]).add('Template', [new Container().add('BasePath', [BASE_PATH])]);
+    const context = new Container()
+      .add('Values', [reads])
+      .add('Subcharts', [inner])
+      .add('Template', [new Container().add('BasePath', [BASE_PATH])]);
     entries.push(...templates.map((template): [Template, Container] => [template, context]));
     return context;
   };
   contextOf(chart, root);
-  tracer.defines = groupBy(entries.flatMap(([{ defines }]) => defines), ({ name }) => name);
+  tracer.defines = groupBy(
+    entries.flatMap(([{ defines }]) => defines),
+    ({ name }) => name,
+  );
   for (const [{ body }, context] of entries) tracer.enter(body, [context]);
-  if (tracer.tplContext.length > 0) for (const snippet of [...snippets, ...tracer.tplLiterals]) tracer.enter(parseTemplate(snippet).body, tracer.tplContext);
+  if (tracer.tplContext.length > 0)
+    for (const snippet of [...snippets, ...tracer.tplLiterals])
+      tracer.enter(parseTemplate(snippet).body, tracer.tplContext);
   if (tracer.gaveUp) consume(entries.map(([, context]) => context));
   return root;
 }
@@ -85,7 +93,8 @@ class Tracer {
     const flow = this.pipeline(pipeline, scope);
     const head = pipeline.commands.at(-1)?.[0].term;
     // A merge whose result is thrown away is made for its effect on the first dict.
-    const isMergeInPlace = pipeline.variables[0] === '$_' && head?.kind === 'function' && plainName(head.name).startsWith('merge');
+    const isMergeInPlace =
+      pipeline.variables[0] === '$_' && head?.kind === 'function' && plainName(head.name).startsWith('merge');
     if (pipeline.variables.length === 0 || isMergeInPlace) consume(flow);
     bind(pipeline, flow, scope);
   }
@@ -107,7 +116,8 @@ class Tracer {
     if (name.startsWith('print') && args.flat().includes(BASE_PATH)) return [BASE_PATH];
     const result = applyFunction(name, args);
     const target = operands[0]?.term;
-    if (plainName(name).startsWith('merge') && target?.kind === 'variable' && operands[0].fields.length === 0) widen(scope, target.name, result);
+    if (plainName(name).startsWith('merge') && target?.kind === 'variable' && operands[0].fields.length === 0)
+      widen(scope, target.name, result);
     return result;
   }
 
@@ -124,7 +134,8 @@ class Tracer {
   private call(names: Flow, dot: Flow): Flow {
     for (const name of namesIn(names)) {
       // A whole file, which is traced anyway with the chart as its dot.
-      if (name === BASE_PATH && dot.every((item) => item instanceof Container && item.entries.has('Subcharts'))) continue;
+      if (name === BASE_PATH && dot.every((item) => item instanceof Container && item.entries.has('Subcharts')))
+        continue;
       const defines = name === undefined ? undefined : this.defines.get(name);
       if (name === undefined || !defines || this.calls.filter((other) => other === name).length >= MAX_RECURSION) {
         consume(dot);
@@ -142,11 +153,14 @@ class Tracer {
 
   /** Equal for two flows that lead a template to the same values. */
   private keyOf(flow: Flow, depth: number): string {
-    return flow.map((item) => {
-      if (item instanceof Container && depth > 0) return `{${[...item.entries].map(([key, inner]) => `${key}:${this.keyOf(inner, depth - 1)}`)}}`;
-      if (!this.ids.has(item)) this.ids.set(item, this.ids.size);
-      return this.ids.get(item);
-    }).join();
+    return flow
+      .map((item) => {
+        if (item instanceof Container && depth > 0)
+          return `{${[...item.entries].map(([key, inner]) => `${key}:${this.keyOf(inner, depth - 1)}`)}}`;
+        if (!this.ids.has(item)) this.ids.set(item, this.ids.size);
+        return this.ids.get(item);
+      })
+      .join();
   }
 }
 

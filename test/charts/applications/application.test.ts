@@ -15,14 +15,21 @@ test("it goes into Argo CD's namespace and the app's project, which admits its s
   new ArgoCd(app, 'argocd', { namespace: 'gitops' });
   const { application, find, tree } = build({ namespace: 'shop' }, app);
   expect(Object.keys(tree)).toContain('apps/application_gitops_shop.yaml');
-  expect(application.spec).toMatchObject({ project: 'gitops', source, destination: { server: 'https://kubernetes.default.svc', namespace: 'shop' }, syncPolicy: { automated: { prune: true } } });
+  expect(application.spec).toMatchObject({
+    project: 'gitops',
+    source,
+    destination: { server: 'https://kubernetes.default.svc', namespace: 'shop' },
+    syncPolicy: { automated: { prune: true } },
+  });
   expect(find('AppProject').spec.sourceRepos).toContain(source.repoURL);
   expect(find('Namespace', 'shop')).toBeDefined();
 });
 
 test('removing it deletes nothing, unless asked to', () => {
   expect(build({}).application.metadata.finalizers).toBeUndefined();
-  expect(build({ cascadeDelete: true }).application.metadata.finalizers).toEqual(['resources-finalizer.argocd.argoproj.io']);
+  expect(build({ cascadeDelete: true }).application.metadata.finalizers).toEqual([
+    'resources-finalizer.argocd.argoproj.io',
+  ]);
 });
 
 test.each([
@@ -44,7 +51,15 @@ test.each([
 });
 
 test('it takes several sources', () => {
-  const sources = [{ repoURL: 'https://charts.example.com', chart: 'shop', targetRevision: '1.0.0', helm: { valuesObject: { removed: null } } }, { ...source, ref: 'values' }];
+  const sources = [
+    {
+      repoURL: 'https://charts.example.com',
+      chart: 'shop',
+      targetRevision: '1.0.0',
+      helm: { valuesObject: { removed: null } },
+    },
+    { ...source, ref: 'values' },
+  ];
   const { application, find } = build({ source: undefined, sources });
   expect(application.spec.sources).toEqual(sources);
   expect(find('AppProject').spec.sourceRepos).toEqual(expect.arrayContaining(sources.map(({ repoURL }) => repoURL)));
@@ -52,9 +67,15 @@ test('it takes several sources', () => {
 
 test('in another cluster its namespace is created there, not here', () => {
   const app = testApp(REPO_PROPS);
-  const cluster = new RemoteCluster(app, 'edge', { server: 'https://edge.example.com/', awsAuthConfig: { clusterName: 'edge' } });
+  const cluster = new RemoteCluster(app, 'edge', {
+    server: 'https://edge.example.com/',
+    awsAuthConfig: { clusterName: 'edge' },
+  });
   const { application, find } = build({ cluster, namespace: 'shop' }, app);
-  expect(application.spec).toMatchObject({ destination: { server: 'https://edge.example.com', namespace: 'shop' }, syncPolicy: { syncOptions: ['CreateNamespace=true'] } });
+  expect(application.spec).toMatchObject({
+    destination: { server: 'https://edge.example.com', namespace: 'shop' },
+    syncPolicy: { syncOptions: ['CreateNamespace=true'] },
+  });
   expect(find('AppProject').spec.destinations).toContainEqual({ server: 'https://edge.example.com', namespace: '*' });
   expect(find('Namespace', 'shop')).toBeUndefined();
   expect(build({ cluster: { name: 'edge' } }).application.spec.destination).toEqual({ name: 'edge' });

@@ -24,17 +24,34 @@ function build(props) {
 }
 
 test('it is a local Secret whose config is JSON, whatever the token holds', () => {
-  const { tree, secret, fields, config } = build({ token, certificateAuthority: 'bundle.pem', namespaces: ['a', 'b'], clusterResources: true, labels: { tier: 'edge' } });
-  expect(Object.keys(tree).filter((path) => path.includes('cluster-edge'))).toEqual(['30-secret_argocd_cluster-edge.secret.yml']);
+  const { tree, secret, fields, config } = build({
+    token,
+    certificateAuthority: 'bundle.pem',
+    namespaces: ['a', 'b'],
+    clusterResources: true,
+    labels: { tier: 'edge' },
+  });
+  expect(Object.keys(tree).filter((path) => path.includes('cluster-edge'))).toEqual([
+    '30-secret_argocd_cluster-edge.secret.yml',
+  ]);
   expect(secret.metadata.labels).toEqual({ tier: 'edge', 'argocd.argoproj.io/secret-type': 'cluster' });
   expect(fields).toEqual({ name: 'edge', server, namespaces: 'a,b', clusterResources: 'true' });
   expect(config).toEqual({ bearerToken: TOKEN, tlsClientConfig: { insecure: false, caData: btoa(CERTIFICATE) } });
 });
 
 test('it takes a client certificate or a program', () => {
-  const clientCertificate = { certificate: SecretValue.fromFile('client.crt'), key: SecretValue.fromFile('client.key') };
-  expect(build({ clientCertificate }).config.tlsClientConfig).toMatchObject({ certData: btoa(CERTIFICATE), keyData: btoa(KEY) });
-  expect(build({ execProviderConfig: { command: 'argocd-k8s-auth', args: ['azure'], env: { AZURE_CLIENT_SECRET: token } } }).config.execProviderConfig).toEqual({
+  const clientCertificate = {
+    certificate: SecretValue.fromFile('client.crt'),
+    key: SecretValue.fromFile('client.key'),
+  };
+  expect(build({ clientCertificate }).config.tlsClientConfig).toMatchObject({
+    certData: btoa(CERTIFICATE),
+    keyData: btoa(KEY),
+  });
+  expect(
+    build({ execProviderConfig: { command: 'argocd-k8s-auth', args: ['azure'], env: { AZURE_CLIENT_SECRET: token } } })
+      .config.execProviderConfig,
+  ).toEqual({
     command: 'argocd-k8s-auth',
     args: ['azure'],
     env: { AZURE_CLIENT_SECRET: TOKEN },
@@ -81,12 +98,30 @@ describeWith([...API_SERVER_PROGRAMS, 'ARGOSMITH_ARGOCD'], 'real Argo CD', () =>
     new RemoteCluster(app, 'edge', { server: api.url, token, certificateAuthority: api.caFile });
     api.mustKubectl(['apply', '-f', synth(app).destination.path]);
     // The server writes this key when it first starts.
-    api.mustKubectl(['patch', 'secret', 'argocd-secret', '-n', 'argocd', '-p', '{"stringData":{"server.secretkey":"key"}}']);
+    api.mustKubectl([
+      'patch',
+      'secret',
+      'argocd-secret',
+      '-n',
+      'argocd',
+      '-p',
+      '{"stringData":{"server.secretkey":"key"}}',
+    ]);
 
     const HOME = tempFolder();
     const kubeconfig = join(HOME, 'edge');
-    mustRun(process.env.ARGOSMITH_ARGOCD, ['admin', 'cluster', 'kubeconfig', api.url, kubeconfig, `--kubeconfig=${api.kubeconfig}`, '-n', 'argocd'], { env: { HOME } });
+    mustRun(
+      process.env.ARGOSMITH_ARGOCD,
+      ['admin', 'cluster', 'kubeconfig', api.url, kubeconfig, `--kubeconfig=${api.kubeconfig}`, '-n', 'argocd'],
+      { env: { HOME } },
+    );
     expect(readFileSync(kubeconfig, 'utf8')).not.toContain('insecure');
-    expect(mustRun('kubectl', [`--kubeconfig=${kubeconfig}`, 'auth', 'whoami', '-o', 'jsonpath={.status.userInfo.username}'], { env: { HOME } })).toBe('admin');
+    expect(
+      mustRun(
+        'kubectl',
+        [`--kubeconfig=${kubeconfig}`, 'auth', 'whoami', '-o', 'jsonpath={.status.userInfo.username}'],
+        { env: { HOME } },
+      ),
+    ).toBe('admin');
   }, 300_000);
 });

@@ -3,11 +3,26 @@ import { chartOf, synth } from '../../support/app';
 import { WILDCARD_TLS, platform, valuesOf, waveOf } from './support';
 
 test('a gateway has its own pods, with its certificate in their namespace', () => {
-  const { find } = synth(platform({}, { namespace: 'edge', hosts: ['shop.example.com'], tls: { issuerRef: { name: 'acme' } }, internalSubnet: '007' }).app);
-  expect(find('Certificate')).toMatchObject({ metadata: { namespace: 'edge' }, spec: { dnsNames: ['shop.example.com'], secretName: 'public-tls', issuerRef: { name: 'acme', kind: 'ClusterIssuer' } } });
+  const { find } = synth(
+    platform(
+      {},
+      { namespace: 'edge', hosts: ['shop.example.com'], tls: { issuerRef: { name: 'acme' } }, internalSubnet: '007' },
+    ).app,
+  );
+  expect(find('Certificate')).toMatchObject({
+    metadata: { namespace: 'edge' },
+    spec: {
+      dnsNames: ['shop.example.com'],
+      secretName: 'public-tls',
+      issuerRef: { name: 'acme', kind: 'ClusterIssuer' },
+    },
+  });
   expect(find('Gateway').spec).toMatchObject({
     selector: { app: 'public', istio: 'public' },
-    servers: [{ port: { number: 80 }, tls: { httpsRedirect: true } }, { port: { number: 443 }, hosts: ['shop.example.com'], tls: { credentialName: 'public-tls' } }],
+    servers: [
+      { port: { number: 80 }, tls: { httpsRedirect: true } },
+      { port: { number: 443 }, hosts: ['shop.example.com'], tls: { credentialName: 'public-tls' } },
+    ],
   });
   const pods = find('Application', 'public-gateway');
   expect(pods.spec.destination.namespace).toBe('edge');
@@ -19,20 +34,30 @@ test('a gateway has its own pods, with its certificate in their namespace', () =
 });
 
 test('the Certificate, the HSTS filter and the access log can each be left out', () => {
-  const { objects, find } = synth(platform({}, { tls: { existingSecret: 'wildcard' }, hsts: false, accessLog: false }).app);
+  const { objects, find } = synth(
+    platform({}, { tls: { existingSecret: 'wildcard' }, hsts: false, accessLog: false }).app,
+  );
   expect(objects.filter(({ kind }) => ['Certificate', 'EnvoyFilter', 'Telemetry'].includes(kind))).toEqual([]);
   expect(find('Gateway').spec.servers[1].tls.credentialName).toBe('wildcard');
 });
 
 test('a route goes into the given chart, which then waits for the mesh', () => {
   const { app, gateway } = platform();
-  const shop = chartOf(app, 'shop', [{ apiVersion: 'v1', kind: 'Service', metadata: { name: 'web' }, spec: { ports: [{ port: 80 }] } }]);
+  const shop = chartOf(app, 'shop', [
+    { apiVersion: 'v1', kind: 'Service', metadata: { name: 'web' }, spec: { ports: [{ port: 80 }] } },
+  ]);
   gateway.route(shop, { hostname: 'shop.example.com', service: 'web', port: 80 });
-  chartOf(app, 'later', [{ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'later' } }]).addDependency(shop);
+  chartOf(app, 'later', [{ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'later' } }]).addDependency(
+    shop,
+  );
   const { find } = synth(app);
   expect(find('VirtualService')).toMatchObject({
     metadata: { namespace: 'shop' },
-    spec: { hosts: ['shop.example.com'], gateways: ['istio-system/public'], http: [{ route: [{ destination: { host: 'web', port: { number: 80 } } }] }] },
+    spec: {
+      hosts: ['shop.example.com'],
+      gateways: ['istio-system/public'],
+      http: [{ route: [{ destination: { host: 'web', port: { number: 80 } } }] }],
+    },
   });
   expect(waveOf(find('Application', 'shop'))).toBeGreaterThan(waveOf(find('Application', 'istio-config')));
 });

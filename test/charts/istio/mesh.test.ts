@@ -16,32 +16,55 @@ test('each stage is in a later wave than what it needs', () => {
 
 test('by default mutual TLS is strict, tracing is off, and webhook drift is ignored', () => {
   const { find } = build({ namespace: 'mesh' });
-  expect(find('PeerAuthentication')).toMatchObject({ metadata: { namespace: 'mesh' }, spec: { mtls: { mode: 'STRICT' } } });
+  expect(find('PeerAuthentication')).toMatchObject({
+    metadata: { namespace: 'mesh' },
+    spec: { mtls: { mode: 'STRICT' } },
+  });
   expect(valuesOf(find('Application', 'istiod')).meshConfig.enableTracing).toBe(false);
   expect(find('Telemetry', 'mesh-default')).toBeUndefined();
   for (const name of ['istio-base', 'istiod']) {
     expect(valuesOf(find('Application', name)).global.istioNamespace).toBe('mesh');
-    expect(find('Application', name).spec.ignoreDifferences).toMatchObject([{ kind: 'ValidatingWebhookConfiguration' }]);
+    expect(find('Application', name).spec.ignoreDifferences).toMatchObject([
+      { kind: 'ValidatingWebhookConfiguration' },
+    ]);
   }
 });
 
-test.each(['zipkin.tracing:9411', 'zipkin.tracing.svc:9411', 'zipkin.tracing.svc.cluster.local:9411'])("%s becomes a provider beside the user's", (zipkinAddress) => {
-  const own = { name: 'authz', envoyExtAuthzHttp: { service: 'authz.auth.svc.cluster.local', port: 80 } };
-  const { find } = build({ tracing: { zipkinAddress, sampling: 5 }, values: { meshConfig: { extensionProviders: [own] } } });
-  expect(valuesOf(find('Application', 'istiod')).meshConfig.extensionProviders).toEqual([{ name: 'zipkin', zipkin: { service: 'zipkin.tracing.svc.cluster.local', port: 9411 } }, own]);
-  expect(find('Telemetry', 'mesh-default').spec).toEqual({ tracing: [{ providers: [{ name: 'zipkin' }], randomSamplingPercentage: 5 }] });
-});
+test.each(['zipkin.tracing:9411', 'zipkin.tracing.svc:9411', 'zipkin.tracing.svc.cluster.local:9411'])(
+  "%s becomes a provider beside the user's",
+  (zipkinAddress) => {
+    const own = { name: 'authz', envoyExtAuthzHttp: { service: 'authz.auth.svc.cluster.local', port: 80 } };
+    const { find } = build({
+      tracing: { zipkinAddress, sampling: 5 },
+      values: { meshConfig: { extensionProviders: [own] } },
+    });
+    expect(valuesOf(find('Application', 'istiod')).meshConfig.extensionProviders).toEqual([
+      { name: 'zipkin', zipkin: { service: 'zipkin.tracing.svc.cluster.local', port: 9411 } },
+      own,
+    ]);
+    expect(find('Telemetry', 'mesh-default').spec).toEqual({
+      tracing: [{ providers: [{ name: 'zipkin' }], randomSamplingPercentage: 5 }],
+    });
+  },
+);
 
 test("a collector outside the cluster goes into the proxies' settings", () => {
   const { find } = build({ tracing: { zipkinAddress: 'traces.example.com:9411' } });
   const { meshConfig } = valuesOf(find('Application', 'istiod'));
-  expect(meshConfig).toMatchObject({ enableTracing: true, defaultConfig: { tracing: { zipkin: { address: 'traces.example.com:9411' }, sampling: 1 } } });
+  expect(meshConfig).toMatchObject({
+    enableTracing: true,
+    defaultConfig: { tracing: { zipkin: { address: 'traces.example.com:9411' }, sampling: 1 } },
+  });
   expect(meshConfig.extensionProviders).toBeUndefined();
 });
 
 test("gateways take the mesh's version and repository", () => {
   const { find } = build({ chart: { version: '1.30.3', repo: 'oci://registry.example.com/istio' } });
-  expect(find('Application', 'public-gateway').spec.source).toMatchObject({ repoURL: 'registry.example.com/istio', chart: 'gateway', targetRevision: '1.30.3' });
+  expect(find('Application', 'public-gateway').spec.source).toMatchObject({
+    repoURL: 'registry.example.com/istio',
+    chart: 'gateway',
+    targetRevision: '1.30.3',
+  });
 });
 
 test.each([

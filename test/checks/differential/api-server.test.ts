@@ -24,13 +24,23 @@ describeWith(API_SERVER_PROGRAMS, 'the schema and API rules against a real API s
 
   test('both take the objects that the mutants start from', async () => {
     expect(new Set(objects.map(({ kind }) => kind)).size).toBeGreaterThanOrEqual(15);
-    const result = await compare(server, objects.map((object) => ({ object, change: object.kind })), crds);
+    const result = await compare(
+      server,
+      objects.map((object) => ({ object, change: object.kind })),
+      crds,
+    );
     expect(result).toEqual({ accepted: objects.length, refused: 0, misses: [], falseAlarms: [] });
   });
 
   test('we catch at least 95% of what it refuses, and refuse nothing that it takes', async () => {
     const { refused, accepted, misses, falseAlarms } = await compare(server, mutants(objects, SEED, COUNT), crds);
-    if (process.env.DIFFERENTIAL_COUNT) console.log([...misses, `refused ${refused}, missed ${misses.length}; accepted ${accepted}, false alarms ${falseAlarms.length}`].join('\n'));
+    if (process.env.DIFFERENTIAL_COUNT)
+      console.log(
+        [
+          ...misses,
+          `refused ${refused}, missed ${misses.length}; accepted ${accepted}, false alarms ${falseAlarms.length}`,
+        ].join('\n'),
+      );
     expect(falseAlarms).toEqual([]);
     expect(Math.min(refused, accepted)).toBeGreaterThan(COUNT / 5);
     expect(misses.length / refused).toBeLessThanOrEqual(0.05);

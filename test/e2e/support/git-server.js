@@ -20,10 +20,20 @@ createServer({ key: readFileSync(keyFile), cert: readFileSync(certFile) }, (requ
     CONTENT_TYPE: request.headers['content-type'],
     HTTP_CONTENT_ENCODING: request.headers['content-encoding'],
   };
-  const backend = execFile('git', ['http-backend'], { env, encoding: 'buffer', maxBuffer: Infinity }, (_error, output) => {
-    const end = output.indexOf('\r\n\r\n');
-    const { Status = '200', ...headers } = Object.fromEntries(output.toString('latin1', 0, end).split('\r\n').map((line) => line.split(': ')));
-    response.writeHead(parseInt(Status), headers).end(output.subarray(end + 4));
-  });
+  const backend = execFile(
+    'git',
+    ['http-backend'],
+    { env, encoding: 'buffer', maxBuffer: Infinity },
+    (_error, output) => {
+      const end = output.indexOf('\r\n\r\n');
+      const { Status = '200', ...headers } = Object.fromEntries(
+        output
+          .toString('latin1', 0, end)
+          .split('\r\n')
+          .map((line) => line.split(': ')),
+      );
+      response.writeHead(parseInt(Status), headers).end(output.subarray(end + 4));
+    },
+  );
   request.pipe(backend.stdin).on('error', () => {});
 }).listen(port, '127.0.0.1');

@@ -15,7 +15,10 @@ const pods = new Map();
 
 /** Gives undefined for an object that is not there. */
 async function api(method, path, body) {
-  const headers = { authorization: `Bearer ${token}`, 'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json' };
+  const headers = {
+    authorization: `Bearer ${token}`,
+    'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json',
+  };
   const response = await fetch(url + path, { method, headers, body: body && JSON.stringify(body) });
   const answer = await response.json();
   if (response.ok || response.status === 404) return response.ok ? answer : undefined;
@@ -35,15 +38,23 @@ class Pod {
 
   async run() {
     const { metadata, spec } = this.pod;
-    await api('POST', `${this.path}/binding`, { metadata: { name: metadata.name }, target: { kind: 'Node', name: NODE } });
+    await api('POST', `${this.path}/binding`, {
+      metadata: { name: metadata.name },
+      target: { kind: 'Node', name: NODE },
+    });
     if (spec.containers[0].image.endsWith(':stuck')) return;
     for (const { claimName } of (spec.volumes ?? []).flatMap((volume) => volume.persistentVolumeClaim ?? [])) {
       const claim = `/api/v1/namespaces/${metadata.namespace}/persistentvolumeclaims/${claimName}/status`;
-      await this.until(async () => (await api('PATCH', claim, { status: { phase: 'Bound' } })) ?? Promise.reject(new Error(`waits for claim ${claimName}`)));
+      await this.until(
+        async () =>
+          (await api('PATCH', claim, { status: { phase: 'Bound' } })) ??
+          Promise.reject(new Error(`waits for claim ${claimName}`)),
+      );
     }
     if (imageOf(spec.containers[0].image, programs) && !NOT_RUN.test(metadata.name)) await this.runForReal();
     await this.report(this.isJob ? 'Succeeded' : 'Running');
-    while (this.volumes && !this.isJob && !this.stopped) await sleep(3000).then(() => writeVolumes(api, this.pod, this.folder));
+    while (this.volumes && !this.isJob && !this.stopped)
+      await sleep(3000).then(() => writeVolumes(api, this.pod, this.folder));
   }
 
   async runForReal() {
@@ -54,7 +65,11 @@ class Pod {
     if (this.isJob) return Promise.all(spec.containers.map((container) => this.keepRunning(container, true)));
     // In a rollout, the old pod must give up its ports.
     const nameOf = ({ labels }) => labels['app.kubernetes.io/name'];
-    await Promise.all([...pods.values()].filter((other) => other !== this && nameOf(other.pod.metadata) === nameOf(metadata)).map((other) => other.stop()));
+    await Promise.all(
+      [...pods.values()]
+        .filter((other) => other !== this && nameOf(other.pod.metadata) === nameOf(metadata))
+        .map((other) => other.stop()),
+    );
     for (const container of spec.containers) this.keepRunning(container, false).catch(() => {});
     for (const container of spec.containers) await this.until(() => this.probe(container));
   }
@@ -63,7 +78,12 @@ class Pod {
     const { hostname, port } = new URL(url);
     for (let pause = 2000; ; pause = Math.min(2 * pause, 120_000)) {
       const own = await this.until(() => variablesOf(api, this.pod, container));
-      const env = { HOSTNAME: this.pod.metadata.name, KUBERNETES_SERVICE_HOST: hostname, KUBERNETES_SERVICE_PORT: port, ...own };
+      const env = {
+        HOSTNAME: this.pod.metadata.name,
+        KUBERNETES_SERVICE_HOST: hostname,
+        KUBERNETES_SERVICE_PORT: port,
+        ...own,
+      };
       const child = startContainer(container, imageOf(container.image, programs), env, this.volumes, this.folder);
       this.children.add(child);
       const [code] = await once(child, 'exit');
@@ -96,8 +116,13 @@ class Pod {
   }
 
   report(phase) {
-    const conditions = [{ type: 'Ready', status: phase === 'Running' ? 'True' : 'False', lastTransitionTime: new Date().toISOString() }];
-    return api('PATCH', `${this.path}/status`, { metadata: { uid: this.pod.metadata.uid }, status: { phase, conditions, podIP: POD_IP, podIPs: [{ ip: POD_IP }] } });
+    const conditions = [
+      { type: 'Ready', status: phase === 'Running' ? 'True' : 'False', lastTransitionTime: new Date().toISOString() },
+    ];
+    return api('PATCH', `${this.path}/status`, {
+      metadata: { uid: this.pod.metadata.uid },
+      status: { phase, conditions, podIP: POD_IP, podIPs: [{ ip: POD_IP }] },
+    });
   }
 
   stop() {

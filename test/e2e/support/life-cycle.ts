@@ -19,37 +19,64 @@ export function lifeCycle(install) {
   const charts = {
     storage: [[claim('data'), widgetCrd()]],
     db: [[deployment('db', { image: STUCK, claim: 'data' })], { needs: ['storage'] }],
-    web: [[deployment('web'), configMap('settings'), configMap('old'), secret('token', { token: 'a-local-secret-value' })], { needs: ['db'] }],
+    web: [
+      [deployment('web'), configMap('settings'), configMap('old'), secret('token', { token: 'a-local-secret-value' })],
+      { needs: ['db'] },
+    ],
   };
-  const source = (scope = 'app') => [
-    `new ArgoCd(${scope}, 'argocd', { hostname: 'argocd.example.com', ingress: { controller: 'traefik' }, ${[world.access, install, ...argoProps].filter(Boolean)} });`,
-    ...Object.entries(charts).map(([id, [objects, props]]) => chartSource(id, objects, { ...props, scope })),
-  ].join('\n');
+  const source = (scope = 'app') =>
+    [
+      `new ArgoCd(${scope}, 'argocd', { hostname: 'argocd.example.com', ingress: { controller: 'traefik' }, ${[world.access, install, ...argoProps].filter(Boolean)} });`,
+      ...Object.entries(charts).map(([id, [objects, props]]) => chartSource(id, objects, { ...props, scope })),
+    ].join('\n');
   const push = () => world.push(source());
-  const synced = (...more) => world.synced(['root', 'root-resources', ...more, ...Object.keys(charts).filter((id) => !charts[id][1]?.bootstrap)]);
+  const synced = (...more) =>
+    world.synced(['root', 'root-resources', ...more, ...Object.keys(charts).filter((id) => !charts[id][1]?.bootstrap)]);
   const get = (kind, name, namespace = 'demo') => world.server.get(kind, name, '-n', namespace);
-  const exists = (kind, name, namespace = 'demo') => world.server.mustKubectl(['get', kind, name, '-n', namespace, '--ignore-not-found']) !== '';
-  const uids = (kinds) => world.server.get(kinds, '-A').items.map(({ kind, metadata }) => `${kind} ${metadata.name} ${metadata.uid} ${metadata.deletionTimestamp}`);
+  const exists = (kind, name, namespace = 'demo') =>
+    world.server.mustKubectl(['get', kind, name, '-n', namespace, '--ignore-not-found']) !== '';
+  const uids = (kinds) =>
+    world.server
+      .get(kinds, '-A')
+      .items.map(({ kind, metadata }) => `${kind} ${metadata.name} ${metadata.uid} ${metadata.deletionTimestamp}`);
   const operationOf = (name) => world.applications()[name].status.operationState;
   const cli = (...args) => world.project.cli(args);
   const succeeds = ({ status, output }) => expect(status === 0 || output).toBe(true);
 
   const argocd = (home, args, isTrusted = true) => {
     const ca = tempFolder({ 'ca.pem': isTrusted ? decoded(get('secret', 'argocd-tls', 'argocd'))['tls.crt'] : '' });
-    return run(process.env.ARGOSMITH_ARGOCD, args, { input: 'n\n', timeout: 60_000, env: { HOME: home, XDG_CONFIG_HOME: home, SSL_CERT_FILE: `${ca}/ca.pem`, SSL_CERT_DIR: ca } });
+    return run(process.env.ARGOSMITH_ARGOCD, args, {
+      input: 'n\n',
+      timeout: 60_000,
+      env: { HOME: home, XDG_CONFIG_HOME: home, SSL_CERT_FILE: `${ca}/ca.pem`, SSL_CERT_DIR: ca },
+    });
   };
   const login = (password, flags = [], home = tempFolder(), isTrusted = true) =>
-    argocd(home, ['login', `argocd.example.com:${traefik.httpsPort}`, '--username=admin', `--password=${password}`, ...flags], isTrusted);
-  const loggedIn = (...args) => world.until(() => expect(login(...args)).toMatchObject({ status: 0, output: expect.stringContaining('logged in successfully') }), 90);
+    argocd(
+      home,
+      ['login', `argocd.example.com:${traefik.httpsPort}`, '--username=admin', `--password=${password}`, ...flags],
+      isTrusted,
+    );
+  const loggedIn = (...args) =>
+    world.until(
+      () =>
+        expect(login(...args)).toMatchObject({ status: 0, output: expect.stringContaining('logged in successfully') }),
+      90,
+    );
 
   beforeAll(async () => (world = await startWorld()));
-  beforeEach(() => void process.stderr.write(`${new Date().toISOString().slice(11, 19)} ${expect.getState().currentTestName}\n`));
+  beforeEach(
+    () => void process.stderr.write(`${new Date().toISOString().slice(11, 19)} ${expect.getState().currentTestName}\n`),
+  );
   afterAll(() => Promise.all([traefik?.stop(), world?.stop()]));
 
   test('one kubectl apply starts Argo CD on a private repository, and a chart waits for the one it depends on', async () => {
     push();
     world.apply();
-    await world.until(() => expect(operationOf('root').message).toMatch(/waiting for healthy state of .*Application\/db/), 400);
+    await world.until(
+      () => expect(operationOf('root').message).toMatch(/waiting for healthy state of .*Application\/db/),
+      400,
+    );
     await world.until(() => expect(exists('deployment', 'db')).toBe(true));
     await sleep(10_000);
     expect(Object.keys(world.applications()).sort()).toEqual(['db', 'root', 'storage']);
@@ -60,7 +87,11 @@ export function lifeCycle(install) {
   });
 
   test("without Traefik's CRDs the root is synced, and they may arrive through Argo CD, in a push during the retries", async () => {
-    await world.until(() => expect(world.applications().root).toMatchObject({ status: { sync: { status: 'Synced' }, operationState: { phase: 'Succeeded' } } }));
+    await world.until(() =>
+      expect(world.applications().root).toMatchObject({
+        status: { sync: { status: 'Synced' }, operationState: { phase: 'Succeeded' } },
+      }),
+    );
     await world.until(() => expect(operationOf('root-resources').retryCount).toBeGreaterThan(0));
     const { startedAt } = operationOf('root-resources');
     // It would otherwise do the work that is under test.
@@ -70,7 +101,10 @@ export function lifeCycle(install) {
     charts.routes = [[middleware('compress')], { bootstrap: true }];
     push();
     await synced();
-    expect(world.applications()['root-resources'].status.history[0]).toMatchObject({ deployStartedAt: startedAt, revision: world.project.git('rev-parse', 'HEAD').trim() });
+    expect(world.applications()['root-resources'].status.history[0]).toMatchObject({
+      deployStartedAt: startedAt,
+      revision: world.project.git('rev-parse', 'HEAD').trim(),
+    });
     expect(get('middleware', 'compress').metadata.annotations[TRACKING]).toMatch(/^root-resources:/);
   });
 
@@ -85,14 +119,24 @@ export function lifeCycle(install) {
     expect(operations()).toEqual(before);
 
     const followed = Object.entries(world.project.dist()).filter(([path]) => !/99-seed|\.secret\.yml$/.test(path));
-    const wanted = objectsIn(Object.fromEntries(followed)).filter(({ metadata }) => !metadata.annotations?.['helm.sh/hook']);
-    const tracked = Object.values(world.applications()).flatMap(({ status }) => status.resources).filter(({ hook }) => !hook);
-    expect(tracked.map(({ kind, name }) => `${kind} ${name}`).sort()).toEqual(wanted.map(({ kind, metadata }) => `${kind} ${metadata.name}`).sort());
+    const wanted = objectsIn(Object.fromEntries(followed)).filter(
+      ({ metadata }) => !metadata.annotations?.['helm.sh/hook'],
+    );
+    const tracked = Object.values(world.applications())
+      .flatMap(({ status }) => status.resources)
+      .filter(({ hook }) => !hook);
+    expect(tracked.map(({ kind, name }) => `${kind} ${name}`).sort()).toEqual(
+      wanted.map(({ kind, metadata }) => `${kind} ${metadata.name}`).sort(),
+    );
     expect(cli('diff', '--live')).toMatchObject({ status: 0, stdout: expect.stringContaining('no differences') });
   });
 
   test('a change arrives, a removed object is pruned as diff foretold, a hand edit is healed, and a local Secret stays', async () => {
-    charts.web[0] = [deployment('web'), configMap('settings', { key: 'new' }), secret('token', { token: 'a-local-secret-value' })];
+    charts.web[0] = [
+      deployment('web'),
+      configMap('settings', { key: 'new' }),
+      secret('token', { token: 'a-local-secret-value' }),
+    ];
     argoProps.push("settings: { 'timeout.reconciliation': '170s' }");
     world.push(source(), () => expect(cli('diff', '--live').stdout).toContain('- ConfigMap demo/old  PRUNED'));
     await synced();
@@ -100,8 +144,22 @@ export function lifeCycle(install) {
     expect(get('configmap', 'argocd-cm', 'argocd').data['timeout.reconciliation']).toBe('170s');
 
     world.server.mustKubectl(['patch', 'configmap', 'settings', '-n', 'demo', '-p', '{"data":{"key":"by hand"}}']);
-    world.server.mustKubectl(['patch', 'application', 'root', '-n', 'argocd', '--type=merge', '-p', '{"spec":{"syncPolicy":{"retry":{"limit":1}}}}']);
-    await world.until(() => expect([get('configmap', 'settings').data.key, world.applications().root.spec.syncPolicy.retry.limit]).toEqual(['new', 30]));
+    world.server.mustKubectl([
+      'patch',
+      'application',
+      'root',
+      '-n',
+      'argocd',
+      '--type=merge',
+      '-p',
+      '{"spec":{"syncPolicy":{"retry":{"limit":1}}}}',
+    ]);
+    await world.until(() =>
+      expect([get('configmap', 'settings').data.key, world.applications().root.spec.syncPolicy.retry.limit]).toEqual([
+        'new',
+        30,
+      ]),
+    );
     expect(decoded(get('secret', 'token'))).toEqual({ token: 'a-local-secret-value' });
   });
 
@@ -119,7 +177,10 @@ export function lifeCycle(install) {
     const redis = get('secret', 'argocd-redis', 'argocd').data;
     push();
     world.apply();
-    expect(cli('apply', '--yes')).toMatchObject({ status: 0, stdout: expect.stringContaining('URL       https://argocd.example.com') });
+    expect(cli('apply', '--yes')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('URL       https://argocd.example.com'),
+    });
     await synced();
     for (const home of [grpc, web]) expect(argocd(home, ['app', 'list']).stdout).toContain('argocd/root ');
     expect(uids('pods')).toEqual(expect.arrayContaining(before));
@@ -145,23 +206,47 @@ export function lifeCycle(install) {
 
   test("a bootstrap chart's pending claim, stuck pod and post-install hook hold nothing up", async () => {
     charts.idle = [[claim('spare'), deployment('idle', { image: STUCK })], { bootstrap: true }];
-    charts.hooked = [[claim('backups'), deployment('hooked'), job('finish', { 'helm.sh/hook': 'post-install,post-upgrade' })], { bootstrap: true }];
+    charts.hooked = [
+      [claim('backups'), deployment('hooked'), job('finish', { 'helm.sh/hook': 'post-install,post-upgrade' })],
+      { bootstrap: true },
+    ];
     push();
     await synced();
     const hook = operationOf('root').syncResult.resources.find(({ name }) => name.startsWith('finish-'));
-    expect([hook.hookPhase, get('pvc', 'spare').status.phase, get('pvc', 'backups').status.phase]).toEqual(['Succeeded', 'Pending', 'Pending']);
+    expect([hook.hookPhase, get('pvc', 'spare').status.phase, get('pvc', 'backups').status.phase]).toEqual([
+      'Succeeded',
+      'Pending',
+      'Pending',
+    ]);
   });
 
   test("a workload waits for a bootstrap chart's custom resource, which outlives that dependency's coming and going", async () => {
-    const pushWith = (widgets, needs) => world.push([source(), chartSource('base', widgets.map((name) => widget(name)), { bootstrap: true }), chartSource('needy', [configMap('needy')], { needs })].join('\n'));
-    const owners = () => world.server.get('widgets', '-n', 'demo').items.map(({ metadata }) => metadata.annotations[TRACKING].split(':')[0]);
+    const pushWith = (widgets, needs) =>
+      world.push(
+        [
+          source(),
+          chartSource(
+            'base',
+            widgets.map((name) => widget(name)),
+            { bootstrap: true },
+          ),
+          chartSource('needy', [configMap('needy')], { needs }),
+        ].join('\n'),
+      );
+    const owners = () =>
+      world.server
+        .get('widgets', '-n', 'demo')
+        .items.map(({ metadata }) => metadata.annotations[TRACKING].split(':')[0]);
     world.push([source(), chartSource('base', [widget('old')], { bootstrap: true })].join('\n'));
     await synced();
     const [old] = uids('widgets');
 
     pushWith(['new', 'old'], ['base']);
     await synced('root-prerequisites', 'needy');
-    expect(get('widget', 'new').metadata.creationTimestamp <= get('application', 'needy', 'argocd').metadata.creationTimestamp).toBe(true);
+    expect(
+      get('widget', 'new').metadata.creationTimestamp <=
+        get('application', 'needy', 'argocd').metadata.creationTimestamp,
+    ).toBe(true);
     const both = uids('widgets');
     expect([owners(), both[1]]).toEqual([['root-prerequisites', 'root-prerequisites'], old]);
 
@@ -174,8 +259,15 @@ export function lifeCycle(install) {
     charts.broken = [[deployment('broken', { image: STUCK })]];
     charts.later = [[configMap('later')], { needs: ['broken'] }];
     push();
-    await world.until(() => expect([exists('deployment', 'broken'), world.applications().broken.status.health.status]).toEqual([true, 'Progressing']));
-    await world.until(() => expect(operationOf('root').message).toMatch(/waiting for healthy state of .*Application\/broken/));
+    await world.until(() =>
+      expect([exists('deployment', 'broken'), world.applications().broken.status.health.status]).toEqual([
+        true,
+        'Progressing',
+      ]),
+    );
+    await world.until(() =>
+      expect(operationOf('root').message).toMatch(/waiting for healthy state of .*Application\/broken/),
+    );
     delete charts.broken;
     charts.later = [[configMap('later')]];
     push();
@@ -211,7 +303,11 @@ export function lifeCycle(install) {
     push();
     expect(world.project.dist()['workloads/later/secret_demo_sealed.enc.yaml']).toMatch(/password: ENC\[/);
     succeeds(cli('apply', '--yes'));
-    await world.until(() => world.refresh() && expect(decoded(get('secret', 'sealed'))).toEqual({ password: 'only the cluster reads this: "ü"\n' }));
+    await world.until(
+      () =>
+        world.refresh() &&
+        expect(decoded(get('secret', 'sealed'))).toEqual({ password: 'only the cluster reads this: "ü"\n' }),
+    );
     await synced();
     expect(decoded(get('secret', 'token'))).toEqual({ token: 'a-local-secret-value' });
     expect(cli('diff', '--live').stdout).toContain('no differences');
@@ -229,7 +325,11 @@ export function lifeCycle(install) {
     await synced();
     expect(uids('namespaces,pvc,crds,secrets')).toEqual(before);
     expect([exists('deployment', 'other', 'other'), exists('deployment', 'idle')]).toEqual([false, false]);
-    expect([get('pvc', 'data'), get('deployment', 'db'), get('deployment', 'web')].map(({ metadata }) => metadata.annotations[TRACKING].split(':')[0])).toEqual(['volumes', 'database', 'site']);
+    expect(
+      [get('pvc', 'data'), get('deployment', 'db'), get('deployment', 'web')].map(
+        ({ metadata }) => metadata.annotations[TRACKING].split(':')[0],
+      ),
+    ).toEqual(['volumes', 'database', 'site']);
   });
 
   test("a move to several clusters loses nothing and picks up nothing of the other's", async () => {
@@ -238,17 +338,37 @@ export function lifeCycle(install) {
     const moved = `const prod = new Cluster(app, 'prod');\n${source('prod')}\nconst staging = new Cluster(app, 'staging');\nnew ArgoCd(staging, 'argocd');
       ${chartSource('theirs', [configMap('theirs')], { scope: 'staging', namespace: 'theirs' })}`;
     world.push(moved, () => succeeds(cli('secret', 'adopt', '--cluster', 'prod')));
-    await world.until(() => world.refresh() && expect(world.applications().root.status.conditions[0].message).toContain('Each cluster now has a folder of its own'));
+    await world.until(
+      () =>
+        world.refresh() &&
+        expect(world.applications().root.status.conditions[0].message).toContain(
+          'Each cluster now has a folder of its own',
+        ),
+    );
     // A sync that was retrying, or that someone starts by hand, has no guard against an empty source.
-    world.server.mustKubectl(['patch', 'application', 'root', '-n', 'argocd', '--type=merge', '-p', '{"operation":{"sync":{"prune":true}}}']);
+    world.server.mustKubectl([
+      'patch',
+      'application',
+      'root',
+      '-n',
+      'argocd',
+      '--type=merge',
+      '-p',
+      '{"operation":{"sync":{"prune":true}}}',
+    ]);
     await world.until(() => expect(operationOf('root').phase).toBe('Error'));
     expect(uids(kinds)).toEqual(before);
 
     world.apply('dist/prod');
     await synced();
-    expect(Object.values(world.applications()).filter(({ spec }) => !spec.source.path.startsWith('dist/prod'))).toEqual([]);
+    expect(Object.values(world.applications()).filter(({ spec }) => !spec.source.path.startsWith('dist/prod'))).toEqual(
+      [],
+    );
     expect(uids(kinds)).toEqual(before);
-    expect(cli('apply', '--cluster', 'staging', '--context', 'test', '--yes')).toMatchObject({ status: 1, stderr: expect.stringContaining('already follows dist/prod') });
+    expect(cli('apply', '--cluster', 'staging', '--context', 'test', '--yes')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('already follows dist/prod'),
+    });
   });
 
   test('deleting the root Application leaves Argo CD running', async () => {

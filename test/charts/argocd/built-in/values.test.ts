@@ -6,7 +6,8 @@ import { decoded, synth, testApp } from '../../../support/app';
 import { REPO } from '../../../support/files';
 import { builtIn, named } from './support';
 
-const podOf = (objects, name) => objects.find((object) => object.spec?.template && object.metadata.name === name).spec.template;
+const podOf = (objects, name) =>
+  objects.find((object) => object.spec?.template && object.metadata.name === name).spec.template;
 
 test.each([
   [{ 'redis-ha': { enabled: true } }, 'values.redis-ha has no effect in the built-in install; this key needs `chart`'],
@@ -28,38 +29,65 @@ test.each([
 });
 
 test('every unknown key is named in one run, and a value never is', () => {
-  const attempt = () => builtIn({ volumes: [], server: { service: { port: 443 }, pdb: {} }, configs: { secret: { extra: 'hunter2' } } });
-  for (const key of ['volumes', 'server.service.port', 'server.pdb', 'configs.secret.extra']) expect(attempt).toThrow(`values.${key} `);
+  const attempt = () =>
+    builtIn({ volumes: [], server: { service: { port: 443 }, pdb: {} }, configs: { secret: { extra: 'hunter2' } } });
+  for (const key of ['volumes', 'server.service.port', 'server.pdb', 'configs.secret.extra'])
+    expect(attempt).toThrow(`values.${key} `);
   expect(attempt).not.toThrow('hunter2');
 });
 
 test('allowUnusedValues lets a key pass', () => {
   const app = testApp();
-  new ArgoCd(app, 'argocd', { values: { server: { metrics: {}, replicas: 2 } }, allowUnusedValues: ['server.metrics'] });
+  new ArgoCd(app, 'argocd', {
+    values: { server: { metrics: {}, replicas: 2 } },
+    allowUnusedValues: ['server.metrics'],
+  });
   expect(synth(app).find('Deployment', 'argocd-server').spec.replicas).toBe(2);
 });
 
 test('null removes a default, and a key of any name is kept', () => {
-  const { data } = named(builtIn({ server: null, configs: { cm: { 'resource.exclusions': null, constructor: 1 } } }), 'ConfigMap', 'argocd-cm');
+  const { data } = named(
+    builtIn({ server: null, configs: { cm: { 'resource.exclusions': null, constructor: 1 } } }),
+    'ConfigMap',
+    'argocd-cm',
+  );
   expect(Object.keys(data)).toContain('constructor');
   expect(Object.keys(data)).not.toContain('resource.exclusions');
 });
 
 test('a change of settings restarts the pods that read them, and no others', () => {
-  const restarted = (configs) => ['server', 'repo-server', 'application-controller', 'applicationset-controller', 'redis'].filter(
-    (name) => JSON.stringify(podOf(builtIn(), `argocd-${name}`)) !== JSON.stringify(podOf(builtIn({ configs }), `argocd-${name}`)),
-  );
-  expect(restarted({ params: { 'server.insecure': true } })).toEqual(['server', 'repo-server', 'application-controller', 'applicationset-controller']);
-  expect(restarted({ cm: { 'timeout.reconciliation': '1s' } })).toEqual(['server', 'repo-server', 'application-controller']);
+  const restarted = (configs) =>
+    ['server', 'repo-server', 'application-controller', 'applicationset-controller', 'redis'].filter(
+      (name) =>
+        JSON.stringify(podOf(builtIn(), `argocd-${name}`)) !==
+        JSON.stringify(podOf(builtIn({ configs }), `argocd-${name}`)),
+    );
+  expect(restarted({ params: { 'server.insecure': true } })).toEqual([
+    'server',
+    'repo-server',
+    'application-controller',
+    'applicationset-controller',
+  ]);
+  expect(restarted({ cm: { 'timeout.reconciliation': '1s' } })).toEqual([
+    'server',
+    'repo-server',
+    'application-controller',
+  ]);
   expect(restarted({ cmp: { create: true } })).toEqual(['repo-server']);
   expect(restarted({ rbac: { 'policy.default': 'role:readonly' } })).toEqual([]);
 });
 
 test("no pod starts without Redis's password, which the output never holds", () => {
   const objects = builtIn();
-  const references = objects.flatMap(({ spec }) => spec?.template?.spec.containers[0].env ?? []).filter(({ name }) => name === 'REDIS_PASSWORD');
-  expect(references.map(({ valueFrom }) => valueFrom)).toEqual(Array(4).fill({ secretKeyRef: { name: 'argocd-redis', key: 'auth' } }));
-  expect(objects.filter(({ kind }) => kind === 'Secret').map(({ metadata }) => metadata.name)).toEqual(['argocd-secret']);
+  const references = objects
+    .flatMap(({ spec }) => spec?.template?.spec.containers[0].env ?? [])
+    .filter(({ name }) => name === 'REDIS_PASSWORD');
+  expect(references.map(({ valueFrom }) => valueFrom)).toEqual(
+    Array(4).fill({ secretKeyRef: { name: 'argocd-redis', key: 'auth' } }),
+  );
+  expect(objects.filter(({ kind }) => kind === 'Secret').map(({ metadata }) => metadata.name)).toEqual([
+    'argocd-secret',
+  ]);
 });
 
 test('a SecretValue reaches argocd-secret, and is refused anywhere else', () => {
@@ -68,13 +96,26 @@ test('a SecretValue reaches argocd-secret, and is refused anywhere else', () => 
     new ArgoCd(app, 'argocd', { values });
     return synth(app);
   };
-  expect(decoded(withValues({ configs: { secret: { extra: { token: SecretValue.fromFile('token') } } } }).find('Secret', 'argocd-secret'))).toEqual({ token: 'from-a-file' });
-  expect(() => withValues({ server: { env: [{ name: 'TOKEN', value: SecretValue.fromFile('token') }] } })).toThrow("may only end up in a Secret's data");
+  expect(
+    decoded(
+      withValues({ configs: { secret: { extra: { token: SecretValue.fromFile('token') } } } }).find(
+        'Secret',
+        'argocd-secret',
+      ),
+    ),
+  ).toEqual({ token: 'from-a-file' });
+  expect(() => withValues({ server: { env: [{ name: 'TOKEN', value: SecretValue.fromFile('token') }] } })).toThrow(
+    "may only end up in a Secret's data",
+  );
 });
 
 test('the docs name every value', () => {
   const keysOf = (schema) => Object.entries(schema.known ?? {}).flatMap(([key, inner]) => [key, ...keysOf(inner)]);
-  const documented = new Set(readFileSync(join(REPO, 'docs/built-in.md'), 'utf8').match(/`[^`\n]+`/g).flatMap((code) => code.match(/\w+/g) ?? []));
+  const documented = new Set(
+    readFileSync(join(REPO, 'docs/built-in.md'), 'utf8')
+      .match(/`[^`\n]+`/g)
+      .flatMap((code) => code.match(/\w+/g) ?? []),
+  );
   expect(keysOf(builtInValues).length).toBeGreaterThan(100);
   expect(keysOf(builtInValues).filter((key) => !documented.has(key))).toEqual([]);
 });
