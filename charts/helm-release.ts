@@ -1,12 +1,12 @@
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { placeOf } from '../src/app/call-sites';
-import { GitOpsChart, chartEntries, chartPropsOf } from '../src/app/gitops-chart';
-import { helmApplication } from '../src/helm/application';
-import { chartSource, releaseName, valuesEntries } from '../src/helm/props';
-import { readValues } from '../src/helm/values';
-import type { Resource } from '../src/kube/object';
-import { badProps, parseProps, props } from '../src/props/parse';
+import { placeOf } from '../src/constructs/call-sites';
+import { GitOpsChart, chartEntries, chartPropsOf } from '../src/constructs/gitops-chart';
+import { chartSource, releaseName, valuesEntries } from '../src/constructs/props/helm';
+import { badProps, parseProps, props } from '../src/constructs/props/parse';
+import type { Resource } from '../src/model/object';
+import { readValues } from '../src/sources/helm/values';
+import { helmApplication } from './helm-application';
 
 const helmReleaseProps = props({
   /** `{ path }` or `{ repo, name, version }`. */

@@ -1,12 +1,12 @@
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { placeOf } from '../src/app/call-sites';
-import { GitOpsChart, chartEntries, chartPropsOf } from '../src/app/gitops-chart';
-import { InputError, withContext } from '../src/errors/finding';
-import { findManifestFiles, readManifestFile } from '../src/kube/manifests';
-import type { Resource } from '../src/kube/object';
-import { text } from '../src/props/common';
-import { parseProps, props } from '../src/props/parse';
+import { InputError, withContext } from '../src/base/errors/finding';
+import { placeOf } from '../src/constructs/call-sites';
+import { GitOpsChart, chartEntries, chartPropsOf } from '../src/constructs/gitops-chart';
+import { text } from '../src/constructs/props/common';
+import { parseProps, props } from '../src/constructs/props/parse';
+import { findManifestFiles, readManifestFile } from '../src/model/manifests';
+import type { Resource } from '../src/model/object';
 
 const manifestsProps = props({
   /** A file, a folder with its subfolders, or a glob, or a list of these. Files are multi-document YAML or JSON. */

@@ -1,9 +1,9 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { GitOpsChart, chartEntries, chartPropsOf } from '../src/app/gitops-chart';
-import { dnsLabel, objectName, text } from '../src/props/common';
-import { parseProps, props } from '../src/props/parse';
+import { GitOpsChart, chartEntries, chartPropsOf } from '../src/constructs/gitops-chart';
+import { dnsLabel, objectName, text } from '../src/constructs/props/common';
+import { parseProps, props } from '../src/constructs/props/parse';
 import { grantClusterRole, grantRules, type Subject } from './shared/objects';
 import { listOf, nameOrId } from './shared/props';
 

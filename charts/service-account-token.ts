@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { GitOpsChart, chartEntries, chartPropsOf } from '../src/app/gitops-chart';
-import { objectName, text } from '../src/props/common';
-import { badProps, parseProps, props } from '../src/props/parse';
+import { GitOpsChart, chartEntries, chartPropsOf } from '../src/constructs/gitops-chart';
+import { objectName, text } from '../src/constructs/props/common';
+import { badProps, parseProps, props } from '../src/constructs/props/parse';
 import { addAccountWithToken, grantClusterRole } from './shared/objects';
 import { nameOrId } from './shared/props';
 

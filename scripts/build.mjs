@@ -19,7 +19,7 @@ const relativeImports = {
     })),
 };
 const { outputFiles } = await build({
-  entryPoints: { index: 'src/index.ts', start: 'src/cli/start.ts', tasks: 'src/system/task-process.ts' },
+  entryPoints: { index: 'src/index.ts', start: 'src/commands/start.ts', tasks: 'src/synth/task-process.ts' },
   outdir: 'lib',
   write: false,
   bundle: true,

@@ -5,10 +5,10 @@ import {
   type ApplicationSetSpec,
   type ApplicationSetSpecGenerators,
 } from '../../imports/argoproj.io';
-import { GitOpsChart } from '../../src/app/gitops-chart';
-import { freeForm, text } from '../../src/props/common';
-import { badProps, parseProps, props } from '../../src/props/parse';
-import { deepMerge, formatPath, mapLeaves } from '../../src/system/data';
+import { deepMerge, formatPath, mapLeaves } from '../../src/base/data';
+import { GitOpsChart } from '../../src/constructs/gitops-chart';
+import { freeForm, text } from '../../src/constructs/props/common';
+import { badProps, parseProps, props } from '../../src/constructs/props/parse';
 import { nameOrId } from '../shared/props';
 import { pasteable, specOf, specProps, unpasted } from './spec';
 

@@ -1,10 +1,10 @@
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import { Application as ApplicationResource } from '../../imports/argoproj.io';
-import { GitOpsChart, chartEntries } from '../../src/app/gitops-chart';
-import { RESOURCES_FINALIZER } from '../../src/gitops/application-spec';
-import { dnsLabel } from '../../src/props/common';
-import { badProps, parseProps, props } from '../../src/props/parse';
+import { GitOpsChart, chartEntries } from '../../src/constructs/gitops-chart';
+import { dnsLabel } from '../../src/constructs/props/common';
+import { badProps, parseProps, props } from '../../src/constructs/props/parse';
+import { RESOURCES_FINALIZER } from '../../src/model/application-spec';
 import { nameOrId } from '../shared/props';
 import { isInCluster, specOf, specProps } from './spec';
 

@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
-import { GitOpsChart } from '../../src/app/gitops-chart';
-import { badProps, parseProps } from '../../src/props/parse';
-import { deepMerge, type Data } from '../../src/system/data';
-import { ARGO_WORKFLOWS_CHART } from '../../src/versions';
+import { deepMerge, type Data } from '../../src/base/data';
+import { GitOpsChart } from '../../src/constructs/gitops-chart';
+import { badProps, parseProps } from '../../src/constructs/props/parse';
+import { ARGO_WORKFLOWS_CHART } from '../../src/model/versions';
 import { HelmRelease } from '../helm-release';
 import { publish } from '../istio/gateway';
 import { addObject } from '../shared/objects';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { dnsLabel, freeForm, text } from '../../src/props/common';
-import { byShape, props } from '../../src/props/parse';
+import { dnsLabel, freeForm, text } from '../../src/constructs/props/common';
+import { byShape, props } from '../../src/constructs/props/parse';
 import { publishEntries } from '../istio/gateway';
 import { httpUrl, issuedSecret, listOf } from '../shared/props';
 import { releaseEntries, sourceEntries } from '../shared/upstream';

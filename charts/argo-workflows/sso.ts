@@ -1,6 +1,6 @@
+import type { Data } from '../../src/base/data';
 // The server maps each person who signs in to a ServiceAccount, by rules in the accounts' annotations, and acts with its token.
-import type { GitOpsChart } from '../../src/app/gitops-chart';
-import type { Data } from '../../src/system/data';
+import type { GitOpsChart } from '../../src/constructs/gitops-chart';
 import {
   addAccountWithToken,
   addObject,

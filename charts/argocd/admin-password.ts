@@ -1,8 +1,8 @@
-import { placeOf } from '../../src/app/call-sites';
-import type { GitOpsChart } from '../../src/app/gitops-chart';
-import { InputError } from '../../src/errors/finding';
-import { badProps } from '../../src/props/parse';
-import { SecretValue, type Fields, type SecretContext } from '../../src/secrets/secret-value';
+import { InputError } from '../../src/base/errors/finding';
+import { placeOf } from '../../src/constructs/call-sites';
+import type { GitOpsChart } from '../../src/constructs/gitops-chart';
+import { badProps } from '../../src/constructs/props/parse';
+import { SecretValue, type Fields, type SecretContext } from '../../src/constructs/secret-value';
 import type { Checked } from './props';
 
 /** bcrypt ignores what follows. */

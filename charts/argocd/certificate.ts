@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import { Certificate } from '../../imports/cert-manager.io';
-import { placeOf } from '../../src/app/call-sites';
-import type { GitOpsChart } from '../../src/app/gitops-chart';
-import type { Problem } from '../../src/errors/finding';
+import type { Problem } from '../../src/base/errors/finding';
+import { placeOf } from '../../src/constructs/call-sites';
+import type { GitOpsChart } from '../../src/constructs/gitops-chart';
+import { SecretValue } from '../../src/constructs/secret-value';
 import { checkedPair, selfSignedPair } from '../../src/secrets/certificate';
-import { SecretValue } from '../../src/secrets/secret-value';
 import { addObject } from '../shared/objects';
 import type { Exposure } from './exposure';
 import { selfSignedTls, type Checked } from './props';

@@ -1,7 +1,7 @@
+import { isAddress } from '../../src/base/address';
+import { getPath, type Data } from '../../src/base/data';
 // The one place that decides how Argo CD is reached. Values, certificate and ingress all follow from it.
-import { badProps } from '../../src/props/parse';
-import { isAddress } from '../../src/system/address';
-import { getPath, type Data } from '../../src/system/data';
+import { badProps } from '../../src/constructs/props/parse';
 import type { Checked } from './props';
 
 /** The server reads its certificate from this Secret by itself. */

@@ -1,11 +1,11 @@
 import type { Construct } from 'constructs';
-import { placeOf } from '../../src/app/call-sites';
-import { GitOpsChart } from '../../src/app/gitops-chart';
-import { readValues } from '../../src/helm/values';
-import { DNS_LABEL } from '../../src/props/common';
-import { badProps, parseProps } from '../../src/props/parse';
-import { getPath, type Data } from '../../src/system/data';
-import { ARGOCD_CHART } from '../../src/versions';
+import { getPath, type Data } from '../../src/base/data';
+import { placeOf } from '../../src/constructs/call-sites';
+import { GitOpsChart } from '../../src/constructs/gitops-chart';
+import { DNS_LABEL } from '../../src/constructs/props/common';
+import { badProps, parseProps } from '../../src/constructs/props/parse';
+import { ARGOCD_CHART } from '../../src/model/versions';
+import { readValues } from '../../src/sources/helm/values';
 import { setAdminPassword } from './admin-password';
 import { addCertificate } from './certificate';
 import { exposureOf, type Exposure } from './exposure';

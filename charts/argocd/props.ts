@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import * as v from 'valibot';
-import { chartEntries } from '../../src/app/gitops-chart';
-import { localChart, remoteChart, valuesEntries } from '../../src/helm/props';
+import { isRecord } from '../../src/base/data';
+import { chartEntries } from '../../src/constructs/gitops-chart';
 import {
   DNS_NAME,
   count,
@@ -12,10 +12,10 @@ import {
   secretValue,
   stringMap,
   text,
-} from '../../src/props/common';
-import { byShape, props } from '../../src/props/parse';
+} from '../../src/constructs/props/common';
+import { localChart, remoteChart, valuesEntries } from '../../src/constructs/props/helm';
+import { byShape, props } from '../../src/constructs/props/parse';
 import { KEY_USAGES } from '../../src/secrets/certificate';
-import { isRecord } from '../../src/system/data';
 import { issuerRef, positive } from '../shared/props';
 
 const host = v.pipe(

@@ -1,5 +1,5 @@
-import type { GitOpsChart } from '../../src/app/gitops-chart';
-import { getPath, type Data } from '../../src/system/data';
+import { getPath, type Data } from '../../src/base/data';
+import type { GitOpsChart } from '../../src/constructs/gitops-chart';
 
 interface EnvVar {
   readonly name: string;

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
-import { badProps } from '../../src/props/parse';
-import { getPath, type Data } from '../../src/system/data';
-import { shortHash } from '../../src/system/hash';
+import { getPath, type Data } from '../../src/base/data';
+import { shortHash } from '../../src/base/hash';
+import { badProps } from '../../src/constructs/props/parse';
 import { addObject } from '../shared/objects';
 import type { Repository } from './props';
 

@@ -1,11 +1,11 @@
 // A config management plugin that decrypts SOPS files, in a sidecar of the repo-server.
 import type { Construct } from 'constructs';
-import type { ArgoCdInstall } from '../../src/app/model';
-import { ENCRYPTED_SUFFIX } from '../../src/layout/paths';
+import type { Data } from '../../src/base/data';
+import { SecretValue } from '../../src/constructs/secret-value';
+import { ENCRYPTED_SUFFIX } from '../../src/model/paths';
+import type { ArgoCdInstall } from '../../src/model/units';
+import { SOPS_IMAGE } from '../../src/model/versions';
 import { generateAgeKey } from '../../src/secrets/age';
-import { SecretValue } from '../../src/secrets/secret-value';
-import type { Data } from '../../src/system/data';
-import { SOPS_IMAGE } from '../../src/versions';
 import { addObject } from '../shared/objects';
 
 const PLUGIN = 'sops';

@@ -1,15 +1,15 @@
 // Props to values of the upstream chart, once, for either renderer.
 import { resolve } from 'node:path';
-import { InputError, type Problem } from '../../src/errors/finding';
-import { APPLICATION_HEALTH, SYNC_TIMEOUT_SECONDS } from '../../src/gitops/settings';
-import type { UserValues } from '../../src/helm/values';
-import { badProps } from '../../src/props/parse';
+import { deepMerge, formatPath, getPath, type Data, type FieldPath } from '../../src/base/data';
+import { InputError, type Problem } from '../../src/base/errors/finding';
+import { readTextFile } from '../../src/base/files';
+import { badProps } from '../../src/constructs/props/parse';
 import { certificatesIn } from '../../src/secrets/certificate';
-import { deepMerge, formatPath, getPath, type Data, type FieldPath } from '../../src/system/data';
-import { readTextFile } from '../../src/system/files';
+import type { UserValues } from '../../src/sources/helm/values';
 import { serverFlag, type Exposure } from './exposure';
 import type { Checked } from './props';
 import { SOPS_SIDECAR, SOPS_VALUES, SOPS_VOLUMES } from './sops';
+import { APPLICATION_HEALTH, SYNC_TIMEOUT_SECONDS } from './sync-settings';
 
 /** A value that a prop decides. */
 type Decision = readonly [prop: string, path: readonly string[], value: unknown];

@@ -6,11 +6,11 @@ import {
   CiliumLoadBalancerIPPool,
   CiliumLoadBalancerIPPoolV2Alpha1,
 } from '../../imports/cilium.io';
-import { GitOpsChart, chartEntries, chartPropsOf } from '../../src/app/gitops-chart';
 import { WAIVE_ANNOTATION } from '../../src/checks/reporter';
-import { objectName, text } from '../../src/props/common';
-import { badProps, byShape, parseProps, props } from '../../src/props/parse';
-import { CILIUM_VERSION } from '../../src/versions';
+import { GitOpsChart, chartEntries, chartPropsOf } from '../../src/constructs/gitops-chart';
+import { objectName, text } from '../../src/constructs/props/common';
+import { badProps, byShape, parseProps, props } from '../../src/constructs/props/parse';
+import { CILIUM_VERSION } from '../../src/model/versions';
 import { labelSelector, listOf, nameOrId } from '../shared/props';
 import { clusterScopeOf } from '../shared/surroundings';
 import { findOverlap, intervalOf, type Interval } from './addresses';

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
-import { GitOpsChart, chartPropsOf } from '../../src/app/gitops-chart';
-import { badProps, parseProps } from '../../src/props/parse';
-import { deepMerge, type Data } from '../../src/system/data';
+import { deepMerge, type Data } from '../../src/base/data';
+import { GitOpsChart, chartPropsOf } from '../../src/constructs/gitops-chart';
+import { badProps, parseProps } from '../../src/constructs/props/parse';
 import { addObject, grantClusterRole } from '../shared/objects';
 import { nameOrId } from '../shared/props';
 import { settingsAround } from '../shared/surroundings';

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
-import { badProps } from '../../src/props/parse';
-import type { Data } from '../../src/system/data';
-import { toYaml } from '../../src/yaml/write';
+import type { Data } from '../../src/base/data';
+import { toYaml } from '../../src/base/yaml/write';
+import { badProps } from '../../src/constructs/props/parse';
 import { mergeJoining } from '../shared/merge';
 import { addObject, grantRules } from '../shared/objects';
 import type { Delegate } from './props';

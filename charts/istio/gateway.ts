@@ -9,10 +9,10 @@ import {
   type EnvoyFilterSpecConfigPatches,
 } from '../../imports/networking.istio.io';
 import { Telemetry } from '../../imports/telemetry.istio.io';
-import { GitOpsChart } from '../../src/app/gitops-chart';
-import { RESOURCES_FINALIZER } from '../../src/gitops/application-spec';
-import { hostname } from '../../src/props/common';
-import { badProps, parseProps } from '../../src/props/parse';
+import { GitOpsChart } from '../../src/constructs/gitops-chart';
+import { hostname } from '../../src/constructs/props/common';
+import { badProps, parseProps } from '../../src/constructs/props/parse';
+import { RESOURCES_FINALIZER } from '../../src/model/application-spec';
 import { HelmRelease } from '../helm-release';
 import { nameOrId } from '../shared/props';
 import { claim, settingsAround } from '../shared/surroundings';

@@ -1,11 +1,11 @@
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import { Kiali as KialiResource, type KialiSpec } from '../../imports/kiali.io';
-import { GitOpsChart } from '../../src/app/gitops-chart';
-import { dnsLabel, freeForm } from '../../src/props/common';
-import { badProps, parseProps, props } from '../../src/props/parse';
-import { deepMerge } from '../../src/system/data';
-import { KIALI_OPERATOR_CHART } from '../../src/versions';
+import { deepMerge } from '../../src/base/data';
+import { GitOpsChart } from '../../src/constructs/gitops-chart';
+import { dnsLabel, freeForm } from '../../src/constructs/props/common';
+import { badProps, parseProps, props } from '../../src/constructs/props/parse';
+import { KIALI_OPERATOR_CHART } from '../../src/model/versions';
 import { HelmRelease } from '../helm-release';
 import { addObject } from '../shared/objects';
 import { containerResources, httpUrl, issuedSecret } from '../shared/props';

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import type { TelemetrySpecTracing } from '../../imports/telemetry.istio.io';
-import { DNS_NAME } from '../../src/props/common';
-import { props } from '../../src/props/parse';
-import type { Data } from '../../src/system/data';
+import type { Data } from '../../src/base/data';
+import { DNS_NAME } from '../../src/constructs/props/common';
+import { props } from '../../src/constructs/props/parse';
 
 export const tracingProps = props({
   /**

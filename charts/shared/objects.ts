@@ -1,7 +1,7 @@
 // Built-in kinds as plain ApiObjects, so that these charts do not have to load cdk8s-plus.
 import { ApiObject, type ApiObjectMetadata } from 'cdk8s';
 import type { Construct } from 'constructs';
-import type { Data } from '../../src/system/data';
+import type { Data } from '../../src/base/data';
 
 const RBAC = 'rbac.authorization.k8s.io';
 

@@ -1,8 +1,8 @@
 // Kinds of props that several charts take.
 import * as v from 'valibot';
-import { count, dnsLabel, objectName, stringMap, text } from '../../src/props/common';
-import { badProps, props } from '../../src/props/parse';
-import { SecretValue } from '../../src/secrets/secret-value';
+import { count, dnsLabel, objectName, stringMap, text } from '../../src/constructs/props/common';
+import { badProps, props } from '../../src/constructs/props/parse';
+import { SecretValue } from '../../src/constructs/secret-value';
 
 /** A credential that another system hands out, so a generated one could never work. */
 export const issuedSecret = v.custom<SecretValue>(

@@ -1,14 +1,14 @@
 // What a chart may learn of the cluster that it stands in.
 import type { IConstruct } from 'constructs';
-import { Cluster } from '../../src/app/cluster';
-import type { GitOpsApp } from '../../src/app/gitops-app';
-import { GitOpsChart } from '../../src/app/gitops-chart';
-import type { ArgoCdInstall } from '../../src/app/model';
-import { settingsOf, type ClusterSettings } from '../../src/app/settings';
-import { matches } from '../../src/kube/object';
+import { remember } from '../../src/base/remember';
+import { Cluster } from '../../src/constructs/cluster';
+import type { GitOpsApp } from '../../src/constructs/gitops-app';
+import { GitOpsChart } from '../../src/constructs/gitops-chart';
+import { badProps } from '../../src/constructs/props/parse';
+import { settingsOf, type ClusterSettings } from '../../src/constructs/settings';
 import { isSystemNamespace } from '../../src/layout/namespaces';
-import { badProps } from '../../src/props/parse';
-import { remember } from '../../src/system/remember';
+import { matches } from '../../src/model/object';
+import type { ArgoCdInstall } from '../../src/model/units';
 
 const claims = new WeakMap<IConstruct, Map<string, string>>();
 

@@ -1,10 +1,16 @@
 // For charts that consist of an upstream Helm chart and objects around it.
 import * as v from 'valibot';
-import { chartEntries } from '../../src/app/gitops-chart';
-import { localChart, remoteChart, valuesEntries, type ChartSource, type RemoteChart } from '../../src/helm/props';
-import { freeForm } from '../../src/props/common';
-import { badProps, byShape, props } from '../../src/props/parse';
-import { deepMerge, getPath, type Data } from '../../src/system/data';
+import { deepMerge, getPath, type Data } from '../../src/base/data';
+import { chartEntries } from '../../src/constructs/gitops-chart';
+import { freeForm } from '../../src/constructs/props/common';
+import {
+  localChart,
+  remoteChart,
+  valuesEntries,
+  type ChartSource,
+  type RemoteChart,
+} from '../../src/constructs/props/helm';
+import { badProps, byShape, props } from '../../src/constructs/props/parse';
 import type { HelmReleaseProps } from '../helm-release';
 import { mergeJoining } from './merge';
 

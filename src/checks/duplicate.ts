@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
-import { formatPlace } from '../errors/finding';
-import { groupKindOf } from '../kube/object';
-import { groupBy } from '../system/data';
+import { groupBy } from '../base/data';
+import { formatPlace } from '../base/errors/finding';
+import { groupKindOf } from '../model/object';
 import { nameOf } from './inventory';
 import type { Rule } from './rule';
 

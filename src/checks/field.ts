@@ -1,5 +1,5 @@
-import type { Resource } from '../kube/object';
-import { isRecord, type Data, type FieldPath } from '../system/data';
+import { isRecord, type Data, type FieldPath } from '../base/data';
+import type { Resource } from '../model/object';
 
 const stepsByPattern = new Map<string, readonly string[]>();
 

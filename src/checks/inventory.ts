@@ -1,8 +1,8 @@
-import type { ClusterModel, PlannedFile } from '../app/model';
-import { Kinds } from '../kube/kinds';
-import { groupKindOf, isCrd, type KubeObject, type ObjectSelector, type Resource } from '../kube/object';
-import { groupBy } from '../system/data';
-import { remember } from '../system/remember';
+import { groupBy } from '../base/data';
+import { remember } from '../base/remember';
+import { Kinds } from '../model/kinds';
+import { groupKindOf, isCrd, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
+import type { ClusterModel, PlannedFile } from '../model/units';
 import { Field } from './field';
 
 export interface CheckInput {

@@ -1,12 +1,12 @@
 // Anyone's YAML as objects. A fault in one document is a finding, and the rest is still read.
 import { basename, resolve } from 'node:path';
-import { InputError, RunError, type Finding } from '../errors/finding';
-import { findManifestFiles, isSopsEncrypted, resourcesIn } from '../kube/manifests';
-import type { Resource } from '../kube/object';
-import { deepMerge, getPath } from '../system/data';
-import { MAX_FILE_BYTES, decodeText, readInputFile } from '../system/files';
-import { MAX_ALIAS_BYTES } from '../yaml/events';
-import { parseChunk, splitDocuments, type YamlDocument } from '../yaml/read';
+import { deepMerge, getPath } from '../base/data';
+import { InputError, RunError, type Finding } from '../base/errors/finding';
+import { MAX_FILE_BYTES, decodeText, readInputFile } from '../base/files';
+import { MAX_ALIAS_BYTES } from '../base/yaml/events';
+import { parseChunk, splitDocuments, type YamlDocument } from '../base/yaml/read';
+import { findManifestFiles, isSopsEncrypted, resourcesIn } from '../model/manifests';
+import type { Resource } from '../model/object';
 
 export const STDIN = '<stdin>';
 

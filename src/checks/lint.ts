@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
-import type { Finding } from '../errors/finding';
-import { readCrds } from '../kube/manifests';
-import type { ObjectSelector } from '../kube/object';
-import { LOCAL_SUFFIX } from '../layout/paths';
-import { groupBy } from '../system/data';
-import { ignoredByGit } from '../system/git-ignore';
-import { KUBERNETES_VERSION } from '../versions';
+import { groupBy } from '../base/data';
+import type { Finding } from '../base/errors/finding';
+import { ignoredByGit } from '../base/git-ignore';
+import { readCrds } from '../model/manifests';
+import type { ObjectSelector } from '../model/object';
+import { LOCAL_SUFFIX } from '../model/paths';
+import { KUBERNETES_VERSION } from '../model/versions';
 import { credentialsIn } from './leaks/known-secret';
 import { leakScanner } from './leaks/scan';
 import { STDIN, type InputFile, type LintInput } from './lint-input';

@@ -1,7 +1,7 @@
-import type { Finding } from '../errors/finding';
-import { describe, matches, type KubeObject, type ObjectSelector, type Resource } from '../kube/object';
-import { formatPath, groupBy } from '../system/data';
-import { remember } from '../system/remember';
+import { formatPath, groupBy } from '../base/data';
+import type { Finding } from '../base/errors/finding';
+import { remember } from '../base/remember';
+import { describe, matches, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
 import type { Report } from './rule';
 
 export const WAIVE_ANNOTATION = 'argosmith/waive';

@@ -1,4 +1,4 @@
-import type { Finding } from '../errors/finding';
+import type { Finding } from '../base/errors/finding';
 import type { Field } from './field';
 import type { Inventory } from './inventory';
 

@@ -1,6 +1,6 @@
-import type { ClusterModel, ClusterRendering, OutputFile, PlannedFile } from '../app/model';
-import type { Finding } from '../errors/finding';
-import { isSecret } from '../kube/object';
+import type { Finding } from '../base/errors/finding';
+import { isSecret } from '../model/object';
+import type { ClusterModel, ClusterRendering, OutputFile, PlannedFile } from '../model/units';
 import { holdsSecrets } from '../secrets/fill';
 import { argocdFolderSize } from './argocd/folder-size';
 import { Inventory, type CheckInput } from './inventory';

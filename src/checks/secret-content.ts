@@ -1,4 +1,4 @@
-import { hasTokenTrace } from '../secrets/tokens';
+import { hasTokenTrace } from '../model/tokens';
 import type { Field } from './field';
 
 /** The keys of a ConfigMap or Secret. */

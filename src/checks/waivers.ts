@@ -1,9 +1,9 @@
+import { groupBy } from '../base/data';
+import type { Finding } from '../base/errors/finding';
+import { suggest } from '../base/errors/suggest';
+import { describeSelector, matches } from '../model/object';
 // A waiver that has no effect is an error, like any other setting that would be silently ignored.
-import type { ClusterModel, PlannedFile } from '../app/model';
-import type { Finding } from '../errors/finding';
-import { suggest } from '../errors/suggest';
-import { describeSelector, matches } from '../kube/object';
-import { groupBy } from '../system/data';
+import type { ClusterModel, PlannedFile } from '../model/units';
 import type { Inventory } from './inventory';
 import { WAIVE_ANNOTATION, rulesWaivedBy, type Waiver } from './reporter';
 import type { Report } from './rule';

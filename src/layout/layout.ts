@@ -1,6 +1,11 @@
+import { compareText, groupBy, type Data } from '../base/data';
+import { formatPlace, type Finding } from '../base/errors/finding';
+import { LAST_WAVE, inWave } from '../model/annotations';
+import { Kinds } from '../model/kinds';
+import { errorIn, identityOf, isNamespace, isSecret, matches, type Resource } from '../model/object';
+import { APPS, ARGO_KIND_FILES, BOOTSTRAP, SEED_FILE, WORKLOADS, anyOf } from '../model/paths';
 // Plain objects to planned files.
-import type { ClusterModel, PlannedFile, Unit } from '../app/model';
-import { formatPlace, type Finding } from '../errors/finding';
+import type { ClusterModel, PlannedFile, Unit } from '../model/units';
 import {
   adopt,
   appProject,
@@ -11,15 +16,10 @@ import {
   rootNameOf,
   workloadApplication,
   type Repo,
-} from '../gitops/applications';
-import { canRetryWithRefresh, withRefresh } from '../gitops/retry';
-import { Kinds } from '../kube/kinds';
-import { errorIn, identityOf, isNamespace, isSecret, matches, type Resource } from '../kube/object';
-import { compareText, groupBy, type Data } from '../system/data';
-import { LAST_WAVE, inWave } from './annotations';
+} from './applications';
 import { namespacesOf } from './namespaces';
-import { APPS, ARGO_KIND_FILES, BOOTSTRAP, SEED_FILE, WORKLOADS, anyOf } from './paths';
 import { Placer } from './place';
+import { canRetryWithRefresh, withRefresh } from './retry';
 import { seedObjects } from './seed';
 import { Waves } from './waves';
 

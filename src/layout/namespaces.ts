@@ -1,7 +1,7 @@
-import type { ClusterModel } from '../app/model';
-import type { Finding } from '../errors/finding';
-import { errorIn, isNamespace, matches, type KubeObject, type Resource } from '../kube/object';
-import { deepMerge, formatPath, getPath, groupBy } from '../system/data';
+import { deepMerge, formatPath, getPath, groupBy } from '../base/data';
+import type { Finding } from '../base/errors/finding';
+import { errorIn, isNamespace, matches, type KubeObject, type Resource } from '../model/object';
+import type { ClusterModel } from '../model/units';
 
 export function isSystemNamespace(name: string): boolean {
   return name === 'default' || name.startsWith('kube-');

@@ -1,15 +1,15 @@
+import type { Data } from '../base/data';
+import type { Finding } from '../base/errors/finding';
+import { shortHash } from '../base/hash';
+import { toJsonText } from '../base/json';
+import { HELM_HOOK, SYNC_OPTIONS, protect, protectData, withOptions } from '../model/annotations';
+import { ANNOTATION_LIMIT, fitsClientSideApply, trimCrd } from '../model/apply-size';
+import { isBuiltIn } from '../model/kinds';
+import { errorIn, groupKindOf, isCrd, isSecret, withMetadata, type KubeObject, type Resource } from '../model/object';
+import { BOOTSTRAP, ENCRYPTED_SUFFIX, LOCAL_SUFFIX, stemOf, topLevelStem } from '../model/paths';
 // The file of one object, and what the object needs in order to arrive from there.
-import type { ClusterModel, PlannedFile } from '../app/model';
-import type { Finding } from '../errors/finding';
-import { argoNamespaceOf, delegateNameOf, isThirdParty, rootNameOf } from '../gitops/applications';
-import { ANNOTATION_LIMIT, fitsClientSideApply, trimCrd } from '../kube/apply-size';
-import { isBuiltIn } from '../kube/kinds';
-import { errorIn, groupKindOf, isCrd, isSecret, withMetadata, type KubeObject, type Resource } from '../kube/object';
-import type { Data } from '../system/data';
-import { shortHash } from '../system/hash';
-import { toJsonText } from '../system/json';
-import { HELM_HOOK, SYNC_OPTIONS, protect, protectData, withOptions } from './annotations';
-import { BOOTSTRAP, ENCRYPTED_SUFFIX, LOCAL_SUFFIX, stemOf, topLevelStem } from './paths';
+import type { ClusterModel, PlannedFile } from '../model/units';
+import { argoNamespaceOf, delegateNameOf, isThirdParty, rootNameOf } from './applications';
 
 export class Placer {
   /** Without a repository Argo CD follows nothing, so objects need none of its annotations. */

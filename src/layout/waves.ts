@@ -1,11 +1,4 @@
-// When the root Application syncs what. Argo CD waits for each wave to be healthy, except the last, so whatever
-// nothing depends on goes there: one object that never gets healthy would otherwise hold up all the rest.
-import type { ClusterModel, Unit } from '../app/model';
-import { isApplication, isArgoCdPart, isThirdParty, wavesOf } from '../gitops/applications';
-import { isBuiltIn } from '../kube/kinds';
-import { groupKindOf, isCrd, type KubeObject, type Resource } from '../kube/object';
-import { stageOf } from '../kube/order';
-import { getPath } from '../system/data';
+import { getPath } from '../base/data';
 import {
   HELM_HOOK,
   HOOK,
@@ -16,7 +9,14 @@ import {
   inWave,
   isHook,
   optionsOf,
-} from './annotations';
+} from '../model/annotations';
+import { isBuiltIn } from '../model/kinds';
+import { groupKindOf, isCrd, type KubeObject, type Resource } from '../model/object';
+import { stageOf } from '../model/order';
+// When the root Application syncs what. Argo CD waits for each wave to be healthy, except the last, so whatever
+// nothing depends on goes there: one object that never gets healthy would otherwise hold up all the rest.
+import type { ClusterModel, Unit } from '../model/units';
+import { isApplication, isArgoCdPart, isThirdParty, wavesOf } from './applications';
 
 /** After the charts that are waited for, and before the last wave. */
 const POST_HOOK_WAVE = 5000;

@@ -2,9 +2,9 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { RunError, type Finding } from '../errors/finding';
-import { ensurePrivateFolder } from '../system/files';
-import type { Workspace } from '../system/workspace';
+import { RunError, type Finding } from '../base/errors/finding';
+import { ensurePrivateFolder } from '../base/files';
+import type { Workspace } from '../base/workspace';
 
 /** The `output` of cdk8s.yaml. `cdk8s synth` deletes that path before it runs the app, so it is only a link to the real folder. */
 export const CDK8S_STAND_IN = '.argosmith/cdk8s-output';

@@ -1,9 +1,9 @@
 // What it takes to bring the output folder up to date.
 import { readFileSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { OutputFile } from '../app/model';
-import { RunError } from '../errors/finding';
-import { errorCode } from '../system/files';
+import { RunError } from '../base/errors/finding';
+import { errorCode } from '../base/files';
+import type { OutputFile } from '../model/units';
 import { ENCRYPTED_INDEX, HEADER } from './files';
 
 export interface WritePlan {

@@ -14,8 +14,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
-import type { OutputFile } from '../app/model';
-import { ensurePrivateFolder, errorCode, writeFailure } from '../system/files';
+import { ensurePrivateFolder, errorCode, writeFailure } from '../base/files';
+import type { OutputFile } from '../model/units';
 import { INNER_STAGING, parentsOf, type WritePlan } from './plan';
 
 /** The output folder is a mount point, its parent is read-only, or the disk has no hard links. */

@@ -1,6 +1,6 @@
 import { text as textOf } from 'node:stream/consumers';
 import { Decrypter, Encrypter, armor, generateX25519Identity, identityToRecipient } from 'age-encryption';
-import { InputError } from '../errors/finding';
+import { InputError } from '../base/errors/finding';
 
 export type AgeRequest =
   | { readonly action: 'encrypt'; readonly text: string; readonly recipients: readonly string[] }

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { decodeText, readIfPresent } from '../system/files';
-import { runTask } from '../system/tasks';
+import { decodeText, readIfPresent } from '../base/files';
+import { runTask } from '../base/tasks';
 
 const decrypted = new Map<string, string[]>();
 

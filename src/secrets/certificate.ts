@@ -1,8 +1,8 @@
 import { X509Certificate, createPrivateKey, generateKeyPairSync, randomBytes, type KeyObject } from 'node:crypto';
 import type { pki } from 'node-forge';
-import { InputError, type Problem } from '../errors/finding';
-import { isAddress } from '../system/address';
-import { SecretValue, type Fields, type SecretContext } from './secret-value';
+import { isAddress } from '../base/address';
+import { InputError, type Problem } from '../base/errors/finding';
+import { SecretValue, type Fields, type SecretContext } from '../constructs/secret-value';
 
 export const KEY_USAGES = ['digital_signature', 'key_encipherment', 'server_auth', 'client_auth'] as const;
 

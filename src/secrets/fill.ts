@@ -1,12 +1,12 @@
+import { formatPath, isRecord, mapLeaves, setKey, type Data, type FieldPath } from '../base/data';
+import type { Finding } from '../base/errors/finding';
+import { toJsonText } from '../base/json';
+import { SecretValue } from '../constructs/secret-value';
+import { errorIn, type KubeObject, type Resource } from '../model/object';
+import { inJsonParts } from '../model/parts';
+import { TOKENS, hasToken, hasTokenTrace } from '../model/tokens';
 // Puts the values of secrets in place of their tokens, inside Secrets and nowhere else.
-import type { PlannedFile } from '../app/model';
-import type { Finding } from '../errors/finding';
-import { errorIn, type KubeObject, type Resource } from '../kube/object';
-import { inJsonParts } from '../kube/parts';
-import { formatPath, isRecord, mapLeaves, setKey, type Data, type FieldPath } from '../system/data';
-import { toJsonText } from '../system/json';
-import { SecretValue } from './secret-value';
-import { TOKENS, hasToken, hasTokenTrace } from './tokens';
+import type { PlannedFile } from '../model/units';
 import type { Vault } from './vault';
 
 /** A Secret's content by key, one character for each byte. */

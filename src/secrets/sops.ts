@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { RunError } from '../errors/finding';
-import { identityOf, type KubeObject } from '../kube/object';
-import { ensurePrivateFolder, errorCode } from '../system/files';
-import type { Workspace } from '../system/workspace';
-import { toYaml } from '../yaml/write';
-import type { SecretContext } from './secret-value';
+import { RunError } from '../base/errors/finding';
+import { ensurePrivateFolder, errorCode } from '../base/files';
+import type { Workspace } from '../base/workspace';
+import { toYaml } from '../base/yaml/write';
+import type { SecretContext } from '../constructs/secret-value';
+import { identityOf, type KubeObject } from '../model/object';
 
 /** sops gives other bytes each time, so its output is remembered until the Secret or the key changes. */
 export function encryptSecret(

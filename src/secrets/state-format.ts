@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { RunError } from '../errors/finding';
-import { compareText } from '../system/data';
-import { sha256 } from '../system/hash';
-import type { Fields } from './secret-value';
+import { compareText } from '../base/data';
+import { RunError } from '../base/errors/finding';
+import { sha256 } from '../base/hash';
+import type { Fields } from '../constructs/secret-value';
 
 export const STATE_VERSION = 1;
 

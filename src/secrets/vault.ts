@@ -1,9 +1,9 @@
-import type { RenderOptions } from '../app/model';
-import { InputError, type Finding } from '../errors/finding';
-import { ignoredByGit } from '../system/git-ignore';
-import { sha256 } from '../system/hash';
-import { toJsonText } from '../system/json';
-import { SecretUnavailable, type Fields, type SecretContext, type SecretValue } from './secret-value';
+import { InputError, type Finding } from '../base/errors/finding';
+import { ignoredByGit } from '../base/git-ignore';
+import { sha256 } from '../base/hash';
+import { toJsonText } from '../base/json';
+import { SecretUnavailable, type Fields, type SecretContext, type SecretValue } from '../constructs/secret-value';
+import type { RenderOptions } from '../model/units';
 import type { SecretState } from './state';
 
 /** A name in the state: `prod:argocd/admin-password` for a Cluster's secret, and no prefix otherwise. */

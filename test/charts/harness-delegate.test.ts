@@ -1,5 +1,5 @@
 import { Cluster, HarnessDelegate, SecretValue } from 'argosmith';
-import { parseSingleYaml } from '../../src/yaml/read';
+import { parseSingleYaml } from '../../src/base/yaml/read';
 import { REPO_PROPS, decoded, synth, testApp } from '../support/app';
 
 const TOKEN = 'ZXhhbXBsZS1kZWxlZ2F0ZS10b2tlbg==';

@@ -1,9 +1,9 @@
 // The wording and the place of the API rules. Whether they agree with the server is the subject of differential/.
 import { join } from 'node:path';
 import { SecretValue } from 'argosmith';
+import { readTextFile } from '../../src/base/files';
 import { isSchedule } from '../../src/checks/api/cron';
 import { parseQuantity } from '../../src/checks/api/formats';
-import { readTextFile } from '../../src/system/files';
 import { configMap, secret } from '../support/app';
 import { autoscaler, deployment, expectFindings, inApp, ingress, lines, lint, object, service } from './support';
 

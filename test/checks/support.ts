@@ -1,7 +1,7 @@
+import { ArgosmithError } from '../../src/base/errors/finding';
+import { toYaml } from '../../src/base/yaml/write';
 import { lintFiles } from '../../src/checks/lint';
-import { ArgosmithError } from '../../src/errors/finding';
-import { parseManifests } from '../../src/kube/manifests';
-import { toYaml } from '../../src/yaml/write';
+import { parseManifests } from '../../src/model/manifests';
 import { REPO_PROPS, chartOf, testApp } from '../support/app';
 
 /** The findings of `lint` for YAML text or a list of objects. */

@@ -1,5 +1,5 @@
 import { HelmRelease } from 'argosmith';
-import { isError } from '../../src/errors/finding';
+import { isError } from '../../src/base/errors/finding';
 import { EXAMPLES, exampleProject, needsOf } from '../examples/support';
 import { REPO_PROPS, testApp } from '../support/app';
 import { describeWith, mustRun, upstreamChart } from '../support/programs';

@@ -1,9 +1,9 @@
 // Argo CD renders the charts of example istio-platform, so its synth cannot check their values. This does.
 // ARGOSMITH_CHARTS holds kiali-operator, argo-workflows and istio/{base,istiod,cni,gateway}.
 import { join } from 'node:path';
-import { parseManifests } from '../../src/kube/manifests';
-import { mapLeaves } from '../../src/system/data';
-import { parseSingleYaml } from '../../src/yaml/read';
+import { mapLeaves } from '../../src/base/data';
+import { parseSingleYaml } from '../../src/base/yaml/read';
+import { parseManifests } from '../../src/model/manifests';
 import { tempFolder } from '../support/files';
 import { describeWith, mustRun, upstreamChart } from '../support/programs';
 import { exampleProject, sourceOf } from './support';

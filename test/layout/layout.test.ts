@@ -1,8 +1,8 @@
 import { ArgoCd, Cluster, GitOpsChart } from 'argosmith';
 import { ApiObject } from 'cdk8s';
 import fc from 'fast-check';
-import { render } from '../../src/app/render';
-import { clusterPrefixOf, stemOf } from '../../src/layout/paths';
+import { clusterPrefixOf, stemOf } from '../../src/model/paths';
+import { render } from '../../src/synth/pipeline';
 import { configMap, REPO_PROPS, secret, testApp } from '../support/app';
 import { claim, deployment, job, middleware, widget, widgetCrd } from '../support/objects';
 

@@ -1,6 +1,6 @@
 import { GitOpsApp } from 'argosmith';
 import { ApiObject, Chart } from 'cdk8s';
-import { synthesize } from '../../src/app/synthesize';
+import { synthesize } from '../../src/synth/synthesize';
 import { readTree, tempFolder } from './files';
 import { objectsIn } from './project';
 

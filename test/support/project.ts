@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseManifests } from '../../src/kube/manifests';
+import { parseManifests } from '../../src/model/manifests';
 import { REPO, readTree, tempFolder, writeFiles } from './files';
 import { mustRun, run } from './programs';
 

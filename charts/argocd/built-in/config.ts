@@ -1,7 +1,7 @@
 // Argo CD's ConfigMaps and its Secret. Their names are fixed, whatever the release is called.
-import { compareText } from '../../../src/system/data';
-import { sha256 } from '../../../src/system/hash';
-import { toYaml } from '../../../src/yaml/write';
+import { compareText } from '../../../src/base/data';
+import { sha256 } from '../../../src/base/hash';
+import { toYaml } from '../../../src/base/yaml/write';
 import { defaultSettings } from './default-settings';
 import { unlessEmpty, withoutNulls, type Component, type Install } from './install';
 import type { Values } from './values';

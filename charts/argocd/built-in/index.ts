@@ -1,9 +1,9 @@
 import type { Construct } from 'constructs';
-import { placeOf } from '../../../src/app/call-sites';
-import { GitOpsChart } from '../../../src/app/gitops-chart';
-import type { UserValues } from '../../../src/helm/values';
-import type { KubeObject, Resource } from '../../../src/kube/object';
-import type { Data } from '../../../src/system/data';
+import type { Data } from '../../../src/base/data';
+import { placeOf } from '../../../src/constructs/call-sites';
+import { GitOpsChart } from '../../../src/constructs/gitops-chart';
+import type { KubeObject, Resource } from '../../../src/model/object';
+import type { UserValues } from '../../../src/sources/helm/values';
 import { addConfig } from './config';
 import { Install } from './install';
 import { addNetworkPolicies, addServices } from './network';

@@ -1,19 +1,11 @@
 // Refuses every value that the built-in install would not honour, all in one run.
 import * as v from 'valibot';
-import { InputError } from '../../../src/errors/finding';
-import { closest } from '../../../src/errors/suggest';
-import { checkArgoCdValues } from '../../../src/helm/argocd-values';
-import { isAllowedUnused, type UserValues } from '../../../src/helm/values';
-import { SecretValue } from '../../../src/secrets/secret-value';
-import {
-  deepMerge,
-  formatPath,
-  getPath,
-  isRecord,
-  mapLeaves,
-  type Data,
-  type FieldPath,
-} from '../../../src/system/data';
+import { deepMerge, formatPath, getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../../src/base/data';
+import { InputError } from '../../../src/base/errors/finding';
+import { closest } from '../../../src/base/errors/suggest';
+import { SecretValue } from '../../../src/constructs/secret-value';
+import { isAllowedUnused, type UserValues } from '../../../src/sources/helm/values';
+import { checkArgoCdValues } from '../check-values';
 import { PARAM_KEYS } from './params';
 import { NEEDS_CHART, builtInValues, type Values } from './values';
 

@@ -1,13 +1,13 @@
 // The values of the argo-cd chart that the built-in install honours, with the chart's defaults. docs/built-in.md lists them.
 import * as v from 'valibot';
-import { count, dnsLabel, freeForm } from '../../../src/props/common';
+import { count, dnsLabel, freeForm } from '../../../src/constructs/props/common';
 import {
   ARGOCD_CHART_VERSION,
   ARGOCD_IMAGE_REPOSITORY,
   ARGOCD_VERSION,
   REDIS_IMAGE_REPOSITORY,
   REDIS_VERSION,
-} from '../../../src/versions';
+} from '../../../src/model/versions';
 import { KNOWN_HOSTS } from './known-hosts';
 
 export const NEEDS_CHART = `needs \`chart\`: add \`chart: { version: '${ARGOCD_CHART_VERSION}' }\``;

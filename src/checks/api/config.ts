@@ -1,4 +1,4 @@
-import { isRecord } from '../../system/data';
+import { isRecord } from '../../base/data';
 import type { Field } from '../field';
 import type { ApiRule, Constraint } from '../rule';
 import { keysOf, secretField, secretText } from '../secret-content';

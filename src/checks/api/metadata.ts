@@ -1,6 +1,6 @@
-import { ANNOTATION_LIMIT } from '../../kube/apply-size';
-import { Kinds } from '../../kube/kinds';
-import { groupKindOf } from '../../kube/object';
+import { ANNOTATION_LIMIT } from '../../model/apply-size';
+import { Kinds } from '../../model/kinds';
+import { groupKindOf } from '../../model/object';
 import type { ApiRule, Constraint } from '../rule';
 import { all, among, at, forbids, format, is, keys, needs, pattern, refuse, when } from './constraints';
 import { dnsLabel, isQualifiedName, labelValue, pathSegment, qualifiedName, serviceName, subdomain } from './formats';

@@ -1,4 +1,4 @@
-import { suggest } from '../../errors/suggest';
+import { suggest } from '../../base/errors/suggest';
 import { show, type Field } from '../field';
 import type { ApiRule, Constraint } from '../rule';
 import { among, at, filled, forbids, has, is, needs, pattern, range, refuse, unique, when } from './constraints';

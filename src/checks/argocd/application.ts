@@ -1,5 +1,5 @@
-import { closest } from '../../errors/suggest';
-import { COMPARE_OPTIONS, SYNC_OPTIONS, SYNC_WAVE } from '../../layout/annotations';
+import { closest } from '../../base/errors/suggest';
+import { COMPARE_OPTIONS, SYNC_OPTIONS, SYNC_WAVE } from '../../model/annotations';
 import { all, among, at, atMostOne, exactlyOne, format, has, needs, pattern, when } from '../api/constraints';
 import type { Field } from '../field';
 import type { Inventory } from '../inventory';

@@ -1,6 +1,6 @@
+import { groupBy } from '../../base/data';
 // What the Argo CD rules read.
-import type { PlannedFile } from '../../app/model';
-import { groupBy } from '../../system/data';
+import type { PlannedFile } from '../../model/units';
 import type { Field } from '../field';
 import type { Inventory } from '../inventory';
 

@@ -1,5 +1,5 @@
-import { describe } from '../../kube/object';
-import { groupBy } from '../../system/data';
+import { groupBy } from '../../base/data';
+import { describe } from '../../model/object';
 import { show, type Field } from '../field';
 import type { Inventory } from '../inventory';
 import type { Rule } from '../rule';

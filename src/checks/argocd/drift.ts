@@ -1,5 +1,5 @@
-import { describe, type Resource } from '../../kube/object';
-import { isRecord } from '../../system/data';
+import { isRecord } from '../../base/data';
+import { describe, type Resource } from '../../model/object';
 import { RBAC } from '../api/rbac';
 import type { Field } from '../field';
 import type { Inventory } from '../inventory';

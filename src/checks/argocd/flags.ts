@@ -1,4 +1,4 @@
-import { closest } from '../../errors/suggest';
+import { closest } from '../../base/errors/suggest';
 import type { Field } from '../field';
 import { commandLineOf, podsOf } from '../references/pods';
 import type { Report, Rule } from '../rule';

@@ -1,6 +1,6 @@
-import type { OutputFile } from '../../app/model';
-import { groupKindOf, type Resource } from '../../kube/object';
-import { groupBy } from '../../system/data';
+import { groupBy } from '../../base/data';
+import { groupKindOf, type Resource } from '../../model/object';
+import type { OutputFile } from '../../model/units';
 import { parseQuantity } from '../api/formats';
 import { Field } from '../field';
 import type { Report } from '../rule';

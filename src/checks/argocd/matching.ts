@@ -1,5 +1,5 @@
 // How Argo CD v3.4 compares URLs, and how a project's patterns match.
-import { remember } from '../../system/remember';
+import { remember } from '../../base/remember';
 
 export interface Destination {
   readonly server: string;

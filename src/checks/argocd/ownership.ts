@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { describe } from '../../kube/object';
-import { WORKLOADS } from '../../layout/paths';
-import { toJsonText } from '../../system/json';
-import { remember } from '../../system/remember';
+import { toJsonText } from '../../base/json';
+import { remember } from '../../base/remember';
+import { describe } from '../../model/object';
+import { WORKLOADS } from '../../model/paths';
 import type { Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import type { Report, Rule } from '../rule';

@@ -1,6 +1,6 @@
-import { IN_CLUSTER } from '../../gitops/application-spec';
-import { groupBy } from '../../system/data';
-import { remember } from '../../system/remember';
+import { groupBy } from '../../base/data';
+import { remember } from '../../base/remember';
+import { IN_CLUSTER } from '../../model/application-spec';
 import type { Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import { secretText } from '../secret-content';
@@ -27,13 +27,11 @@ export class ProjectRules {
       ...scoped('repository').map((secret) => secretText(secret, 'url') ?? '*'),
     ]);
     this.destinations = [
-      ...project
-        .select('spec.destinations[]')
-        .map((entry) => ({
-          server: entry.get('server').text,
-          name: entry.get('name').text,
-          namespace: entry.get('namespace').text,
-        })),
+      ...project.select('spec.destinations[]').map((entry) => ({
+        server: entry.get('server').text,
+        name: entry.get('name').text,
+        namespace: entry.get('namespace').text,
+      })),
       ...scoped('cluster').flatMap((secret) =>
         (secretText(secret, 'namespaces') || '*')
           .split(',')

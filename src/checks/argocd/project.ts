@@ -1,6 +1,6 @@
-import { describe, groupOf } from '../../kube/object';
+import { remember } from '../../base/remember';
 import { isSystemNamespace } from '../../layout/namespaces';
-import { remember } from '../../system/remember';
+import { describe, groupOf } from '../../model/object';
 import { show, type Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import { resolve } from '../references/resolve';

@@ -1,4 +1,4 @@
-import { isSecret, type Resource } from '../../kube/object';
+import { isSecret, type Resource } from '../../model/object';
 import { Field } from '../field';
 import { keysOf, secretText } from '../secret-content';
 import { base64Traces, type Finder, type LeakRule } from './scan';

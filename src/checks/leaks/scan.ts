@@ -1,8 +1,8 @@
-import { isCrd, isSecret, type Resource } from '../../kube/object';
+import { getPath } from '../../base/data';
+import { toJsonText } from '../../base/json';
+import { remember } from '../../base/remember';
+import { isCrd, isSecret, type Resource } from '../../model/object';
 import { HEADER } from '../../output/files';
-import { getPath } from '../../system/data';
-import { toJsonText } from '../../system/json';
-import { remember } from '../../system/remember';
 import { Field } from '../field';
 import type { Reporter } from '../reporter';
 

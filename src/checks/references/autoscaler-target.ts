@@ -1,4 +1,4 @@
-import { describe, groupKindOf } from '../../kube/object';
+import { describe, groupKindOf } from '../../model/object';
 import type { Field } from '../field';
 import type { Inventory } from '../inventory';
 import type { Rule } from '../rule';

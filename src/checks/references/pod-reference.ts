@@ -1,5 +1,5 @@
-import { suggest } from '../../errors/suggest';
-import { describe } from '../../kube/object';
+import { suggest } from '../../base/errors/suggest';
+import { describe } from '../../model/object';
 import { tokenAccountOf } from '../api/config';
 import { show, stepsOf, type Field } from '../field';
 import { nameOf } from '../inventory';

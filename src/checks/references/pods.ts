@@ -1,4 +1,4 @@
-import { isBuiltIn } from '../../kube/kinds';
+import { isBuiltIn } from '../../model/kinds';
 import type { Field } from '../field';
 import type { Inventory } from '../inventory';
 

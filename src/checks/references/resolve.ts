@@ -1,7 +1,7 @@
-import type { Finding } from '../../errors/finding';
-import { closest } from '../../errors/suggest';
-import { describeSelector } from '../../kube/object';
-import { groupBy } from '../../system/data';
+import { groupBy } from '../../base/data';
+import type { Finding } from '../../base/errors/finding';
+import { closest } from '../../base/errors/suggest';
+import { describeSelector } from '../../model/object';
 import type { Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import type { Report } from '../rule';

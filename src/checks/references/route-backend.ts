@@ -1,4 +1,4 @@
-import { describe } from '../../kube/object';
+import { describe } from '../../model/object';
 import { show, type Field } from '../field';
 import type { Inventory } from '../inventory';
 import type { Report, Rule } from '../rule';

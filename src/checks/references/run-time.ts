@@ -1,8 +1,8 @@
-// What a cluster will hold beyond the objects under check.
-import { IN_CLUSTER } from '../../gitops/application-spec';
-import { isBuiltIn } from '../../kube/kinds';
-import { groupKindOf } from '../../kube/object';
 import { isSystemNamespace } from '../../layout/namespaces';
+// What a cluster will hold beyond the objects under check.
+import { IN_CLUSTER } from '../../model/application-spec';
+import { isBuiltIn } from '../../model/kinds';
+import { groupKindOf } from '../../model/object';
 import { RBAC } from '../api/rbac';
 import { applicationSpecs, filesByOwner, sourcesOf } from '../argocd/applications';
 import type { Field } from '../field';

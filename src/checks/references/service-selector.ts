@@ -1,6 +1,6 @@
-import { describe } from '../../kube/object';
-import { groupBy } from '../../system/data';
-import { remember } from '../../system/remember';
+import { groupBy } from '../../base/data';
+import { remember } from '../../base/remember';
+import { describe } from '../../model/object';
 import { show, type Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import type { Report, Rule } from '../rule';

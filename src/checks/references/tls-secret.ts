@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import { describe } from '../../kube/object';
+import { describe } from '../../model/object';
 import { show, type Field } from '../field';
 import type { Report, Rule } from '../rule';
 import { keysOf, secretText } from '../secret-content';

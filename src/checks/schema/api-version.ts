@@ -1,5 +1,5 @@
-import { closest } from '../../errors/suggest';
-import { groupKindOf, groupOf, type KubeObject } from '../../kube/object';
+import { closest } from '../../base/errors/suggest';
+import { groupKindOf, groupOf, type KubeObject } from '../../model/object';
 import type { Rule } from '../rule';
 import { kubernetesTable, objectsByKind, versionsIn, type KindInfo } from './tables';
 

@@ -1,7 +1,7 @@
+import { formatPath, groupBy, type Data } from '../../base/data';
 // Walks each object along its schema, once. The API rules run on the way, at the types that they name.
-import { closest, suggest } from '../../errors/suggest';
-import { formatPath, groupBy, type Data } from '../../system/data';
-import { toJsonText } from '../../system/json';
+import { closest, suggest } from '../../base/errors/suggest';
+import { toJsonText } from '../../base/json';
 import { all } from '../api/constraints';
 import { show, type Field } from '../field';
 import type { Inventory } from '../inventory';

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isBuiltIn } from '../../kube/kinds';
-import { groupKindOf, groupOf, type KubeObject } from '../../kube/object';
-import { groupBy } from '../../system/data';
-import { remember } from '../../system/remember';
+import { groupBy } from '../../base/data';
+import { remember } from '../../base/remember';
+import { isBuiltIn } from '../../model/kinds';
+import { groupKindOf, groupOf, type KubeObject } from '../../model/object';
 import { Field } from '../field';
 import type { Inventory } from '../inventory';
 

@@ -1,5 +1,5 @@
-import { closest } from '../../errors/suggest';
-import { plural } from '../../system/terminal';
+import { closest } from '../../base/errors/suggest';
+import { plural } from '../../base/terminal';
 import type { Rule } from '../rule';
 import { apiVersionFault } from './api-version';
 import { kubernetesTable, objectsByKind } from './tables';

@@ -1,8 +1,8 @@
 // What a schema says of one value, leaving aside the values inside it.
 import { setFlagsFromString } from 'node:v8';
-import { suggest } from '../../errors/suggest';
-import { isRecord } from '../../system/data';
-import { toJsonText } from '../../system/json';
+import { isRecord } from '../../base/data';
+import { suggest } from '../../base/errors/suggest';
+import { toJsonText } from '../../base/json';
 import { isBase64, parseQuantity } from '../api/formats';
 import type { Schema } from './tables';
 

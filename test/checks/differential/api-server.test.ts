@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readManifestFile } from '../../../src/kube/manifests';
+import { readManifestFile } from '../../../src/model/manifests';
 import { API_SERVER_PROGRAMS, startApiServer } from '../../support/api-server';
 import { describeWith } from '../../support/programs';
 import { compare } from './compare';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:https';
 import { text } from 'node:stream/consumers';
+import { isRecord } from '../../../src/base/data';
+import { InputError } from '../../../src/base/errors/finding';
 import { checkObjects } from '../../../src/checks/run';
-import { InputError } from '../../../src/errors/finding';
-import { Kinds } from '../../../src/kube/kinds';
-import { resourcesIn } from '../../../src/kube/manifests';
-import { isRecord } from '../../../src/system/data';
+import { Kinds } from '../../../src/model/kinds';
+import { resourcesIn } from '../../../src/model/manifests';
 
 /** kubectl apply drops null fields before it creates an object. */
 function withoutNullFields(value) {

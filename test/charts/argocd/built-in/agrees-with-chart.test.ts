@@ -1,6 +1,6 @@
-import { parseManifests } from '../../../../src/kube/manifests';
-import { deepMerge } from '../../../../src/system/data';
-import { parseYaml } from '../../../../src/yaml/read';
+import { deepMerge } from '../../../../src/base/data';
+import { parseYaml } from '../../../../src/base/yaml/read';
+import { parseManifests } from '../../../../src/model/manifests';
 import { describeWith, mustRun, upstreamChart } from '../../../support/programs';
 import { builtIn } from './support';
 

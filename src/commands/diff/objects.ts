@@ -1,0 +1,69 @@
+import { compareText, isRecord, mapLeaves, type Data } from '../../base/data';
+import { isHook } from '../../model/annotations';
+// What differs between two sets of objects. The result holds no value of a Secret.
+import { identityOf, isSecret, type KubeObject } from '../../model/object';
+import { diffFields, type FieldChange, type Step } from './fields';
+import { isImmutable } from './immutable';
+
+export const MASK = '***';
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+export interface ObjectChange {
+  readonly type: 'added' | 'changed' | 'removed';
+  /** As it will be; a removed one as it was. Of a Secret, only the outline. */
+  readonly object: KubeObject;
+  /** Empty unless it is `changed`. */
+  readonly fields: readonly (FieldChange & { readonly immutable: boolean })[];
+  /** For a removed object, whether Argo CD deletes it, where that is known. */
+  readonly pruned?: boolean;
+}
+
+/** Objects are matched by identity, and come back in its order. */
+export function diffObjects(before: readonly KubeObject[], after: readonly KubeObject[]): ObjectChange[] {
+  const [earlier, later] = [before, after].map(
+    (objects) => new Map(objects.map((object) => [identityOf(object), object])),
+  );
+  return [...new Set([...earlier.keys(), ...later.keys()])]
+    .sort(compareText)
+    .flatMap((identity) => diffObject(earlier.get(identity), later.get(identity)));
+}
+
+/** A Secret with its keys but not their values: all that can be compared when it is encrypted or not at hand. */
+export function outlineOf(object: KubeObject): KubeObject {
+  if (!isSecret(object)) return object;
+  const { sops: _sops, ...rest } = withMergedData(object);
+  return masked(rest) as KubeObject;
+}
+
+/** A Secret as the cluster stores it: `stringData` merged into `data`. */
+export function withMergedData(object: KubeObject): KubeObject {
+  if (!isSecret(object)) return object;
+  const { stringData, ...rest } = object;
+  const encoded = mapLeaves(isRecord(stringData) ? stringData : {}, (value) =>
+    Buffer.from(String(value ?? '')).toString('base64'),
+  );
+  return { ...(rest as KubeObject), data: { ...(object.data as Data), ...(encoded as Data) } };
+}
+
+function diffObject(before: KubeObject | undefined, after: KubeObject | undefined): ObjectChange[] {
+  const object = outlineOf((after ?? before) as KubeObject);
+  if (!before || !after) return [{ type: before ? 'removed' : 'added', object, fields: [] }];
+  const fields = diffFields(withMergedData(before), withMergedData(after)).map((field) => ({
+    ...(isSecret(object) ? maskedField(field) : field),
+    // A hook is deleted and made anew.
+    immutable: !isHook(after) && isImmutable(before, field),
+  }));
+  return fields.length > 0 ? [{ type: 'changed', object, fields }] : [];
+}
+
+function maskedField({ path, before, after }: FieldChange): FieldChange {
+  return { path, before: masked(before, path), after: masked(after, path) };
+}
+
+/** The part of a Secret at `path`. kubectl's annotation, in one that was exported from a cluster, holds a copy of the content. */
+function masked(value: unknown, path: readonly Step[] = []): unknown {
+  const isContent = (steps: readonly Step[]): boolean => steps[0] === 'data' || steps.includes(LAST_APPLIED);
+  return value === undefined
+    ? value
+    : mapLeaves(value, (leaf, inner) => (isContent([...path, ...inner]) ? MASK : leaf));
+}

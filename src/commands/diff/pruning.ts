@@ -1,0 +1,36 @@
+import { getPath } from '../../base/data';
+import { isApplication, rootNameOf } from '../../layout/applications';
+import { SYNC_OPTIONS, isHook, optionsOf } from '../../model/annotations';
+import { isCrd, type KubeObject } from '../../model/object';
+import type { ClusterRendering } from '../../model/units';
+
+/** What Argo CD does with objects that an Application followed until now. */
+export class Pruning {
+  private readonly applications: ReadonlyMap<string, KubeObject>;
+
+  constructor(private readonly cluster: ClusterRendering) {
+    const objects = cluster.files.flatMap(({ resources }) => resources.map(({ object }) => object));
+    this.applications = new Map(objects.filter(isApplication).map((object) => [object.metadata.name, object]));
+  }
+
+  /** Whether an object that its Application no longer finds in git is deleted. */
+  deletes(object: KubeObject, owner: string | undefined): boolean {
+    if (owner === undefined || !this.applications.has(owner)) return this.deletesWithOwner(object, owner);
+    return this.prunes(owner) && !optionsOf(object, SYNC_OPTIONS).includes('Prune=false') && !isHook(object);
+  }
+
+  /** The root prunes an Application that is gone, whose finalizer then deletes what it deployed, even if another chart now has it. */
+  deletesWithOwner(object: KubeObject, owner: string | undefined): boolean {
+    if (owner === undefined || this.applications.has(owner)) return false;
+    const isKept =
+      optionsOf(object, SYNC_OPTIONS).includes('Delete=false') ||
+      isCrd(object) ||
+      object.metadata.annotations?.['helm.sh/resource-policy'] === 'keep';
+    return this.prunes(rootNameOf(this.cluster)) && !isKept;
+  }
+
+  private prunes(name: string): boolean {
+    const automated = getPath(this.applications.get(name), ['spec', 'syncPolicy', 'automated']);
+    return getPath(automated, ['prune']) === true && getPath(automated, ['enabled']) !== false;
+  }
+}

@@ -1,0 +1,28 @@
+import { userFrame } from '../base/errors/call-site';
+import { ArgosmithError, RunError, messageOf } from '../base/errors/finding';
+import { formatFindings } from '../base/errors/format';
+import { errorCode } from '../base/files';
+
+/** Any error as findings. One that main.ts threw gets its line. */
+export function asFailure(error: unknown): ArgosmithError {
+  if (error instanceof ArgosmithError) return error;
+  const place = userFrame((error as Error | undefined)?.stack);
+  const message = messageOf(error);
+  if (errorCode(error) === 'MODULE_NOT_FOUND')
+    return new RunError({ place, message: message.split('\n')[0], fix: 'check the path, or run npm install' });
+  return new RunError({
+    place,
+    message,
+    fix: place
+      ? 'correct the program; `npx tsc --noEmit` may say more'
+      : 'run with ARGOSMITH_DEBUG=1 to see where this arose',
+  });
+}
+
+/** Prints an error without a stack trace, and gives the exit code. */
+export function reportFailure(error: unknown): number {
+  const { findings, exitCode } = asFailure(error);
+  process.stderr.write(formatFindings(findings, process.stderr));
+  if (process.env.ARGOSMITH_DEBUG) console.error(error);
+  return exitCode;
+}

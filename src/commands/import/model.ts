@@ -1,0 +1,38 @@
+import type { Data, FieldPath } from '../../base/data';
+// What Terraform's resources become, before it is written as a program.
+import type { ChartSource } from '../../constructs/props/helm';
+import type { KubeObject } from '../../model/object';
+import type { Code } from '../init/source';
+import type { Stash } from './stash';
+import type { TerraformResource } from './terraform-json';
+
+/** A resource that cannot be adopted as it runs, and so stays with Terraform. The message is the reason. */
+export class Unconvertible extends Error {}
+
+export interface Context {
+  readonly resource: TerraformResource;
+  readonly stash: Stash;
+  /** Tells the user of something to do about this resource. */
+  warn(message: string, fix: string): void;
+}
+
+export interface Release {
+  readonly resource: TerraformResource;
+  readonly name: string;
+  readonly namespace: string;
+  readonly chart: ChartSource;
+  /** It is the argo-cd chart, in a version that ArgoCd takes. */
+  readonly isArgoCd: boolean;
+  /** Secrets in them are Code. */
+  readonly values: Data;
+  /** Integers from `set`. Among the values they would reach the chart as floats. */
+  readonly integers: readonly { readonly path: FieldPath; readonly value: bigint }[];
+  readonly adminPasswordHash?: Code;
+}
+
+export interface Manifest {
+  readonly resource: TerraformResource;
+  /** Secrets in it are Code. */
+  readonly object: KubeObject;
+  readonly hasSecrets: boolean;
+}

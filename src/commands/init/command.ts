@@ -1,0 +1,24 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { withExamples } from '../help';
+import type { InitFlags } from './init';
+
+export function addInit(program: Command): void {
+  const command = program
+    .command('init')
+    .description('start a project; no file and no key is overwritten')
+    .argument('[dir]', 'its folder', '.')
+    .option('--hostname <name>', 'the host name of Argo CD (default: argocd.localhost)')
+    .option('--repo <url>', 'the git URL that Argo CD follows, or none (default: the git remote)')
+    .option('--ingress <controller>', 'traefik, nginx, cilium, gateway or none (default: traefik)')
+    .option('--gateway-class <name>', 'the GatewayClass, with --ingress gateway')
+    .option('--chart <version>', 'a version or path of the argo-cd Helm chart, or built-in (default: built-in)')
+    .option('-y, --yes', 'ask nothing, and take the defaults')
+    .option('--no-install', 'do not install the packages')
+    .action(async (dir: string, flags: InitFlags) => (await import('./init')).init(resolve(dir), flags));
+  withExamples(command, {
+    'argosmith init': 'answer four questions',
+    'argosmith init infra --yes': 'take the defaults, in the folder infra',
+    'argosmith init -y --hostname cd.example.com --chart 10.1.1': 'use the Helm chart',
+  });
+}

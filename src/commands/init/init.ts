@@ -1,0 +1,103 @@
+import { relative, resolve, sep } from 'node:path';
+import { InputError, RunError } from '../../base/errors/finding';
+import { formatFindings } from '../../base/errors/format';
+import { shellWord } from '../../base/terminal';
+import type { GitOpsAppProps } from '../../constructs/settings';
+import { ARGOCD_CHART_VERSION } from '../../model/versions';
+import { BUILT_IN, NONE, gatherAnswers, isChartVersion, type Answers } from './questions';
+import { Scaffold } from './scaffold';
+import { Code, call, comment } from './source';
+
+export interface InitFlags extends Partial<Answers> {
+  readonly yes?: boolean;
+  readonly install: boolean;
+}
+
+export async function init(dir: string, { yes, install, ...flags }: InitFlags): Promise<void> {
+  const scaffold = new Scaffold(dir);
+  let repo = scaffold.repository?.remote;
+  if (scaffold.has('main.ts')) {
+    checkOwnProgram(scaffold, Object.keys(flags));
+    scaffold.create('main.ts', '');
+  } else {
+    const needsAnswers = !yes && !(flags.hostname && flags.repo && flags.ingress && flags.chart);
+    if (needsAnswers && !process.stdin.isTTY)
+      throw new RunError({
+        message: 'there is no terminal to ask in',
+        fix: 'add --yes to take the defaults for what no flag gives',
+      });
+    const answers = await gatherAnswers(
+      flags,
+      repo,
+      needsAnswers ? { input: process.stdin, output: process.stderr } : undefined,
+    );
+    repo = answers.repo === NONE ? undefined : answers.repo;
+    scaffold.create('main.ts', programOf(answers, scaffold.appProps(repo, [scaffold.ownRecipient()]), dir));
+  }
+  scaffold.addSupportingFiles(repo);
+
+  process.stdout.write(`${[`project in ${relative('.', dir) || '.'}`, ...scaffold.summary].join('\n')}\n`);
+  process.stderr.write(formatFindings(scaffold.findings, process.stderr));
+  if (install) scaffold.install();
+  process.stdout.write(
+    `next:\n${nextSteps(scaffold, repo, install)
+      .map((step) => `  ${step}\n`)
+      .join('')}`,
+  );
+}
+
+/** A project that has its main.ts only gets the files that it lacks. */
+function checkOwnProgram(scaffold: Scaffold, flags: readonly string[]): void {
+  const place = { file: resolve(scaffold.dir, 'main.ts') };
+  if (!/['"]argosmith['"]/.test(scaffold.read('main.ts'))) {
+    throw new InputError({
+      place,
+      message: 'this program does not use argosmith, and nothing was written',
+      fix: 'start the project in a folder of its own: argosmith init gitops',
+    });
+  }
+  if (flags.length > 0)
+    throw new InputError({
+      place,
+      message: `this file exists and is kept, so a new ${flags.join(', ')} would have no effect`,
+      fix: 'edit it instead',
+    });
+}
+
+function programOf({ hostname, ingress, gatewayClass, chart }: Answers, appProps: GitOpsAppProps, dir: string): string {
+  const source = isChartVersion(chart)
+    ? { version: chart }
+    : { path: relative(dir, resolve(chart)).replaceAll(sep, '/') };
+  const argocd = {
+    hostname,
+    ingress: ingress === NONE ? undefined : { controller: ingress, className: gatewayClass },
+    adminPassword: new Code('SecretValue.generated()'),
+    chart: chart === BUILT_IN ? undefined : source,
+  };
+  return [
+    "import { ArgoCd, GitOpsApp, SecretValue } from 'argosmith';",
+    '',
+    ...(appProps.repo ? [] : [comment("Add `repo: { url: '...' }` to have Argo CD follow this repository.")]),
+    call('const app = new GitOpsApp', appProps),
+    '',
+    ...(argocd.chart
+      ? []
+      : [comment(`The built-in install. Add \`chart: { version: '${ARGOCD_CHART_VERSION}' }\` for the Helm chart.`)]),
+    call('new ArgoCd', new Code('app'), 'argocd', argocd),
+    '',
+    'app.synth();',
+    '',
+  ].join('\n');
+}
+
+function nextSteps({ dir, repository, outdir }: Scaffold, repo: string | undefined, isInstalled: boolean): string[] {
+  const folder = relative('.', dir);
+  return [
+    folder && `cd ${shellWord(folder)}`,
+    !isInstalled && 'npm install',
+    'npx argosmith synth',
+    repo && !repository && `git init && git remote add origin ${shellWord(repo)}`,
+    repo && 'git add -A && git commit && git push -u origin HEAD',
+    `kubectl apply -f ${outdir}`,
+  ].filter((step): step is string => Boolean(step));
+}

@@ -1,0 +1,27 @@
+import { Construct } from 'constructs';
+import * as v from 'valibot';
+import { badProps, parseProps } from './props/parse';
+import { clusterProps, type ClusterProps } from './settings';
+
+// The root Application's include list matches these folders, and any path that starts with a digit.
+const clusterName = v.pipe(
+  v.string(),
+  v.regex(
+    /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/,
+    'name a cluster with lower-case letters, digits and hyphens, starting with a letter',
+  ),
+  v.notValues(['bootstrap', 'apps', 'workloads'], 'pick another name: the output has a folder of this one'),
+);
+
+/** A scope for the charts of one cluster, with its own secrets and its own output in `dist/ID/`. Its props add to the app's. */
+export class Cluster extends Construct {
+  /** @internal */
+  readonly props: v.InferOutput<typeof clusterProps>;
+
+  constructor(scope: Construct, id: string, props: ClusterProps = {}) {
+    super(scope, parseProps(v.object({ id: clusterName }), { id }, 'Cluster').id);
+    if (scope.node.scope)
+      badProps(this.node.path, 'a Cluster stands inside another construct', 'make it a child of the app');
+    this.props = parseProps(clusterProps, props, id);
+  }
+}

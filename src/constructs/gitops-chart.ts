@@ -1,0 +1,139 @@
+import { Chart } from 'cdk8s';
+import type { Construct } from 'constructs';
+import * as v from 'valibot';
+import { captureCallSite } from '../base/errors/call-site';
+import type { Place } from '../base/errors/finding';
+import type { Workspace } from '../base/workspace';
+import { describeSelector, matches, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
+import type { ReleaseRequest } from '../model/release';
+import type { ArgoCdInstall, Delivery } from '../model/units';
+import type { GitOpsApp } from './gitops-app';
+import { dnsLabel, freeForm, objectSelector, stringMap } from './props/common';
+import { badProps, parseProps, props } from './props/parse';
+
+/** The props that every chart of ours takes. */
+export const chartEntries = {
+  /**
+   * The namespace of objects that name none. It is created unless the app lists it as `existing`.
+   * @default 'default'
+   */
+  namespace: v.optional(dnsLabel),
+  /** Labels for that namespace, such as `pod-security.kubernetes.io/enforce`. */
+  namespaceLabels: v.optional(stringMap),
+  /**
+   * Has kubectl apply this chart along with Argo CD, instead of giving it an Application of its own.
+   * @default false, unless a bootstrap chart depends on it
+   */
+  bootstrap: v.optional(v.boolean()),
+  /** Merged over the spec of the chart's Application, for `ignoreDifferences` or `syncPolicy`, say. `null` removes a field. */
+  application: v.optional(freeForm),
+};
+
+const chartProps = props({
+  ...chartEntries,
+  /** Labels for the chart's ApiObjects. */
+  labels: v.optional(stringMap),
+  /** As in cdk8s. */
+  disableResourceNameHashes: v.optional(v.boolean()),
+});
+
+export type GitOpsChartProps = v.InferInput<typeof chartProps>;
+
+export interface Patch {
+  readonly selector: ObjectSelector;
+  readonly change: (object: KubeObject) => void;
+  readonly locate: () => Place | undefined;
+}
+
+/** The props of `GitOpsChart` among those of a subclass. */
+export function chartPropsOf({
+  namespace,
+  namespaceLabels,
+  bootstrap,
+  application,
+}: GitOpsChartProps): GitOpsChartProps {
+  return { namespace, namespaceLabels, bootstrap, application };
+}
+
+/** A cdk8s Chart that can say how it is delivered, and whose objects can be found and patched. */
+export class GitOpsChart extends Chart {
+  /** Chart's own test would take any chart for an instance of each subclass. */
+  static override [Symbol.hasInstance](value: unknown): value is GitOpsChart {
+    return Function.prototype[Symbol.hasInstance].call(this, value);
+  }
+
+  /** @internal */
+  readonly options: GitOpsChartProps;
+  /** @internal */
+  readonly patches: Patch[] = [];
+  /** @internal Objects that the chart takes to exist, whether this app makes them or not. */
+  readonly needs: ObjectSelector[] = [];
+  /** @internal Undefined leaves it to the chart around this one. */
+  delivery?: Delivery;
+  /** @internal Set by a chart that helm renders. */
+  release?: ReleaseRequest;
+  /** @internal Set by the chart that installs Argo CD. */
+  install?: ArgoCdInstall;
+
+  constructor(scope: Construct, id: string, props: GitOpsChartProps = {}) {
+    const options = parseProps(chartProps, props, id);
+    super(scope, id, options);
+    if (!('resourcesOf' in this.node.root))
+      badProps(id, 'this chart only works in a GitOpsApp', 'use `new GitOpsApp()` in place of `new App()`');
+    if (options.namespaceLabels && !options.namespace)
+      badProps(id, 'namespaceLabels has no effect without namespace', 'set namespace');
+    this.options = options;
+    this.delivery = options.bootstrap ? 'bootstrap' : undefined;
+  }
+
+  /** Changes every object of this chart, and of charts inside it, that the selector picks. It is an error if there is none. */
+  patch(selector: ObjectSelector, change: (object: KubeObject & Record<string, AnyField>) => void): this {
+    const checked = parseProps(
+      v.object({ selector: objectSelector, change: v.function() }),
+      { selector, change },
+      this.node.path,
+    );
+    this.patches.push({ selector: checked.selector, change, locate: captureCallSite() });
+    return this;
+  }
+
+  /** A read-only copy of the one object that the selector picks. Use `patch` to change it. */
+  find(selector: ObjectSelector): Readonly<KubeObject & Record<string, AnyField>> {
+    const found = this.findAll(selector);
+    if (found.length === 1) return found[0];
+    const names = this.findAll({ kind: selector.kind }).map(({ metadata }) => metadata.name);
+    const fix =
+      names.length > 0 ? `name one of ${names.join(', ')}` : 'check the kind, and the values that turn the object on';
+    return badProps(this.node.path, `${found.length} objects match ${describeSelector(selector)}`, fix);
+  }
+
+  /** Read-only copies of the objects that the selector picks. */
+  findAll(selector: ObjectSelector): Readonly<KubeObject & Record<string, AnyField>>[] {
+    const checked = parseProps(objectSelector, selector, this.node.path);
+    return this.toJson()
+      .filter((object) => matches(object, checked))
+      .map((object) => deepFreeze(structuredClone(object)));
+  }
+
+  /** @internal */
+  get workspace(): Workspace {
+    return (this.node.root as GitOpsApp).workspace;
+  }
+
+  override toJson(): KubeObject[] {
+    return (this.node.root as GitOpsApp).resourcesOf(this).map(({ object }) => object);
+  }
+
+  /** @internal Plain objects that belong to the chart besides its ApiObjects. */
+  plainResources(): Resource[] {
+    return [];
+  }
+}
+
+// oxlint-disable-next-line typescript/no-explicit-any -- a patch reaches into objects of any kind
+type AnyField = any;
+
+function deepFreeze<T>(value: T): T {
+  if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
+  return value;
+}

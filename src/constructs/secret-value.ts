@@ -1,0 +1,168 @@
+import { randomInt } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import * as v from 'valibot';
+import { RunError, type Finding } from '../base/errors/finding';
+import { inputFiles, readTextFile } from '../base/files';
+import { tokenFor } from '../model/tokens';
+import { parseProps, props } from './props/parse';
+
+export type Fields = Readonly<Record<string, string>>;
+
+/** What a secret may ask of the synth that reveals it. */
+export interface SecretContext {
+  readonly rootDir: string;
+  /** Each `namespace/secret/key` where the secret lands. */
+  sitesOf(secret: SecretValue): readonly string[];
+  /** A name as `argosmith secret` shows it, with its cluster. */
+  nameOf(name: string): string;
+  reveal(secret: SecretValue): string;
+  /** Gives what `make` made for these names and inputs before, or makes and remembers it. If `settable`, a stored value takes its place. */
+  remember(
+    names: readonly string[],
+    inputs: unknown,
+    make: () => Fields,
+    options?: { readonly settable: boolean },
+  ): Fields;
+  /** A value that `argosmith secret set` or an import put into the state. */
+  stored(name: string): string;
+  warn(finding: Omit<Finding, 'severity'>): void;
+}
+
+/** This machine lacks what it takes to reveal a secret. Only the files that need it are left out. */
+export class SecretUnavailable extends RunError {
+  constructor(
+    readonly reason: string,
+    readonly fix: string,
+  ) {
+    super({ message: reason, fix });
+  }
+}
+
+interface Origin {
+  readonly kind: 'generated' | 'supplied' | 'stored';
+  readonly name?: string;
+  readonly file?: string;
+}
+
+const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
+
+export const secretName = v.pipe(
+  v.string(),
+  v.regex(/^\w[\w./#-]*$/, 'use letters, digits, dots, slashes and hyphens'),
+);
+
+const generatedProps = props({
+  /**
+   * Its name in `argosmith secret`. With a name, it keeps its value when it moves to another Secret.
+   * @default the namespace, Secret and key where it lands
+   */
+  name: v.optional(secretName),
+  /** @default 32 */
+  length: v.optional(
+    v.pipe(
+      v.number(),
+      v.integer('use a whole number'),
+      v.minValue(8, 'use 8 or more'),
+      v.maxValue(4096, 'use 4096 or less'),
+    ),
+    32,
+  ),
+});
+
+/** Text with LF line ends. A single line loses its line end, which an editor or `echo` added. */
+export function secretText(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/^([^\n]*)\n+$/, '$1');
+}
+
+const byId: SecretValue[] = [];
+
+/**
+ * A value that can only end up inside a Secret. It prints as a mask. Where a string is needed,
+ * as in a cdk8s-plus Secret, pass that mask (`${secret}`): the value takes its place in the Secret's file.
+ */
+export class SecretValue {
+  /** Random letters and digits, made once and remembered. */
+  static generated(options: v.InferInput<typeof generatedProps> = {}): SecretValue {
+    const { name, length } = parseProps(generatedProps, options, 'SecretValue.generated');
+    const make = (): Fields => ({ value: Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('') });
+    const secret: SecretValue = new SecretValue(
+      (context) =>
+        context.remember(name ? [name] : context.sitesOf(secret), { length }, make, { settable: true }).value,
+      { kind: 'generated', name },
+    );
+    return secret;
+  }
+
+  /** An environment variable. While it is unset, the Secret files that need it are left out. */
+  static fromEnv(name: string): SecretValue {
+    parseProps(
+      v.custom(
+        (input) => typeof input === 'string' && /^[A-Za-z_]\w*$/.test(input),
+        'give the name of the variable, not its value',
+      ),
+      name,
+      'SecretValue.fromEnv',
+    );
+    return new SecretValue(
+      () => {
+        const value = process.env[name];
+        if (value === undefined) throw new SecretUnavailable(`${name} is not set`, `set ${name} and synth again`);
+        return value;
+      },
+      { kind: 'supplied', name },
+    );
+  }
+
+  /** A text file, with LF line ends; a file of one line loses its line end. While it is missing, the Secret files that need it are left out. */
+  static fromFile(path: string): SecretValue {
+    parseProps(v.pipe(v.string(), v.nonEmpty('give a path')), path, 'SecretValue.fromFile');
+    return new SecretValue(
+      (context) => {
+        const file = resolve(context.rootDir, path);
+        inputFiles.add(file);
+        if (!existsSync(file))
+          throw new SecretUnavailable(`${path} does not exist`, 'put the file there and synth again');
+        return secretText(readTextFile(file));
+      },
+      { kind: 'supplied', name: path, file: path },
+    );
+  }
+
+  /** A value in the secret state, put there by `argosmith secret set NAME` or by an import. */
+  static stored(name: string): SecretValue {
+    parseProps(secretName, name, 'SecretValue.stored');
+    return new SecretValue((context) => context.stored(name), { kind: 'stored', name });
+  }
+
+  /** @internal A value computed from other secrets or remembered material. */
+  static derived(compute: (context: SecretContext) => string): SecretValue {
+    return new SecretValue(compute);
+  }
+
+  /** @internal */
+  static ofToken(id: number): SecretValue | undefined {
+    return byId[id];
+  }
+
+  /** @internal Names for a secret that lands in no Secret itself, such as a password of which only the hash does. */
+  readonly aliases = new Set<string>();
+  readonly #token = tokenFor(byId.push(this) - 1);
+
+  private constructor(
+    /** @internal */ readonly compute: (context: SecretContext) => string,
+    /** @internal Absent for a derived value. */ readonly origin?: Origin,
+  ) {}
+
+  toString(): string {
+    return this.#token;
+  }
+
+  toJSON(): string {
+    return this.#token;
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return this.#token;
+  }
+}

@@ -1,0 +1,174 @@
+import type { IResolver } from 'cdk8s';
+import * as v from 'valibot';
+import { deepMerge } from '../base/data';
+import { KUBERNETES_VERSION } from '../model/versions';
+import { dnsLabel, freeForm, objectSelector, repositoryUrl, stringMap, text } from './props/common';
+import { props } from './props/parse';
+
+const repo = props({
+  /** The git URL, as Argo CD reaches it. */
+  url: repositoryUrl,
+  /**
+   * The branch, tag or commit to follow.
+   * @default 'HEAD'
+   */
+  revision: v.optional(text),
+  /**
+   * The path of the output folder inside the repository.
+   * @default `outdir`
+   */
+  path: v.optional(
+    v.pipe(
+      text,
+      v.regex(
+        /^(?![/\\]|[A-Za-z]:)(?!(?:.*\/)?\.\.(?:\/|$))[^\\\n]+$/,
+        'use a path from the root of the repository, such as infra/dist',
+      ),
+    ),
+  ),
+});
+
+const clusterEntries = {
+  /**
+   * The kubeconfig context of this cluster. `apply` and `diff --live` then accept no other.
+   * @default the current context
+   */
+  context: v.optional(text),
+  /**
+   * The kubeconfig file of this cluster, from the project's folder or from `~/`. `--kubeconfig` overrides it.
+   * @default kubectl's own
+   */
+  kubeconfig: v.optional(text),
+  /**
+   * The version that charts are rendered and objects are checked for.
+   * @default '1.34.0'
+   */
+  kubernetesVersion: v.optional(
+    v.pipe(v.string(), v.regex(/^v?1\.\d+(\.\d+)?$/, "use a version such as '1.34' or '1.34.2'")),
+  ),
+  /** APIs that the cluster has although this app does not install them, such as `monitoring.coreos.com/v1`. Helm charts see them. */
+  apiVersions: v.optional(v.array(text)),
+  /** Files, folders or globs with CRDs that the cluster has. They are not installed; they give schemas and scopes. */
+  crds: v.optional(v.array(text)),
+  /** Namespaces to create, by name, beyond those that charts use, and their labels and annotations. */
+  namespaces: v.optional(
+    v.record(dnsLabel, props({ labels: v.optional(stringMap), annotations: v.optional(stringMap) })),
+  ),
+  /** Objects that something else puts into the cluster. They may be referred to, and a Namespace or Secret among them is not written. */
+  existing: v.optional(v.array(objectSelector)),
+  /** Secrets to commit in the clear, each as `namespace/name`. */
+  cleartextSecrets: v.optional(v.array(v.pipe(v.string(), v.regex(/^[^/]+\/[^/]+$/, 'use namespace/name')))),
+  /** Checks to waive, each for the objects that it selects. */
+  waive: v.optional(v.array(props({ rule: text, ...objectSelector.entries }))),
+  /** The AppProject of the root Application and its children. */
+  project: v.optional(
+    props({
+      /** @default 'gitops' */
+      name: v.optional(dnsLabel),
+      description: v.optional(v.string()),
+      /** @default the repositories of the project's Applications */
+      sourceRepos: v.optional(v.array(text)),
+      /** @default every namespace of this cluster, and of each other cluster that one of its Applications names */
+      destinations: v.optional(v.array(freeForm)),
+      /** @default every kind */
+      clusterResourceWhitelist: v.optional(v.array(freeForm)),
+      /** Any other field of an AppProject's spec, such as `roles`. */
+      spec: v.optional(freeForm),
+    }),
+  ),
+  /** The Application that follows the output folder. It needs `repo`. */
+  rootApplication: v.optional(
+    props({
+      /** @default 'root' */
+      name: v.optional(dnsLabel),
+      /** Merged over the Application's spec. `null` removes a field, as in `{ syncPolicy: { automated: null } }`. */
+      spec: v.optional(freeForm),
+    }),
+  ),
+};
+
+export const clusterProps = props({
+  ...clusterEntries,
+  /** Changes to the app's `repo` for this cluster, such as another `revision`. */
+  repo: v.optional(props(v.partial(repo).entries)),
+});
+
+export const ageRecipient = v.pipe(
+  v.string(),
+  v.regex(/^age1[02-9ac-hj-np-z]{58}$/, 'use an age public key, which starts with age1; `age-keygen -y` prints it'),
+);
+
+export const appProps = props({
+  /**
+   * The repository that the output is committed to.
+   * @default none: there is no root Application, and kubectl delivers every chart
+   */
+  repo: v.optional(repo),
+  /**
+   * The age public keys of everyone who may read the secret state, which is then committed, encrypted.
+   * @default the state stays on this machine
+   */
+  ageRecipients: v.optional(v.array(ageRecipient), []),
+  /** @default 'dist' */
+  outdir: v.optional(text),
+  /**
+   * The project's folder, which paths in props are relative to.
+   * @default the working directory; under the `argosmith` command, the folder of main.ts
+   */
+  rootDir: v.optional(text),
+  /** cdk8s resolvers for the values of ApiObjects. */
+  resolvers: v.optional(
+    v.array(
+      v.custom<IResolver>(
+        (input) => typeof (input as IResolver | null)?.resolve === 'function',
+        'use a cdk8s IResolver',
+      ),
+    ),
+    [],
+  ),
+  ...clusterEntries,
+});
+
+export type GitOpsAppProps = v.InferInput<typeof appProps>;
+export type ClusterProps = v.InferInput<typeof clusterProps>;
+
+type Given = v.InferOutput<typeof clusterProps>;
+type Lists = 'apiVersions' | 'crds' | 'existing' | 'cleartextSecrets' | 'waive';
+
+/** The props that hold for one cluster: the app's, with its Cluster's over them. */
+export interface ClusterSettings extends Omit<Given, Lists | 'repo'>, Required<Pick<Given, Lists>> {
+  /** Undefined for the charts that stand directly in the app. */
+  readonly name?: string;
+  /** As major.minor.patch. */
+  readonly kubernetesVersion: string;
+  /** `path` is this cluster's own folder. */
+  readonly repo?: { readonly url: string; readonly revision: string; readonly path: string };
+}
+
+export function settingsOf(app: v.InferOutput<typeof appProps>, name?: string, own: Given = {}): ClusterSettings {
+  const merged = deepMerge(app, own) as Given;
+  const [major, minor, patch = '0'] = (merged.kubernetesVersion ?? KUBERNETES_VERSION).replace(/^v/, '').split('.');
+  const {
+    url,
+    revision = 'HEAD',
+    path = v.is(repo.entries.path, app.outdir) ? (app.outdir ?? 'dist') : 'dist',
+  } = merged.repo ?? {};
+  const folders = [...path.split('/'), name].filter((folder) => folder && folder !== '.');
+  const both = <K extends Lists>(key: K): NonNullable<Given[K]> =>
+    [...(app[key] ?? []), ...(own[key] ?? [])] as NonNullable<Given[K]>;
+  return {
+    name,
+    context: name === undefined ? app.context : own.context,
+    kubernetesVersion: `${major}.${minor}.${patch}`,
+    repo: url === undefined ? undefined : { url, revision, path: folders.join('/') || '.' },
+    kubeconfig: merged.kubeconfig,
+    namespaces: merged.namespaces,
+    project: merged.project,
+    rootApplication: merged.rootApplication,
+    apiVersions: both('apiVersions'),
+    crds: both('crds'),
+    existing: both('existing'),
+    cleartextSecrets: both('cleartextSecrets'),
+    waive: both('waive'),
+  };
+}

@@ -1,0 +1,93 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { compareText, getPath, isRecord, type Data, type FieldPath } from '../base/data';
+import { InputError, RunError, type Problem } from '../base/errors/finding';
+import { decodeText, readInputFile } from '../base/files';
+import { parseYaml, type YamlDocument } from '../base/yaml/read';
+import { isCrd, type KubeObject, type Resource } from './object';
+
+/** The files that a file name, folder or glob stands for, as sorted absolute paths. A folder includes its subfolders. */
+export function findManifestFiles(pattern: string, baseDir: string): string[] {
+  const path = resolve(baseDir, pattern);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats && !stats.isDirectory()) return [path];
+  const { globSync } = require('tinyglobby') as typeof import('tinyglobby');
+  const options = { absolute: true, expandDirectories: false, ignore: ['**/node_modules/**'] };
+  const files = stats
+    ? globSync('**/*.{yaml,yml,json}', { ...options, cwd: path })
+    : globSync(pattern, { ...options, cwd: baseDir });
+  if (files.length > 0) return files.sort(compareText);
+  throw new RunError({
+    message: stats ? `the folder ${pattern} holds no .yaml, .yml or .json file` : `no file matches ${pattern}`,
+    fix: 'check the path',
+  });
+}
+
+export function readManifestFile(file: string): Resource[] {
+  const bytes = readInputFile(file);
+  const resources = parseManifests(decodeText(bytes, file), file);
+  return resources.map((resource) => (isSopsEncrypted(resource.object) ? { ...resource, sealed: bytes } : resource));
+}
+
+export function readCrds(patterns: readonly string[], baseDir: string): Resource[] {
+  return patterns
+    .flatMap((pattern) => findManifestFiles(pattern, baseDir))
+    .flatMap(readManifestFile)
+    .filter(({ object }) => isCrd(object));
+}
+
+/** The objects in multi-document YAML or JSON, with Lists flattened. */
+export function parseManifests(text: string, file: string): Resource[] {
+  return parseYaml(text, file).flatMap((document) => resourcesIn(document));
+}
+
+export function resourcesIn(
+  document: Pick<YamlDocument, 'value'> & Pick<Resource, 'locate'>,
+  at: FieldPath = [],
+): Resource[] {
+  const value = getPath(document.value, at);
+  const locate: Resource['locate'] = (path = []) => document.locate([...at, ...path]);
+  if (isList(value))
+    return ((value.items ?? []) as unknown[]).flatMap((_item, index) => resourcesIn(document, [...at, 'items', index]));
+  const problem = shapeProblem(value);
+  if (problem) throw new InputError({ ...problem, place: locate() });
+  return [{ object: value as KubeObject, locate }];
+}
+
+export function isSopsEncrypted(object: KubeObject): boolean {
+  return typeof getPath(object, ['sops', 'mac']) === 'string';
+}
+
+function isList(value: unknown): value is Data {
+  return (
+    isRecord(value) &&
+    typeof value.kind === 'string' &&
+    value.kind.endsWith('List') &&
+    (Array.isArray(value.items) || value.items === null)
+  );
+}
+
+function shapeProblem(value: unknown): Problem | undefined {
+  if (!isRecord(value))
+    return {
+      message: 'the document is not a Kubernetes object',
+      fix: 'give it apiVersion, kind and metadata, or leave the file out',
+    };
+  for (const field of ['apiVersion', 'kind']) {
+    if (typeof value[field] !== 'string' || !value[field])
+      return { message: `the object has no ${field}`, fix: `add ${field}, or leave the file out` };
+  }
+  const name = getPath(value, ['metadata', 'name']) ?? '';
+  if (name === '' && getPath(value, ['metadata', 'generateName'])) {
+    return {
+      message: `the ${value.kind} has generateName but no name, which kubectl apply refuses`,
+      fix: 'set metadata.name',
+    };
+  }
+  if (name === '') return { message: `the ${value.kind} has no metadata.name`, fix: 'add one' };
+  for (const field of ['name', 'namespace']) {
+    if (typeof (getPath(value, ['metadata', field]) ?? '') !== 'string')
+      return { message: `metadata.${field} is not text`, fix: 'put it in quotes' };
+  }
+  return undefined;
+}

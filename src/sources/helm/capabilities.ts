@@ -1,0 +1,13 @@
+import { getPath } from '../../base/data';
+import type { KubeObject } from '../../model/object';
+
+/** What a cluster with this CRD answers to: `group/version` and `group/version/Kind`. */
+export function apisOf(crd: KubeObject): string[] {
+  const versions = getPath(crd, ['spec', 'versions']);
+  return (Array.isArray(versions) ? versions : [])
+    .filter((version) => getPath(version, ['served']) !== false)
+    .flatMap((version) => {
+      const api = `${getPath(crd, ['spec', 'group'])}/${getPath(version, ['name'])}`;
+      return [api, `${api}/${getPath(crd, ['spec', 'names', 'kind'])}`];
+    });
+}

@@ -1,0 +1,70 @@
+import type { Cache } from '../../../base/cache';
+import { getPath, isRecord } from '../../../base/data';
+import { sha256 } from '../../../base/hash';
+import { toJsonText } from '../../../base/json';
+import { remember } from '../../../base/remember';
+// Most of a large chart is the schemas of its CRDs, which no value changes. So each such `spec` is cut out and
+// replaced by a mark: helm does not handle it, and we parse it once, for all renders and clusters.
+import type { KubeObject } from '../../../model/object';
+import { jsonOfSpec, specFromJson } from '../../../model/parts';
+import type { Span } from '../template/parse';
+import type { Edit } from '../template/rewrite';
+
+export const SPEC_MARK = 'argosmith-crd-spec';
+const MIN_SPEC_LENGTH = 4096;
+
+/** Replaces a spec, which is the YAML `spec: ...` with this hash, by its mark. */
+export interface SpecCut extends Edit {
+  readonly hash: string;
+}
+
+/** The cuts within the literal `texts` of a template. Anything that a template adds to a mark makes invalid YAML, never another result. */
+export function specCuts(source: string, texts: readonly Span[] = [{ start: 0, end: source.length }]): SpecCut[] {
+  if (source.length < MIN_SPEC_LENGTH || !/^kind: *["']?CustomResourceDefinition\b/m.test(source)) return [];
+  return texts.flatMap((span) => {
+    const text = source.slice(span.start, span.end);
+    return [...text.matchAll(/\nspec: *\n(?= +\S)/g)].flatMap(({ index }) => {
+      const nextKey = text.slice(index + 2).search(/\n[^\s#]/);
+      const spec = text.slice(index + 1, nextKey < 0 ? undefined : index + 2 + nextKey).trimEnd();
+      const start = span.start + index + 1;
+      const isFinished =
+        nextKey >= 0 || /^\s*(\{\{[-\s]*end[-\s]*\}\}\s*)*($|---)/.test(source.slice(start + spec.length));
+      // An anchor or a kept line end would tie it to the text around it.
+      if (!isFinished || spec.length < MIN_SPEC_LENGTH || /[:-] (?:&\w|[|>]\d?\+)/.test(spec)) return [];
+      const hash = sha256(spec);
+      return [{ start, end: start + spec.length, hash, text: `spec: {"${SPEC_MARK}": "${hash}"}` }];
+    });
+  });
+}
+
+/** The hash of the spec that was cut out of an object. */
+export function cutSpecOf(object: unknown): string | undefined {
+  return getPath(object, ['spec', SPEC_MARK]) as string | undefined;
+}
+
+/** Parsed specs by hash. */
+export class Specs {
+  private readonly parsed = new Map<string, unknown>();
+  private readonly crds = new Map<string, KubeObject>();
+
+  constructor(private readonly cache: Cache) {}
+
+  has(hash: string): boolean {
+    const json = this.parsed.has(hash) ? undefined : this.cache.get(`spec ${hash}`);
+    if (json) this.parsed.set(hash, specFromJson(json.toString()));
+    return this.parsed.has(hash);
+  }
+
+  add(hash: string, spec: unknown): void {
+    this.parsed.set(hash, spec);
+    this.cache.set(`spec ${hash}`, isRecord(spec) ? jsonOfSpec(spec) : toJsonText(spec));
+  }
+
+  /** An object with its spec again. Every cluster gets the same object for the same CRD, so that later steps can do their work on it once. */
+  completed(object: KubeObject): KubeObject {
+    const hash = cutSpecOf(object);
+    return hash === undefined
+      ? object
+      : remember(this.crds, toJsonText(object), () => ({ ...object, spec: this.parsed.get(hash) }));
+  }
+}

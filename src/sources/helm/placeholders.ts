@@ -1,0 +1,92 @@
+import { formatPath, isRecord, mapLeaves, setKey, type Data } from '../../base/data';
+// helm never sees a secret, nor its token, which is not stable between runs. It gets a placeholder made from the value's path.
+import { InputError } from '../../base/errors/finding';
+import { sha256 } from '../../base/hash';
+import { toJsonText } from '../../base/json';
+import { SecretValue } from '../../constructs/secret-value';
+import { isSecret, type KubeObject } from '../../model/object';
+import type { ReleaseRequest } from '../../model/release';
+import { TOKENS } from '../../model/tokens';
+import type { Alphabet, Job, Outcome, Placeholder } from './job';
+
+export interface Masked extends Pick<Job, 'values' | 'ownValues' | 'placeholders'> {
+  /** Puts the secrets' tokens in place of their placeholders. */
+  unmask(objects: readonly KubeObject[], alphabets: Outcome['alphabets']): readonly KubeObject[];
+}
+
+const ALPHABETS: Readonly<Record<Alphabet, { readonly pattern: RegExp; readonly symbols: string }>> = {
+  word: { pattern: /^[\w.-]*$/, symbols: '_ . -' },
+  url: { pattern: /^[\w.+/=@:-]*$/, symbols: '_ . - + / = @ :' },
+};
+
+export function mask(release: ReleaseRequest): Masked {
+  const secrets = new Map<Placeholder, SecretValue>();
+  const masked = (values: Data, layer: string): Data =>
+    mapLeaves(values, (leaf, path) => {
+      if (typeof leaf !== 'string' && !(leaf instanceof SecretValue)) return leaf;
+      let count = 0;
+      return String(leaf).replace(TOKENS, (_token, id: string) => {
+        const secret = SecretValue.ofToken(Number(id)) as SecretValue;
+        // Of both cases, so that a change of case shows.
+        const text = `Argosmith${sha256(toJsonText([layer, path, count++])).slice(0, 17)}Secret`;
+        secrets.set({ text, path, isPlain: secret.origin?.kind === 'generated' }, secret);
+        return text;
+      });
+    }) as Data;
+
+  const [values, ownValues] = [masked(release.user.values, 'user'), masked(release.ownValues ?? {}, 'own')];
+  const unmask: Masked['unmask'] = (objects, alphabets) => {
+    const tokens = new Map(
+      [...secrets].map(([{ text, path }, secret]) => [
+        text,
+        String(alphabets[text] ? limited(secret, alphabets[text], path, release) : secret),
+      ]),
+    );
+    return tokens.size > 0 ? objects.map((object) => swapInObject(object, tokens)) : objects;
+  };
+  return { values, ownValues, placeholders: [...secrets.keys()], unmask };
+}
+
+export function swapInValues(values: unknown, swaps: ReadonlyMap<string, string>): unknown {
+  return mapLeaves(values, (leaf) => (typeof leaf === 'string' ? swap(leaf, swaps) : leaf));
+}
+
+/** Swaps in every text, and inside the base64 of a Secret's `data`. An object that holds none of them is not copied. */
+export function swapInObject(object: KubeObject, swaps: ReadonlyMap<string, string>): KubeObject {
+  const text = toJsonText(object);
+  if (!isSecret(object) && ![...swaps.keys()].some((from) => text.includes(toJsonText(from).slice(1, -1))))
+    return object;
+  const copy = swapInValues(object, swaps) as KubeObject;
+  const { data } = copy;
+  for (const [key, encoded] of Object.entries(isSecret(object) && isRecord(data) ? data : {})) {
+    const bytes = Buffer.from(String(encoded), 'base64').toString('latin1');
+    if (swap(bytes, swaps) !== bytes)
+      setKey(data as Data, key, Buffer.from(swap(bytes, swaps), 'latin1').toString('base64'));
+  }
+  return copy;
+}
+
+function swap(text: string, swaps: ReadonlyMap<string, string>): string {
+  return [...swaps].reduce((result, [from, to]) => result.replaceAll(from, () => to), text);
+}
+
+/** Only once the secret is revealed is it known whether the chart would have changed it. */
+function limited(
+  secret: SecretValue,
+  alphabet: Alphabet,
+  path: Placeholder['path'],
+  { subject, user }: ReleaseRequest,
+): SecretValue {
+  const { pattern, symbols } = ALPHABETS[alphabet];
+  return SecretValue.derived((context) => {
+    const value = context.reveal(secret);
+    if (pattern.test(value)) return value;
+    const message = `the secret of ${formatPath(['values', ...path])} holds a character that the chart would quote, escape or indent`;
+    throw new InputError({
+      subject,
+      place: user.locate(path),
+      message,
+      fix: `use a secret of letters, digits and ${symbols}, or make the Secret yourself and name it in the chart's values`,
+    });
+  });
+}

@@ -1,0 +1,164 @@
+import { checkArgoCdValues } from '../../../charts/argocd/check-values';
+import { compareText, formatPath } from '../../base/data';
+// The objects of every Helm release of an app.
+import { InputError, type Finding } from '../../base/errors/finding';
+import type { Workspace } from '../../base/workspace';
+import { isCrd, type KubeObject, type Resource } from '../../model/object';
+import type { ReleaseRequest } from '../../model/release';
+import { apisOf } from './capabilities';
+import { unpinnedFields } from './checks/repeatable';
+import type { Job, Outcome } from './job';
+import { Outcomes } from './outcomes';
+import { mask, type Masked } from './placeholders';
+import { ChartSources } from './source/sources';
+import { idleAllowances } from './values';
+
+/** The releases of one cluster, and what that cluster has besides them. */
+export interface HelmTarget {
+  readonly kubernetesVersion: string;
+  readonly apiVersions: readonly string[];
+  readonly crds: readonly KubeObject[];
+  readonly releases: readonly ReleaseRequest[];
+}
+
+export interface HelmResult {
+  readonly resources: ReadonlyMap<ReleaseRequest, Resource[]>;
+  readonly findings: readonly Finding[];
+  /** The fields of a release that differ from run to run, and that no patch has given a value. Takes its objects after all patches. */
+  unpinned(release: ReleaseRequest, patched: readonly Resource[]): Finding[];
+}
+
+/** A release and its latest render. */
+interface State {
+  readonly release: ReleaseRequest;
+  readonly target: HelmTarget;
+  readonly masked: Masked;
+  job: Job;
+  outcome: Outcome;
+}
+
+/** With `isWholeApp`, a pin that no release uses is removed from the lock file. */
+export function renderReleases(targets: readonly HelmTarget[], workspace: Workspace, isWholeApp: boolean): HelmResult {
+  const sources = new ChartSources(
+    workspace,
+    targets.flatMap(({ releases }) => releases),
+  );
+  const outcomes = new Outcomes(workspace, sources);
+  const orders = targets.flatMap((target) => {
+    const apiVersions =
+      target.releases.length > 0 ? sorted([...target.apiVersions, ...target.crds.flatMap(apisOf)]) : [];
+    return target.releases.map((release) => {
+      const masked = mask(release);
+      const {
+        name,
+        namespace,
+        user: { integers = [], allowUnused = [] },
+      } = release;
+      const { values, ownValues, placeholders } = masked;
+      const job = {
+        digest: sources.digestOf(release),
+        name,
+        namespace,
+        kubernetesVersion: target.kubernetesVersion,
+        apiVersions,
+        values,
+        ownValues,
+        integers,
+        allowUnused,
+        placeholders,
+      };
+      return { release, target, masked, job };
+    });
+  });
+  const states = outcomes.of(orders).map((outcome, index): State => ({ ...orders[index], outcome }));
+  shareCrds(states, outcomes);
+
+  const findings = states.flatMap(findingsOf);
+  if (!states.some(({ outcome }) => outcome.failed)) outcomes.rememberFailures();
+  if (isWholeApp && findings.every(({ severity }) => severity !== 'error')) findings.push(...sources.dropUnusedPins());
+  const byRelease = new Map(states.map((state) => [state.release, state.outcome]));
+  return {
+    findings,
+    resources: new Map(
+      states.map(({ release, masked, outcome }) => [
+        release,
+        masked.unmask(outcome.objects, outcome.alphabets).map((object) => ({ object, locate: release.locate })),
+      ]),
+    ),
+    unpinned: (release, patched) =>
+      unpinnedFields(byRelease.get(release) as Outcome, patched).map((problem) => ({
+        ...problem,
+        severity: 'error',
+        subject: release.subject,
+        place: release.locate(),
+      })),
+  };
+}
+
+/** Renders a chart again if it asks for an API that another release of its cluster installs, until all agree. */
+function shareCrds(states: readonly State[], outcomes: Outcomes): void {
+  const given = new Map(states.map((state) => [state, state.job.apiVersions]));
+  for (let round = 0; ; round++) {
+    const installs = new Map(states.map((state) => [state, installedBy(state.outcome)]));
+    const installers = states.filter((state) => installs.get(state)?.length);
+    const stale = states.flatMap((state) => {
+      const others = installers
+        .filter((other) => other !== state && other.target === state.target)
+        .flatMap((other) => installs.get(other) ?? []);
+      const apiVersions = sorted([
+        ...(given.get(state) ?? []),
+        ...others.filter((api) => state.outcome.asks?.includes(api) ?? true),
+      ]);
+      return String(apiVersions) === String(state.job.apiVersions)
+        ? []
+        : [{ state, release: state.release, job: { ...state.job, apiVersions } }];
+    });
+    if (stale.length === 0) return;
+    const { subject, locate } = stale[0].release;
+    if (round > 2 * states.length)
+      throw new InputError({
+        subject,
+        place: locate(),
+        message: 'this chart and another each change their CRDs in answer to the other',
+        fix: 'turn the CRDs off in one',
+      });
+
+    // Of two charts that each install a CRD unless it is there, only the later one may give way.
+    const changedTargets = new Set<HelmTarget>();
+    for (const [index, outcome] of [...outcomes.of(stale).entries()].reverse()) {
+      const { state, job } = stale[index];
+      const changesCrds = String(installedBy(outcome)) !== String(installs.get(state));
+      if (changesCrds && changedTargets.has(state.target)) continue;
+      if (changesCrds) changedTargets.add(state.target);
+      Object.assign(state, { job, outcome });
+    }
+  }
+}
+
+function installedBy({ objects }: Outcome): string[] {
+  return objects.filter(isCrd).flatMap(apisOf);
+}
+
+function sorted(texts: readonly string[]): string[] {
+  return [...new Set(texts)].sort(compareText);
+}
+
+function findingsOf({ release, outcome }: State): Finding[] {
+  const { subject, user } = release;
+  const specific = outcome.chart === 'argo-cd' ? checkArgoCdValues(user, subject) : [];
+  const general = outcome.problems.flatMap(({ path, message, fix }): Finding[] => {
+    const name = path ? `${formatPath(['values', ...path])} ` : '';
+    if (name && specific.some((finding) => finding.message.startsWith(name))) return [];
+    return [
+      { severity: 'error', subject, place: path ? user.locate(path) : release.locate(), message: name + message, fix },
+    ];
+  });
+  const idle = idleAllowances(user).map((name): Finding => ({
+    severity: 'error',
+    subject,
+    place: release.locate(),
+    message: `allowUnusedValues names ${name}, which is not among the values`,
+    fix: 'correct or remove it',
+  }));
+  return [...general, ...specific, ...idle];
+}
