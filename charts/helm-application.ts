@@ -1,11 +1,17 @@
-import { formatPath, mapLeaves, type Data } from '../src/base/data';
+import {
+  formatPath,
+  mapLeaves,
+  InputError,
+  ARGO_API_VERSION,
+  applicationSpec,
+  hasToken,
+  type Data,
+  type Problem,
+  type KubeObject,
+  type RemoteChart,
+  type ReleaseRequest,
+} from 'argosmith/kit';
 // A release that Argo CD renders itself.
-import { InputError, type Problem } from '../src/base/errors/finding';
-import type { RemoteChart } from '../src/constructs/props/helm';
-import { ARGO_API_VERSION, applicationSpec } from '../src/model/application-spec';
-import type { KubeObject } from '../src/model/object';
-import type { ReleaseRequest } from '../src/model/release';
-import { hasToken } from '../src/model/tokens';
 
 /** We cannot mark the chart's CRDs and volume claims as protected. So it has no resources finalizer and does not prune: it never deletes anything. */
 export function helmApplication(

@@ -1,11 +1,21 @@
+import {
+  placeOf,
+  declarationOf,
+  workspaceOf,
+  GitOpsChart,
+  chartEntries,
+  chartPropsOf,
+  chartSource,
+  releaseName,
+  valuesEntries,
+  badProps,
+  parseProps,
+  props,
+  readValues,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { placeOf } from '../src/constructs/call-sites';
-import { GitOpsChart, chartEntries, chartPropsOf } from '../src/constructs/gitops-chart';
-import { chartSource, releaseName, valuesEntries } from '../src/constructs/props/helm';
-import { badProps, parseProps, props } from '../src/constructs/props/parse';
-import type { Resource } from '../src/model/object';
-import { readValues } from '../src/sources/helm/values';
+import { ARGO_CD_VALUE_CHECKS } from './argocd/check-values';
 import { helmApplication } from './helm-application';
 
 const helmReleaseProps = props({
@@ -27,8 +37,6 @@ export type HelmReleaseProps = v.InferInput<typeof helmReleaseProps>;
 
 /** The objects of a Helm chart. */
 export class HelmRelease extends GitOpsChart {
-  private readonly handedOver: Resource[] = [];
-
   constructor(scope: Construct, id: string, given: HelmReleaseProps) {
     const props = parseProps(helmReleaseProps, given, id);
     super(scope, id, chartPropsOf(props));
@@ -45,11 +53,12 @@ export class HelmRelease extends GitOpsChart {
       name,
       namespace,
       chart,
-      user: readValues(props, this.workspace.rootDir, subject),
+      user: readValues(props, workspaceOf(this).rootDir, subject),
+      valueChecks: ARGO_CD_VALUE_CHECKS,
       locate: () => placeOf(this),
     };
     if (props.renderedBy !== 'argocd') {
-      this.release = release;
+      declarationOf(this).release = release;
       return;
     }
 
@@ -67,15 +76,8 @@ export class HelmRelease extends GitOpsChart {
           'remove it, or leave out renderedBy',
         );
     }
-    this.delivery = 'root';
-    this.handedOver.push({
-      object: helmApplication(v.is(releaseName, id) ? id : name, { ...release, chart }, props.application),
-      locate: release.locate,
-    });
-  }
-
-  /** @internal */
-  override plainResources(): Resource[] {
-    return this.handedOver;
+    declarationOf(this).delivery = 'root';
+    const object = helmApplication(v.is(releaseName, id) ? id : name, { ...release, chart }, props.application);
+    declarationOf(this).resources = () => [{ object, locate: release.locate }];
   }
 }

@@ -1,12 +1,21 @@
+import {
+  InputError,
+  withContext,
+  placeOf,
+  declarationOf,
+  workspaceOf,
+  GitOpsChart,
+  chartEntries,
+  chartPropsOf,
+  text,
+  parseProps,
+  props,
+  findManifestFiles,
+  readManifestFile,
+  type Resource,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { InputError, withContext } from '../src/base/errors/finding';
-import { placeOf } from '../src/constructs/call-sites';
-import { GitOpsChart, chartEntries, chartPropsOf } from '../src/constructs/gitops-chart';
-import { text } from '../src/constructs/props/common';
-import { parseProps, props } from '../src/constructs/props/parse';
-import { findManifestFiles, readManifestFile } from '../src/model/manifests';
-import type { Resource } from '../src/model/object';
 
 const manifestsProps = props({
   /** A file, a folder with its subfolders, or a glob, or a list of these. Files are multi-document YAML or JSON. */
@@ -18,29 +27,20 @@ export type ManifestsProps = v.InferInput<typeof manifestsProps>;
 
 /** The objects in YAML or JSON files, read as kubectl reads them. */
 export class Manifests extends GitOpsChart {
-  private readonly patterns: readonly string[];
-
   constructor(scope: Construct, id: string, given: ManifestsProps) {
     const props = parseProps(manifestsProps, given, id);
     super(scope, id, chartPropsOf(props));
-    this.patterns = [props.path].flat();
+    const read = (): Resource[] => readManifests([props.path].flat(), workspaceOf(this).rootDir);
+    declarationOf(this).resources = () => withContext(this.node.path, () => placeOf(this), read);
   }
+}
 
-  /** @internal */
-  override plainResources(): Resource[] {
-    return withContext(
-      this.node.path,
-      () => placeOf(this),
-      () => {
-        const files = new Set(this.patterns.flatMap((pattern) => findManifestFiles(pattern, this.workspace.rootDir)));
-        const resources = [...files].flatMap(readManifestFile);
-        if (resources.length === 0)
-          throw new InputError({
-            message: `there is no object in ${this.patterns.join(', ')}`,
-            fix: 'add one, or remove this chart',
-          });
-        return resources;
-      },
-    );
-  }
+function readManifests(patterns: readonly string[], rootDir: string): Resource[] {
+  const files = new Set(patterns.flatMap((pattern) => findManifestFiles(pattern, rootDir)));
+  const resources = [...files].flatMap(readManifestFile);
+  if (resources.length > 0) return resources;
+  throw new InputError({
+    message: `there is no object in ${patterns.join(', ')}`,
+    fix: 'add one, or remove this chart',
+  });
 }

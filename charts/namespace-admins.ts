@@ -1,9 +1,7 @@
+import { GitOpsChart, chartEntries, chartPropsOf, dnsLabel, objectName, text, parseProps, props } from 'argosmith/kit';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { GitOpsChart, chartEntries, chartPropsOf } from '../src/constructs/gitops-chart';
-import { dnsLabel, objectName, text } from '../src/constructs/props/common';
-import { parseProps, props } from '../src/constructs/props/parse';
 import { grantClusterRole, grantRules, type Subject } from './shared/objects';
 import { listOf, nameOrId } from './shared/props';
 

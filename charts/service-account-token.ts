@@ -1,8 +1,6 @@
+import { GitOpsChart, chartEntries, chartPropsOf, objectName, text, badProps, parseProps, props } from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { GitOpsChart, chartEntries, chartPropsOf } from '../src/constructs/gitops-chart';
-import { objectName, text } from '../src/constructs/props/common';
-import { badProps, parseProps, props } from '../src/constructs/props/parse';
 import { addAccountWithToken, grantClusterRole } from './shared/objects';
 import { nameOrId } from './shared/props';
 

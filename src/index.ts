@@ -5,11 +5,15 @@ export { Manifests, type ManifestsProps } from '../charts/manifests';
 export { Cluster } from './constructs/cluster';
 export { GitOpsApp } from './constructs/gitops-app';
 export { GitOpsChart, type GitOpsChartProps } from './constructs/gitops-chart';
-export type { OutputFile, Rendering } from './model/units';
+export type { Rendering } from './synth/rendering';
+export type { OutputFile } from './model/files';
 export type { ClusterProps, GitOpsAppProps } from './constructs/settings';
 export { ArgosmithError, type Finding } from './base/errors/finding';
 export type { KubeObject, ObjectSelector } from './model/object';
 export { SecretValue } from './constructs/secret-value';
+
+/** @internal lib/kit.js hands this out, so that both entry points share one bundle. */
+export * as kit from './kit';
 
 /** @internal The `argosmith` command. It lives in the library's bundle so that it and main.ts share one copy of it. */
 export async function runCli(args: readonly string[]): Promise<void> {

@@ -1,4 +1,5 @@
 // Installs the package as a user would. That reaches the npm registry, so it runs only under ARGOSMITH_PACKAGING.
+
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';

@@ -1,3 +1,15 @@
+import {
+  deepMerge,
+  formatPath,
+  mapLeaves,
+  declarationOf,
+  GitOpsChart,
+  freeForm,
+  text,
+  badProps,
+  parseProps,
+  props,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import {
@@ -5,10 +17,6 @@ import {
   type ApplicationSetSpec,
   type ApplicationSetSpecGenerators,
 } from '../../imports/argoproj.io';
-import { deepMerge, formatPath, mapLeaves } from '../../src/base/data';
-import { GitOpsChart } from '../../src/constructs/gitops-chart';
-import { freeForm, text } from '../../src/constructs/props/common';
-import { badProps, parseProps, props } from '../../src/constructs/props/parse';
 import { nameOrId } from '../shared/props';
 import { pasteable, specOf, specProps, unpasted } from './spec';
 
@@ -36,7 +44,7 @@ export class ApplicationSet extends GitOpsChart {
   constructor(scope: Construct, id: string, given: ApplicationSetProps) {
     const props = parseProps(applicationSetProps, given, id);
     super(scope, id);
-    this.delivery = 'root';
+    declarationOf(this).delivery = 'root';
     const { applicationName: name, labels, annotations } = props;
     const subject = this.node.path;
     const goTemplate = props.spec?.goTemplate !== false;

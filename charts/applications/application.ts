@@ -1,10 +1,16 @@
+import {
+  declarationOf,
+  GitOpsChart,
+  chartEntries,
+  dnsLabel,
+  badProps,
+  parseProps,
+  props,
+  RESOURCES_FINALIZER,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import { Application as ApplicationResource } from '../../imports/argoproj.io';
-import { GitOpsChart, chartEntries } from '../../src/constructs/gitops-chart';
-import { dnsLabel } from '../../src/constructs/props/common';
-import { badProps, parseProps, props } from '../../src/constructs/props/parse';
-import { RESOURCES_FINALIZER } from '../../src/model/application-spec';
 import { nameOrId } from '../shared/props';
 import { isInCluster, specOf, specProps } from './spec';
 
@@ -26,7 +32,7 @@ export class Application extends GitOpsChart {
     if (namespaceLabels && !isLocal)
       badProps(id, 'namespaceLabels has no effect in another cluster', 'use syncPolicy.managedNamespaceMetadata');
     super(scope, id, isLocal ? { namespace, namespaceLabels } : {});
-    this.delivery = 'root';
+    declarationOf(this).delivery = 'root';
     new ApplicationResource(this, 'application', {
       metadata: {
         name: nameOrId(props.name, id),

@@ -1,14 +1,22 @@
 import { resolve } from 'node:path';
+import {
+  readTextFile,
+  workspaceOf,
+  GitOpsChart,
+  dnsLabel,
+  objectName,
+  stringMap,
+  text,
+  badProps,
+  parseProps,
+  props,
+  SecretValue,
+  IN_CLUSTER,
+  certificatesIn,
+} from 'argosmith/kit';
 import { Lazy } from 'cdk8s';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { readTextFile } from '../../src/base/files';
-import { GitOpsChart } from '../../src/constructs/gitops-chart';
-import { dnsLabel, objectName, stringMap, text } from '../../src/constructs/props/common';
-import { badProps, parseProps, props } from '../../src/constructs/props/parse';
-import { SecretValue } from '../../src/constructs/secret-value';
-import { IN_CLUSTER } from '../../src/model/application-spec';
-import { certificatesIn } from '../../src/secrets/certificate';
 import { addObject } from '../shared/objects';
 import { httpUrl, issuedSecret, listOf, nameOrId } from '../shared/props';
 import { argoCdAround, claim } from '../shared/surroundings';
@@ -100,7 +108,7 @@ export class RemoteCluster extends GitOpsChart {
       labels: { ...props.labels, 'argocd.argoproj.io/secret-type': 'cluster' },
       annotations,
     };
-    const config = configOf(props, props.certificateAuthority && this.readAuthority(props.certificateAuthority));
+    const config = configOf(props, props.certificateAuthority && this.#readAuthority(props.certificateAuthority));
     addObject(this, 'Secret', metadata, {
       stringData: {
         name,
@@ -113,8 +121,8 @@ export class RemoteCluster extends GitOpsChart {
     });
   }
 
-  private readAuthority(path: string): string {
-    const pem = certificatesIn(readTextFile(resolve(this.workspace.rootDir, path))).join('');
+  #readAuthority(path: string): string {
+    const pem = certificatesIn(readTextFile(resolve(workspaceOf(this).rootDir, path))).join('');
     return (
       pem ||
       badProps(

@@ -1,12 +1,21 @@
 // The props that an Application and an ApplicationSet's template share, and the spec that they give.
+
+import {
+  isRecord,
+  InputError,
+  parseSingleYaml,
+  freeForm,
+  objectName,
+  stringMap,
+  text,
+  badProps,
+  props,
+  IN_CLUSTER,
+  applicationSpec,
+  type Data,
+} from 'argosmith/kit';
 import * as v from 'valibot';
 import type { ApplicationSpec, ApplicationSpecSource, ApplicationSpecSyncPolicy } from '../../imports/argoproj.io';
-import { isRecord, type Data } from '../../src/base/data';
-import { InputError } from '../../src/base/errors/finding';
-import { parseSingleYaml } from '../../src/base/yaml/read';
-import { freeForm, objectName, stringMap, text } from '../../src/constructs/props/common';
-import { badProps, props } from '../../src/constructs/props/parse';
-import { IN_CLUSTER, applicationSpec } from '../../src/model/application-spec';
 import { RemoteCluster } from './remote-cluster';
 
 /** An upstream structure, or its YAML as pasted from Argo CD's docs. The schema check sees to its fields. */

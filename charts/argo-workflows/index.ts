@@ -1,8 +1,5 @@
+import { deepMerge, GitOpsChart, badProps, parseProps, ARGO_WORKFLOWS_CHART, type Data } from 'argosmith/kit';
 import type { Construct } from 'constructs';
-import { deepMerge, type Data } from '../../src/base/data';
-import { GitOpsChart } from '../../src/constructs/gitops-chart';
-import { badProps, parseProps } from '../../src/constructs/props/parse';
-import { ARGO_WORKFLOWS_CHART } from '../../src/model/versions';
 import { HelmRelease } from '../helm-release';
 import { publish } from '../istio/gateway';
 import { addObject } from '../shared/objects';

@@ -1,6 +1,5 @@
+import { dnsLabel, freeForm, text, byShape, props } from 'argosmith/kit';
 import * as v from 'valibot';
-import { dnsLabel, freeForm, text } from '../../src/constructs/props/common';
-import { byShape, props } from '../../src/constructs/props/parse';
 import { publishEntries } from '../istio/gateway';
 import { httpUrl, issuedSecret, listOf } from '../shared/props';
 import { releaseEntries, sourceEntries } from '../shared/upstream';

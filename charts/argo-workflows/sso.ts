@@ -1,6 +1,6 @@
-import type { Data } from '../../src/base/data';
 // The server maps each person who signs in to a ServiceAccount, by rules in the accounts' annotations, and acts with its token.
-import type { GitOpsChart } from '../../src/constructs/gitops-chart';
+
+import { declarationOf, type Data, type GitOpsChart } from 'argosmith/kit';
 import {
   addAccountWithToken,
   addObject,
@@ -58,7 +58,7 @@ function addGroups(
   addAccount(config, name, groups.map((group) => `${JSON.stringify(group)} in groups`).join(' || '), precedence);
 
   const role = `${release}-${level}`;
-  config.needs.push({ kind: 'ClusterRole', name: role });
+  declarationOf(config).needs.push({ kind: 'ClusterRole', name: role });
   const subjects: Subject[] = [{ kind: 'ServiceAccount', name, namespace }];
   // The chart's roles cover Argo's own kinds, but the interface also shows logs, events and artifacts.
   const rules: Rule[] = [

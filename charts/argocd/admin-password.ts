@@ -1,8 +1,12 @@
-import { InputError } from '../../src/base/errors/finding';
-import { placeOf } from '../../src/constructs/call-sites';
-import type { GitOpsChart } from '../../src/constructs/gitops-chart';
-import { badProps } from '../../src/constructs/props/parse';
-import { SecretValue, type Fields, type SecretContext } from '../../src/constructs/secret-value';
+import {
+  InputError,
+  placeOf,
+  badProps,
+  SecretValue,
+  type GitOpsChart,
+  type Fields,
+  type SecretContext,
+} from 'argosmith/kit';
 import type { Checked } from './props';
 
 /** bcrypt ignores what follows. */

@@ -1,10 +1,14 @@
+import {
+  placeOf,
+  declarationOf,
+  SecretValue,
+  checkedPair,
+  selfSignedPair,
+  type Problem,
+  type GitOpsChart,
+} from 'argosmith/kit';
 import * as v from 'valibot';
 import { Certificate } from '../../imports/cert-manager.io';
-import type { Problem } from '../../src/base/errors/finding';
-import { placeOf } from '../../src/constructs/call-sites';
-import type { GitOpsChart } from '../../src/constructs/gitops-chart';
-import { SecretValue } from '../../src/constructs/secret-value';
-import { checkedPair, selfSignedPair } from '../../src/secrets/certificate';
 import { addObject } from '../shared/objects';
 import type { Exposure } from './exposure';
 import { selfSignedTls, type Checked } from './props';
@@ -17,7 +21,8 @@ export function addCertificate(
 ): void {
   if (!tlsSecret) return;
   const tls = given || v.parse(selfSignedTls, {});
-  if ('existingSecret' in tls) return void chart.needs.push({ kind: 'Secret', namespace, name: tlsSecret });
+  if ('existingSecret' in tls)
+    return void declarationOf(chart).needs.push({ kind: 'Secret', namespace, name: tlsSecret });
   if ('issuerRef' in tls) {
     new Certificate(chart, 'certificate', {
       metadata: { name: tlsSecret },

@@ -1,9 +1,17 @@
 // Mistakes in the argo-cd chart's values that do change the render, but not what Argo CD does.
+
+import {
+  formatPath,
+  getPath,
+  isRecord,
+  childrenOf,
+  isAllowedUnused,
+  type FieldPath,
+  type Finding,
+  type UserValues,
+  type ValueProblem,
+} from 'argosmith/kit';
 import { distance } from 'fastest-levenshtein';
-import { formatPath, getPath, isRecord, type FieldPath } from '../../src/base/data';
-import type { Finding } from '../../src/base/errors/finding';
-import type { ValueProblem } from '../../src/sources/helm/job';
-import { childrenOf, isAllowedUnused, type UserValues } from '../../src/sources/helm/values';
 import { PARAM_KEYS } from './built-in/params';
 
 type Section = 'cm' | 'params' | 'rbac';
@@ -146,3 +154,5 @@ function insecureFlag({ values }: UserValues): Required<ValueProblem>[] {
       ]
     : [];
 }
+
+export const ARGO_CD_VALUE_CHECKS = new Map([['argo-cd', checkArgoCdValues]]);

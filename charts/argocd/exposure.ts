@@ -1,7 +1,6 @@
-import { isAddress } from '../../src/base/address';
-import { getPath, type Data } from '../../src/base/data';
 // The one place that decides how Argo CD is reached. Values, certificate and ingress all follow from it.
-import { badProps } from '../../src/constructs/props/parse';
+
+import { isAddress, getPath, badProps, type Data } from 'argosmith/kit';
 import type { Checked } from './props';
 
 /** The server reads its certificate from this Secret by itself. */

@@ -1,13 +1,20 @@
+import {
+  getPath,
+  placeOf,
+  declarationOf,
+  workspaceOf,
+  GitOpsChart,
+  DNS_LABEL,
+  badProps,
+  parseProps,
+  ARGOCD_CHART,
+  readValues,
+  type Data,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
-import { getPath, type Data } from '../../src/base/data';
-import { placeOf } from '../../src/constructs/call-sites';
-import { GitOpsChart } from '../../src/constructs/gitops-chart';
-import { DNS_LABEL } from '../../src/constructs/props/common';
-import { badProps, parseProps } from '../../src/constructs/props/parse';
-import { ARGOCD_CHART } from '../../src/model/versions';
-import { readValues } from '../../src/sources/helm/values';
 import { setAdminPassword } from './admin-password';
 import { addCertificate } from './certificate';
+import { ARGO_CD_VALUE_CHECKS } from './check-values';
 import { exposureOf, type Exposure } from './exposure';
 import { addAnnotatedIngress } from './ingress/annotated';
 import { addGatewayRoutes } from './ingress/gateway';
@@ -34,7 +41,7 @@ export class ArgoCd extends GitOpsChart {
     if (!DNS_LABEL.test(releaseName))
       badProps(subject, `${JSON.stringify(id)} cannot be the name of a release`, "set releaseName, such as 'argocd'");
 
-    const { rootDir } = this.workspace;
+    const { rootDir } = workspaceOf(this);
     const givenValues = readValues(props, rootDir, subject);
     const exposure = exposureOf(props, givenValues.values, subject);
     const { user, ownValues } = valuesOf(props, exposure, givenValues, rootDir, subject);
@@ -49,13 +56,14 @@ export class ArgoCd extends GitOpsChart {
           `chart ${source.version} is too old`,
           "use 7.0 or later; this is the chart's version, not Argo CD's",
         );
-      this.release = {
+      declarationOf(this).release = {
         subject,
         name: releaseName,
         namespace,
         chart: source,
         user,
         ownValues,
+        valueChecks: ARGO_CD_VALUE_CHECKS,
         locate: () => placeOf(this),
       };
       requireRedisPassword(this, user.values);
@@ -65,10 +73,10 @@ export class ArgoCd extends GitOpsChart {
     }
 
     addCertificate(this, props, exposure);
-    this.publish(props, exposure, releaseName, user.values);
+    this.#publish(props, exposure, releaseName, user.values);
     addRepositories(this, props.repositories, user.values);
     this.url = exposure.url;
-    this.install = {
+    declarationOf(this).install = {
       namespace,
       url: exposure.url,
       adminPassword: setAdminPassword(this, props),
@@ -76,7 +84,7 @@ export class ArgoCd extends GitOpsChart {
     };
   }
 
-  private publish({ ingress, namespace }: Checked, exposure: Exposure, releaseName: string, values: Data): void {
+  #publish({ ingress, namespace }: Checked, exposure: Exposure, releaseName: string, values: Data): void {
     if (!ingress) return;
     const service = serverNameOf(releaseName, values);
     const [portKey, usualPort] =

@@ -1,4 +1,4 @@
-import { getPath, type Data } from '../../src/base/data';
+import { getPath, type Data } from 'argosmith/kit';
 
 /** The name that the chart gives to the workload and Service of a component, such as `repo-server`. */
 export function componentNameOf(

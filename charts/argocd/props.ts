@@ -1,8 +1,7 @@
 import { isIP } from 'node:net';
-import * as v from 'valibot';
-import { isRecord } from '../../src/base/data';
-import { chartEntries } from '../../src/constructs/gitops-chart';
 import {
+  isRecord,
+  chartEntries,
   DNS_NAME,
   count,
   dnsLabel,
@@ -12,10 +11,14 @@ import {
   secretValue,
   stringMap,
   text,
-} from '../../src/constructs/props/common';
-import { localChart, remoteChart, valuesEntries } from '../../src/constructs/props/helm';
-import { byShape, props } from '../../src/constructs/props/parse';
-import { KEY_USAGES } from '../../src/secrets/certificate';
+  localChart,
+  remoteChart,
+  valuesEntries,
+  byShape,
+  props,
+  KEY_USAGES,
+} from 'argosmith/kit';
+import * as v from 'valibot';
 import { issuerRef, positive } from '../shared/props';
 
 const host = v.pipe(

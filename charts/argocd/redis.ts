@@ -1,5 +1,4 @@
-import { getPath, type Data } from '../../src/base/data';
-import type { GitOpsChart } from '../../src/constructs/gitops-chart';
+import { getPath, type Data, type GitOpsChart } from 'argosmith/kit';
 
 interface EnvVar {
   readonly name: string;

@@ -1,7 +1,5 @@
+import { getPath, shortHash, badProps, type Data } from 'argosmith/kit';
 import type { Construct } from 'constructs';
-import { getPath, type Data } from '../../src/base/data';
-import { shortHash } from '../../src/base/hash';
-import { badProps } from '../../src/constructs/props/parse';
 import { addObject } from '../shared/objects';
 import type { Repository } from './props';
 

@@ -1,11 +1,14 @@
 // A config management plugin that decrypts SOPS files, in a sidecar of the repo-server.
+
+import {
+  SecretValue,
+  ENCRYPTED_SUFFIX,
+  SOPS_IMAGE,
+  generateAgeKey,
+  type Data,
+  type ArgoCdInstall,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
-import type { Data } from '../../src/base/data';
-import { SecretValue } from '../../src/constructs/secret-value';
-import { ENCRYPTED_SUFFIX } from '../../src/model/paths';
-import type { ArgoCdInstall } from '../../src/model/units';
-import { SOPS_IMAGE } from '../../src/model/versions';
-import { generateAgeKey } from '../../src/secrets/age';
 import { addObject } from '../shared/objects';
 
 const PLUGIN = 'sops';

@@ -1,5 +1,6 @@
 // The settings of Argo CD that sync waves between Applications rest on.
-import { IGNORE_HEALTH } from '../../src/model/annotations';
+
+import { IGNORE_HEALTH } from 'argosmith/kit';
 
 /** As long as a Deployment has by default. */
 const PROGRESS_DEADLINE_SECONDS = 600;

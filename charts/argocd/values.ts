@@ -1,11 +1,19 @@
 // Props to values of the upstream chart, once, for either renderer.
+
 import { resolve } from 'node:path';
-import { deepMerge, formatPath, getPath, type Data, type FieldPath } from '../../src/base/data';
-import { InputError, type Problem } from '../../src/base/errors/finding';
-import { readTextFile } from '../../src/base/files';
-import { badProps } from '../../src/constructs/props/parse';
-import { certificatesIn } from '../../src/secrets/certificate';
-import type { UserValues } from '../../src/sources/helm/values';
+import {
+  deepMerge,
+  formatPath,
+  getPath,
+  InputError,
+  readTextFile,
+  badProps,
+  certificatesIn,
+  type Data,
+  type FieldPath,
+  type Problem,
+  type UserValues,
+} from 'argosmith/kit';
 import { serverFlag, type Exposure } from './exposure';
 import type { Checked } from './props';
 import { SOPS_SIDECAR, SOPS_VALUES, SOPS_VOLUMES } from './sops';

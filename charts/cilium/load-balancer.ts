@@ -1,3 +1,17 @@
+import {
+  WAIVE_ANNOTATION,
+  clusterScopeOf,
+  GitOpsChart,
+  chartEntries,
+  chartPropsOf,
+  objectName,
+  text,
+  badProps,
+  byShape,
+  parseProps,
+  props,
+  CILIUM_VERSION,
+} from 'argosmith/kit';
 import { JsonPatch } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import * as v from 'valibot';
@@ -6,13 +20,7 @@ import {
   CiliumLoadBalancerIPPool,
   CiliumLoadBalancerIPPoolV2Alpha1,
 } from '../../imports/cilium.io';
-import { WAIVE_ANNOTATION } from '../../src/checks/reporter';
-import { GitOpsChart, chartEntries, chartPropsOf } from '../../src/constructs/gitops-chart';
-import { objectName, text } from '../../src/constructs/props/common';
-import { badProps, byShape, parseProps, props } from '../../src/constructs/props/parse';
-import { CILIUM_VERSION } from '../../src/model/versions';
 import { labelSelector, listOf, nameOrId } from '../shared/props';
-import { clusterScopeOf } from '../shared/surroundings';
 import { findOverlap, intervalOf, type Interval } from './addresses';
 
 const announcements = props({
@@ -91,9 +99,9 @@ export class CiliumLoadBalancer extends GitOpsChart {
     super(scope, id, chartPropsOf(props));
     const name = nameOrId(props.name, id);
     const minor = Number(props.ciliumVersion.split('.')[1]);
-    this.refuseIdle(props, minor);
-    this.reserve(props.blocks, name);
-    this.addPool(props, name, minor);
+    this.#refuseIdle(props, minor);
+    this.#reserve(props.blocks, name);
+    this.#addPool(props, name, minor);
 
     if (!props.l2Announcements) return;
     const { name: policyName = name, interfaces, nodeSelector, externalIPs } = props.l2Announcements;
@@ -103,7 +111,7 @@ export class CiliumLoadBalancer extends GitOpsChart {
     });
   }
 
-  private refuseIdle({ blocks, allowFirstLastIPs, l2Announcements, ciliumVersion }: Checked, minor: number): void {
+  #refuseIdle({ blocks, allowFirstLastIPs, l2Announcements, ciliumVersion }: Checked, minor: number): void {
     const tooOld = (feature: string, since: number, fix: string): void => {
       if (minor < since)
         badProps(this.node.path, `Cilium ${ciliumVersion} has no ${feature}`, `${fix}, or upgrade to 1.${since}`);
@@ -117,7 +125,7 @@ export class CiliumLoadBalancer extends GitOpsChart {
   }
 
   /** Cilium disables a pool that overlaps itself or an older one. */
-  private reserve(blocks: Checked['blocks'], name: string): void {
+  #reserve(blocks: Checked['blocks'], name: string): void {
     const own = blocks.map((block, index) =>
       intervalOf(block, `pool ${name}`, (message, fix) => badProps(this.node.path, `blocks[${index}] ${message}`, fix)),
     );
@@ -129,7 +137,7 @@ export class CiliumLoadBalancer extends GitOpsChart {
     intervalsByCluster.set(cluster, all);
   }
 
-  private addPool({ blocks, serviceSelector, allowFirstLastIPs }: Checked, name: string, minor: number): void {
+  #addPool({ blocks, serviceSelector, allowFirstLastIPs }: Checked, name: string, minor: number): void {
     const Pool = minor >= SINCE.poolV2 ? CiliumLoadBalancerIPPool : CiliumLoadBalancerIPPoolV2Alpha1;
     const pool = new Pool(this, 'pool', {
       metadata: { name },

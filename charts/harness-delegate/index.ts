@@ -1,10 +1,7 @@
+import { deepMerge, settingsAround, GitOpsChart, chartPropsOf, badProps, parseProps, type Data } from 'argosmith/kit';
 import type { Construct } from 'constructs';
-import { deepMerge, type Data } from '../../src/base/data';
-import { GitOpsChart, chartPropsOf } from '../../src/constructs/gitops-chart';
-import { badProps, parseProps } from '../../src/constructs/props/parse';
 import { addObject, grantClusterRole } from '../shared/objects';
 import { nameOrId } from '../shared/props';
-import { settingsAround } from '../shared/surroundings';
 import { harnessDelegateProps, type Delegate, type HarnessDelegateProps } from './props';
 import { addUpgrader, leavingImagesToUpgrader } from './upgrader';
 
@@ -18,7 +15,7 @@ export class HarnessDelegate extends GitOpsChart {
   constructor(scope: Construct, id: string, given: HarnessDelegateProps) {
     const props = parseProps(harnessDelegateProps, given, id);
     const delegate: Delegate = { ...props, name: nameOrId(props.name, id) };
-    const isHealed = delegate.upgrader && settingsAround(scope)?.repo;
+    const isHealed = delegate.upgrader && settingsAround(scope, id).repo;
     if (isHealed && props.bootstrap)
       badProps(
         id,

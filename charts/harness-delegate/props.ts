@@ -1,8 +1,14 @@
+import {
+  chartEntries,
+  dnsLabel,
+  stringMap,
+  text,
+  byShape,
+  props,
+  HARNESS_DELEGATE_IMAGE,
+  HARNESS_UPGRADER_IMAGE,
+} from 'argosmith/kit';
 import * as v from 'valibot';
-import { chartEntries } from '../../src/constructs/gitops-chart';
-import { dnsLabel, stringMap, text } from '../../src/constructs/props/common';
-import { byShape, props } from '../../src/constructs/props/parse';
-import { HARNESS_DELEGATE_IMAGE, HARNESS_UPGRADER_IMAGE } from '../../src/model/versions';
 import { autoscaling, containerResources, httpUrl, issuedSecret, positive } from '../shared/props';
 
 const upgrader = props({

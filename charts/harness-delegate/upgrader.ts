@@ -1,7 +1,5 @@
+import { toYaml, badProps, type Data } from 'argosmith/kit';
 import type { Construct } from 'constructs';
-import type { Data } from '../../src/base/data';
-import { toYaml } from '../../src/base/yaml/write';
-import { badProps } from '../../src/constructs/props/parse';
 import { mergeJoining } from '../shared/merge';
 import { addObject, grantRules } from '../shared/objects';
 import type { Delegate } from './props';

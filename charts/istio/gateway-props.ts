@@ -1,6 +1,5 @@
+import { DNS_NAME, dnsLabel, hostname, objectName, stringMap, byShape, props } from 'argosmith/kit';
 import * as v from 'valibot';
-import { DNS_NAME, dnsLabel, hostname, objectName, stringMap } from '../../src/constructs/props/common';
-import { byShape, props } from '../../src/constructs/props/parse';
 import { autoscaling, issuerRef, listOf, positive } from '../shared/props';
 import { releaseEntries } from '../shared/upstream';
 import { meshReference } from './mesh';

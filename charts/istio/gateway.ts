@@ -1,3 +1,12 @@
+import {
+  declarationOf,
+  settingsAround,
+  GitOpsChart,
+  hostname,
+  badProps,
+  parseProps,
+  RESOURCES_FINALIZER,
+} from 'argosmith/kit';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
@@ -9,13 +18,9 @@ import {
   type EnvoyFilterSpecConfigPatches,
 } from '../../imports/networking.istio.io';
 import { Telemetry } from '../../imports/telemetry.istio.io';
-import { GitOpsChart } from '../../src/constructs/gitops-chart';
-import { hostname } from '../../src/constructs/props/common';
-import { badProps, parseProps } from '../../src/constructs/props/parse';
-import { RESOURCES_FINALIZER } from '../../src/model/application-spec';
 import { HelmRelease } from '../helm-release';
 import { nameOrId } from '../shared/props';
-import { claim, settingsAround } from '../shared/surroundings';
+import { claim } from '../shared/surroundings';
 import { releaseOf } from '../shared/upstream';
 import {
   istioGatewayProps,
@@ -24,7 +29,7 @@ import {
   type IstioGatewayProps,
   type IstioRouteProps,
 } from './gateway-props';
-import type { IstioMesh } from './mesh';
+import { istioChart, type IstioMesh } from './mesh';
 
 export type { IstioGatewayProps, IstioRouteProps };
 
@@ -48,10 +53,10 @@ export class IstioGateway extends GitOpsChart {
   declare readonly namespace: string;
   /** As a VirtualService names it under `gateways`. */
   readonly reference: string;
-  private readonly mesh: IstioMesh;
-  private readonly hosts: readonly string[];
+  readonly #mesh: IstioMesh;
+  readonly #hosts: readonly string[];
   /** Undefined if the certificate is not ours. */
-  private readonly dnsNames?: readonly string[];
+  readonly #dnsNames?: readonly string[];
 
   constructor(scope: Construct, id: string, given: IstioGatewayProps) {
     const props = parseProps(istioGatewayProps, given, id);
@@ -59,16 +64,16 @@ export class IstioGateway extends GitOpsChart {
     super(scope, id, { namespace, namespaceLabels });
     const name = nameOrId(props.name, id);
     this.reference = `${namespace}/${name}`;
-    this.mesh = mesh;
-    this.hosts = hosts;
-    this.dnsNames = 'issuerRef' in tls ? this.checkedDnsNames(tls.dnsNames) : undefined;
-    this.checkPlace(name, props);
+    this.#mesh = mesh;
+    this.#hosts = hosts;
+    this.#dnsNames = 'issuerRef' in tls ? this.#checkedDnsNames(tls.dnsNames) : undefined;
+    this.#checkPlace(name, props);
     this.addDependency(mesh);
 
     // The chart labels its pods so. A Gateway selects pods in every namespace, hence one name for each in the cluster.
     const selector = { app: name, istio: name.replace(/^istio-/, '') };
     claim(this, `the gateway name ${name}`, 'give each gateway another name');
-    this.addPods(name, props);
+    this.#addPods(name, props);
 
     const config = new GitOpsChart(this, 'config', { namespace });
     const credentialName = 'issuerRef' in tls ? (tls.secretName ?? `${name}-tls`) : tls.existingSecret;
@@ -80,13 +85,13 @@ export class IstioGateway extends GitOpsChart {
       );
       const spec = {
         secretName: credentialName,
-        dnsNames: this.dnsNames,
+        dnsNames: this.#dnsNames,
         issuerRef: tls.issuerRef,
         privateKey: { rotationPolicy: 'Always' as const },
       };
       new Certificate(config, 'certificate', { metadata: { name, labels: tls.labels }, spec });
     } else {
-      config.needs.push({ kind: 'Secret', namespace, name: credentialName });
+      declarationOf(config).needs.push({ kind: 'Secret', namespace, name: credentialName });
     }
     new Gateway(config, 'gateway', {
       metadata: { name },
@@ -124,9 +129,9 @@ export class IstioGateway extends GitOpsChart {
         'a route needs the chart that it goes into',
         'call route(chart, { hostname, service, port })',
       );
-    if (!this.hosts.some((pattern) => serves(pattern, host)))
+    if (!this.#hosts.some((pattern) => serves(pattern, host)))
       badProps(chart.node.path, `gateway ${this.reference} does not serve ${host}`, "add it to the gateway's hosts");
-    if (this.dnsNames && !this.dnsNames.some((pattern) => certifies(pattern, host))) {
+    if (this.#dnsNames && !this.#dnsNames.some((pattern) => certifies(pattern, host))) {
       badProps(
         chart.node.path,
         `the certificate of gateway ${this.reference} does not cover ${host}`,
@@ -134,7 +139,7 @@ export class IstioGateway extends GitOpsChart {
       );
     }
     claim(chart, `${host} on gateway ${this.reference}`, 'give each route its own hostname');
-    chart.addDependency(this.mesh);
+    chart.addDependency(this.#mesh);
     new VirtualService(chart, `route ${this.reference} ${host}`, {
       metadata: { name: `${host}.${this.reference.split('/')[1]}` },
       spec: {
@@ -145,12 +150,12 @@ export class IstioGateway extends GitOpsChart {
     });
   }
 
-  private addPods(name: string, props: Checked): void {
+  #addPods(name: string, props: Checked): void {
     const { internalSubnet, autoscaling } = props;
     const service = internalSubnet && {
       annotations: { [AZURE_INTERNAL]: 'true', [`${AZURE_INTERNAL}-subnet`]: internalSubnet },
     };
-    const source = this.mesh.sourceOf('gateway');
+    const source = istioChart(this.#mesh, 'gateway');
     const release = releaseOf(
       this.node.path,
       props,
@@ -170,11 +175,11 @@ export class IstioGateway extends GitOpsChart {
       );
   }
 
-  private checkedDnsNames(given: readonly string[] | undefined): readonly string[] {
-    if (!given && this.hosts.includes('*'))
+  #checkedDnsNames(given: readonly string[] | undefined): readonly string[] {
+    if (!given && this.#hosts.includes('*'))
       badProps(this.node.path, 'no certificate can cover the host *', 'set tls.dnsNames, or name the hosts');
-    const dnsNames = given ?? this.hosts;
-    const uncovered = this.hosts.find((host) => !dnsNames.some((name) => certifies(name, host) || serves(host, name)));
+    const dnsNames = given ?? this.#hosts;
+    const uncovered = this.#hosts.find((host) => !dnsNames.some((name) => certifies(name, host) || serves(host, name)));
     if (uncovered)
       badProps(
         this.node.path,
@@ -185,7 +190,7 @@ export class IstioGateway extends GitOpsChart {
   }
 
   /** The pods get their image from Istio's injector, and never start where it does not act. */
-  private checkPlace(name: string, { mesh, namespaceLabels }: Checked): void {
+  #checkPlace(name: string, { mesh, namespaceLabels }: Checked): void {
     const { namespace } = this;
     if (!/^[a-z].{0,44}$/.test(name) || name === 'istiod')
       badProps(
@@ -195,8 +200,8 @@ export class IstioGateway extends GitOpsChart {
       );
     const labels = [
       namespaceLabels,
-      settingsAround(this)?.namespaces?.[namespace]?.labels,
-      namespace === mesh.namespace ? mesh.options.namespaceLabels : undefined,
+      settingsAround(this).namespaces?.[namespace]?.labels,
+      namespace === mesh.namespace ? declarationOf(mesh).namespaceLabels : undefined,
     ];
     if (
       /^kube-(system|public|node-lease)$/.test(namespace) ||
@@ -243,5 +248,5 @@ export function publish(
     service,
     port,
   });
-  chart.needs.push({ kind: 'Service', namespace: chart.namespace, name: service });
+  declarationOf(chart).needs.push({ kind: 'Service', namespace: chart.namespace, name: service });
 }

@@ -1,11 +1,16 @@
+import {
+  deepMerge,
+  GitOpsChart,
+  dnsLabel,
+  freeForm,
+  badProps,
+  parseProps,
+  props,
+  KIALI_OPERATOR_CHART,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import { Kiali as KialiResource, type KialiSpec } from '../../imports/kiali.io';
-import { deepMerge } from '../../src/base/data';
-import { GitOpsChart } from '../../src/constructs/gitops-chart';
-import { dnsLabel, freeForm } from '../../src/constructs/props/common';
-import { badProps, parseProps, props } from '../../src/constructs/props/parse';
-import { KIALI_OPERATOR_CHART } from '../../src/model/versions';
 import { HelmRelease } from '../helm-release';
 import { addObject } from '../shared/objects';
 import { containerResources, httpUrl, issuedSecret } from '../shared/props';

@@ -1,17 +1,25 @@
 import { join } from 'node:path';
+import {
+  getPath,
+  settingsAround,
+  GitOpsChart,
+  dnsLabel,
+  freeForm,
+  text,
+  badProps,
+  parseProps,
+  props,
+  ISTIO_CHARTS,
+  ISTIO_IMAGE_HUB,
+  type Data,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import { PeerAuthentication } from '../../imports/security.istio.io';
 import { Telemetry } from '../../imports/telemetry.istio.io';
-import { getPath, type Data } from '../../src/base/data';
-import { GitOpsChart } from '../../src/constructs/gitops-chart';
-import { dnsLabel, freeForm, text } from '../../src/constructs/props/common';
-import { badProps, parseProps, props } from '../../src/constructs/props/parse';
-import { ISTIO_CHARTS, ISTIO_IMAGE_HUB } from '../../src/model/versions';
 import { HelmRelease, type HelmReleaseProps } from '../helm-release';
 import { mergeJoining } from '../shared/merge';
 import { autoscaling } from '../shared/props';
-import { settingsAround } from '../shared/surroundings';
 import { releaseEntries, releaseOf, sourceEntries, sourceOf, type SourceProps } from '../shared/upstream';
 import { tracingConfig, tracingProps } from './tracing';
 
@@ -52,6 +60,8 @@ const istioMeshProps = props({
 
 export type IstioMeshProps = v.InferInput<typeof istioMeshProps>;
 
+const sources = new WeakMap<IstioMesh, SourceProps>();
+
 /** istiod fills in its validating webhooks, and makes them fail closed once it is ready. */
 const WEBHOOK_DRIFT = [
   {
@@ -68,23 +78,22 @@ const KEYS = {
 /** Istio's control plane in sidecar mode, in stages: CRDs, then istiod, then the CNI plugin and the mesh's policies. */
 export class IstioMesh extends GitOpsChart {
   declare readonly namespace: string;
-  private readonly source: SourceProps;
 
   constructor(scope: Construct, id: string, given: IstioMeshProps = {}) {
     const props = parseProps(istioMeshProps, given, id);
     const { namespace, namespaceLabels, hub } = props;
     super(scope, id, { namespace, namespaceLabels });
     const subject = this.node.path;
-    if (!settingsAround(this)?.repo)
+    if (!settingsAround(this).repo)
       badProps(subject, "Istio's stages need the root Application to order them", 'set repo on the app');
     if (props.cniValues && !props.cni) badProps(subject, 'cniValues has no effect without cni', 'set cni: true');
-    this.source = props;
+    sources.set(this, props);
 
     const application = mergeJoining({ ignoreDifferences: WEBHOOK_DRIFT }, props.application, ['ignoreDifferences']);
     const global = { istioNamespace: namespace };
     const base = new HelmRelease(this, 'istio-base', {
       namespace,
-      ...this.sourceOf('base'),
+      ...istioChart(this, 'base'),
       ...releaseOf(subject, { values: props.baseValues, application }, { global }, KEYS),
     });
 
@@ -105,16 +114,18 @@ export class IstioMesh extends GitOpsChart {
     };
     const istiod = new HelmRelease(this, 'istiod', {
       namespace,
-      ...this.sourceOf('istiod'),
+      ...istioChart(this, 'istiod'),
       ...releaseOf(subject, { ...props, application }, values, KEYS),
     });
     istiod.addDependency(base);
 
     if (props.cni) {
       const cni = releaseOf(subject, { values: props.cniValues, application: props.application }, { global: { hub } });
-      new HelmRelease(this, 'istio-cni', { namespace: 'kube-system', ...this.sourceOf('cni'), ...cni }).addDependency(
-        istiod,
-      );
+      new HelmRelease(this, 'istio-cni', {
+        namespace: 'kube-system',
+        ...istioChart(this, 'cni'),
+        ...cni,
+      }).addDependency(istiod);
     }
 
     const config = new GitOpsChart(this, 'config', { namespace });
@@ -123,12 +134,12 @@ export class IstioMesh extends GitOpsChart {
     if (tracing.telemetry)
       new Telemetry(config, 'tracing', { metadata: { name: 'mesh-default' }, spec: { tracing: [tracing.telemetry] } });
   }
+}
 
-  /** @internal One of Istio's charts, in the mesh's version. A local copy is a folder that holds them by name. */
-  sourceOf(name: string): Pick<HelmReleaseProps, 'chart' | 'renderedBy'> {
-    const source = sourceOf(this.source, { ...ISTIO_CHARTS, name });
-    return 'path' in source.chart ? { ...source, chart: { path: join(source.chart.path, name) } } : source;
-  }
+/** One of Istio's charts, in the mesh's version. A local copy is a folder that holds them by name. */
+export function istioChart(mesh: IstioMesh, name: string): Pick<HelmReleaseProps, 'chart' | 'renderedBy'> {
+  const source = sourceOf(sources.get(mesh) ?? {}, { ...ISTIO_CHARTS, name });
+  return 'path' in source.chart ? { ...source, chart: { path: join(source.chart.path, name) } } : source;
 }
 
 export const meshReference = v.custom<IstioMesh>((input) => input instanceof IstioMesh, 'give the IstioMesh construct');

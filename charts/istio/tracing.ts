@@ -1,8 +1,6 @@
+import { DNS_NAME, props, type Data } from 'argosmith/kit';
 import * as v from 'valibot';
 import type { TelemetrySpecTracing } from '../../imports/telemetry.istio.io';
-import type { Data } from '../../src/base/data';
-import { DNS_NAME } from '../../src/constructs/props/common';
-import { props } from '../../src/constructs/props/parse';
 
 export const tracingProps = props({
   /**

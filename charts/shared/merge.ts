@@ -1,4 +1,4 @@
-import { deepMerge, getPath, type Data } from '../../src/base/data';
+import { deepMerge, getPath, type Data } from 'argosmith/kit';
 
 /** `given` merged over `own`, except that lists which both have at one of the dotted `keys` are joined. */
 export function mergeJoining(own: Data, given: Data | undefined, keys: readonly string[]): Data {

@@ -1,7 +1,8 @@
 // Built-in kinds as plain ApiObjects, so that these charts do not have to load cdk8s-plus.
+
+import type { Data } from 'argosmith/kit';
 import { ApiObject, type ApiObjectMetadata } from 'cdk8s';
 import type { Construct } from 'constructs';
-import type { Data } from '../../src/base/data';
 
 const RBAC = 'rbac.authorization.k8s.io';
 

@@ -1,8 +1,7 @@
 // Kinds of props that several charts take.
+
+import { count, dnsLabel, objectName, stringMap, text, badProps, props, SecretValue } from 'argosmith/kit';
 import * as v from 'valibot';
-import { count, dnsLabel, objectName, stringMap, text } from '../../src/constructs/props/common';
-import { badProps, props } from '../../src/constructs/props/parse';
-import { SecretValue } from '../../src/constructs/secret-value';
 
 /** A credential that another system hands out, so a generated one could never work. */
 export const issuedSecret = v.custom<SecretValue>(

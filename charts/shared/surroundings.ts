@@ -1,33 +1,24 @@
-// What a chart may learn of the cluster that it stands in.
+import {
+  remember,
+  Cluster,
+  clusterScopeOf,
+  declarationOf,
+  settingsAround,
+  GitOpsChart,
+  badProps,
+  isSystemNamespace,
+  matches,
+  type ArgoCdInstall,
+} from 'argosmith/kit';
 import type { IConstruct } from 'constructs';
-import { remember } from '../../src/base/remember';
-import { Cluster } from '../../src/constructs/cluster';
-import type { GitOpsApp } from '../../src/constructs/gitops-app';
-import { GitOpsChart } from '../../src/constructs/gitops-chart';
-import { badProps } from '../../src/constructs/props/parse';
-import { settingsOf, type ClusterSettings } from '../../src/constructs/settings';
-import { isSystemNamespace } from '../../src/layout/namespaces';
-import { matches } from '../../src/model/object';
-import type { ArgoCdInstall } from '../../src/model/units';
+// What a chart may learn of the cluster that it stands in.
 
 const claims = new WeakMap<IConstruct, Map<string, string>>();
-
-/** The Cluster around a construct, or else the app. */
-export function clusterScopeOf(construct: IConstruct): IConstruct {
-  return construct.node.scopes.find((scope) => scope instanceof Cluster) ?? construct.node.root;
-}
-
-/** Undefined outside a GitOpsApp, which the chart's own constructor then reports. */
-export function settingsAround(construct: IConstruct): ClusterSettings | undefined {
-  const scope = clusterScopeOf(construct);
-  const { props } = construct.node.root as Partial<GitOpsApp>;
-  return props && (scope instanceof Cluster ? settingsOf(props, scope.node.id, scope.props) : settingsOf(props));
-}
 
 export function createsNamespace(construct: IConstruct, name: string): boolean {
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name } };
   return (
-    !isSystemNamespace(name) && !settingsAround(construct)?.existing.some((selector) => matches(namespace, selector))
+    !isSystemNamespace(name) && !settingsAround(construct).existing.some((selector) => matches(namespace, selector))
   );
 }
 
@@ -44,7 +35,8 @@ export function argoCdAround(construct: IConstruct): ArgoCdInstall | undefined {
 }
 
 function installIn(construct: IConstruct): ArgoCdInstall | undefined {
-  if (construct instanceof GitOpsChart && construct.install) return construct.install;
+  const own = construct instanceof GitOpsChart && declarationOf(construct).install;
+  if (own) return own;
   for (const child of construct.node.children) {
     const install = child instanceof Cluster ? undefined : installIn(child);
     if (install) return install;

@@ -1,16 +1,21 @@
 // For charts that consist of an upstream Helm chart and objects around it.
-import * as v from 'valibot';
-import { deepMerge, getPath, type Data } from '../../src/base/data';
-import { chartEntries } from '../../src/constructs/gitops-chart';
-import { freeForm } from '../../src/constructs/props/common';
+
 import {
+  deepMerge,
+  getPath,
+  chartEntries,
+  freeForm,
   localChart,
   remoteChart,
   valuesEntries,
+  badProps,
+  byShape,
+  props,
+  type Data,
   type ChartSource,
   type RemoteChart,
-} from '../../src/constructs/props/helm';
-import { badProps, byShape, props } from '../../src/constructs/props/parse';
+} from 'argosmith/kit';
+import * as v from 'valibot';
 import type { HelmReleaseProps } from '../helm-release';
 import { mergeJoining } from './merge';
 
@@ -51,7 +56,7 @@ export function sourceOf(
   pinned: RemoteChart,
 ): { chart: ChartSource; renderedBy: 'helm' | 'argocd' } {
   if (chart && 'path' in chart) return { chart, renderedBy: renderedBy ?? 'helm' };
-  return { chart: deepMerge(pinned, chart) as RemoteChart, renderedBy: renderedBy ?? 'argocd' };
+  return { chart: { ...pinned, ...deepMerge(chart) }, renderedBy: renderedBy ?? 'argocd' };
 }
 
 interface Keys {

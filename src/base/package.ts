@@ -1,4 +1,5 @@
 // Where argosmith itself is installed.
+
 import { dirname, join } from 'node:path';
 
 export const TASKS_BUNDLE = require.resolve('#tasks');

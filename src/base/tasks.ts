@@ -1,10 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { deserialize, serialize } from 'node:v8';
-import type { TASKS } from '../synth/task-process';
 import { InputError, RunError, type Finding } from './errors/finding';
 import { TASKS_BUNDLE } from './package';
-
-type Tasks = typeof TASKS;
 
 export type TaskReply =
   | { readonly result: unknown }
@@ -12,9 +9,13 @@ export type TaskReply =
 
 /**
  * Runs asynchronous work to its end in a second Node process, because cdk8s's `synth()` is synchronous.
+ * `name` is the task's key in src/synth/task-process.ts.
  * Input and result travel through pipes, never through arguments or files. Progress may go to stderr.
  */
-export function runTask<K extends keyof Tasks>(name: K, input: Parameters<Tasks[K]>[0]): Awaited<ReturnType<Tasks[K]>> {
+export function runTask<Task extends (input: never) => unknown>(
+  name: string,
+  input: Parameters<Task>[0],
+): Awaited<ReturnType<Task>> {
   const child = spawnSync(process.execPath, [TASKS_BUNDLE, name], {
     input: serialize(input),
     stdio: ['pipe', 'pipe', 'inherit'],
@@ -29,5 +30,5 @@ export function runTask<K extends keyof Tasks>(name: K, input: Parameters<Tasks[
   }
   const reply = deserialize(child.stdout) as TaskReply;
   if ('findings' in reply) throw new (reply.exitCode === 1 ? InputError : RunError)(reply.findings);
-  return reply.result as Awaited<ReturnType<Tasks[K]>>;
+  return reply.result as Awaited<ReturnType<Task>>;
 }

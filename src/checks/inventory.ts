@@ -1,8 +1,9 @@
 import { groupBy } from '../base/data';
 import { remember } from '../base/remember';
+import type { PlannedFile } from '../model/files';
 import { Kinds } from '../model/kinds';
 import { groupKindOf, isCrd, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
-import type { ClusterModel, PlannedFile } from '../model/units';
+import type { ClusterModel } from '../model/units';
 import { Field } from './field';
 
 export interface CheckInput {

@@ -1,4 +1,5 @@
 // Anyone's YAML as objects. A fault in one document is a finding, and the rest is still read.
+
 import { basename, resolve } from 'node:path';
 import { deepMerge, getPath } from '../base/data';
 import { InputError, RunError, type Finding } from '../base/errors/finding';

@@ -1,14 +1,11 @@
 import { formatPath, groupBy } from '../base/data';
 import type { Finding } from '../base/errors/finding';
 import { remember } from '../base/remember';
-import { describe, matches, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
+import { describe, matches, type KubeObject, type Resource } from '../model/object';
+import type { Waiver } from '../model/settings';
 import type { Report } from './rule';
 
 export const WAIVE_ANNOTATION = 'argosmith/waive';
-
-export interface Waiver extends ObjectSelector {
-  readonly rule: string;
-}
 
 export function rulesWaivedBy({ metadata }: KubeObject): string[] {
   return String(metadata.annotations?.[WAIVE_ANNOTATION] ?? '')

@@ -1,4 +1,5 @@
 // Every rule. Each has one file, and one entry in docs/checks.md.
+
 import { invalidConfig } from './api/config';
 import { invalidContainer } from './api/container';
 import { invalidExtension } from './api/extension';

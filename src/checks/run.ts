@@ -1,12 +1,13 @@
 import type { Finding } from '../base/errors/finding';
+import { holdsSecrets, type ClusterRendering, type OutputFile, type PlannedFile } from '../model/files';
 import { isSecret } from '../model/object';
-import type { ClusterModel, ClusterRendering, OutputFile, PlannedFile } from '../model/units';
-import { holdsSecrets } from '../secrets/fill';
+import type { Waiver } from '../model/settings';
+import type { ClusterModel } from '../model/units';
 import { argocdFolderSize } from './argocd/folder-size';
 import { Inventory, type CheckInput } from './inventory';
 import { credentialsIn } from './leaks/known-secret';
 import { leakScanner, type CommittedText } from './leaks/scan';
-import { Reporter, type Waiver } from './reporter';
+import { Reporter } from './reporter';
 import { API_RULES, LEAK_RULES, RULES } from './rules';
 import { checkSchemas } from './schema/schema';
 import { WAIVER_RULE, checkWaiverAnnotations } from './waivers';

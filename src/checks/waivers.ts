@@ -1,11 +1,14 @@
+// A waiver that has no effect is an error, like any other setting that would be silently ignored.
+
 import { groupBy } from '../base/data';
 import type { Finding } from '../base/errors/finding';
 import { suggest } from '../base/errors/suggest';
+import type { PlannedFile } from '../model/files';
 import { describeSelector, matches } from '../model/object';
-// A waiver that has no effect is an error, like any other setting that would be silently ignored.
-import type { ClusterModel, PlannedFile } from '../model/units';
+import type { Waiver } from '../model/settings';
+import type { ClusterModel } from '../model/units';
 import type { Inventory } from './inventory';
-import { WAIVE_ANNOTATION, rulesWaivedBy, type Waiver } from './reporter';
+import { WAIVE_ANNOTATION, rulesWaivedBy } from './reporter';
 import type { Report } from './rule';
 import { RULE_NAMES } from './rules';
 

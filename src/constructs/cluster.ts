@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import * as v from 'valibot';
+import { declaredClusters } from './declarations';
 import { badProps, parseProps } from './props/parse';
 import { clusterProps, type ClusterProps } from './settings';
 
@@ -15,13 +16,10 @@ const clusterName = v.pipe(
 
 /** A scope for the charts of one cluster, with its own secrets and its own output in `dist/ID/`. Its props add to the app's. */
 export class Cluster extends Construct {
-  /** @internal */
-  readonly props: v.InferOutput<typeof clusterProps>;
-
   constructor(scope: Construct, id: string, props: ClusterProps = {}) {
     super(scope, parseProps(v.object({ id: clusterName }), { id }, 'Cluster').id);
     if (scope.node.scope)
       badProps(this.node.path, 'a Cluster stands inside another construct', 'make it a child of the app');
-    this.props = parseProps(clusterProps, props, id);
+    declaredClusters.set(this, parseProps(clusterProps, props, id));
   }
 }

@@ -1,70 +1,43 @@
-// Constructs to plain data: one model for each cluster.
-import type { Chart } from 'cdk8s';
+// Constructs to plain data.
+
+import type { App, Chart } from 'cdk8s';
+import type { IConstruct } from 'constructs';
 import { groupBy } from '../base/data';
-import { InputError, RunError, throwOnErrors, type Finding } from '../base/errors/finding';
+import { InputError, RunError, throwOnErrors } from '../base/errors/finding';
 import { suggest } from '../base/errors/suggest';
 import { shortHash } from '../base/hash';
-import { matches, type ObjectSelector, type Resource } from '../model/object';
-import type { ArgoCdInstall, ClusterModel, Delivery, Unit } from '../model/units';
+import type { DeclaredChart, DeclaredCluster, Program } from '../model/program';
+import type { ArgoCdInstall, Delivery, Unit } from '../model/units';
 import { placeOf } from './call-sites';
 import { Cluster } from './cluster';
-import { ordered, resolveDependencies, type Edges } from './dependencies';
-import type { GitOpsApp } from './gitops-app';
-import { GitOpsChart } from './gitops-chart';
-import { gatherResources } from './resources';
-import { settingsOf } from './settings';
+import { appAround, clusterScopeOf, declarationOf, settingsAround } from './declarations';
+import { ordered, resolveDependencies, type Dependencies, type Edges } from './dependencies';
+import { ownResources } from './resources';
 import { walkTree, type ChartNode } from './tree';
 
-export interface Collected {
-  readonly clusters: readonly ClusterModel[];
-  readonly findings: readonly Finding[];
-}
-
-export function collect(app: GitOpsApp, only?: string): Collected {
+/** The whole app or, with `only`, one of its clusters. */
+export function programOf(app: App, only?: string): Program {
   const tree = walkTree(app);
   throwOnErrors(tree.findings);
   const dependencies = resolveDependencies(tree);
-  const chartsByCluster = groupBy(tree.charts, ({ cluster }) => cluster);
-  const hasLooseCharts = chartsByCluster.has(undefined) || tree.clusters.length === 0;
-  if (app.props.context && !hasLooseCharts) {
-    throw new InputError({
-      place: placeOf(app),
-      message: "the app's context has no effect, as all its charts are in clusters",
-      fix: 'give each Cluster its own context',
-    });
+  const chartsByScope = groupBy(tree.charts, ({ cluster }): IConstruct => cluster ?? app);
+  const isAppACluster = chartsByScope.has(app) || tree.clusters.length === 0;
+  if (appAround(app).props.context && !isAppACluster) {
+    const message = "the app's context has no effect, as all its charts are in clusters";
+    throw new InputError({ place: placeOf(app), message, fix: 'give each Cluster its own context' });
   }
-  const scopes =
-    only === undefined ? [...(hasLooseCharts ? [undefined] : []), ...tree.clusters] : [pickCluster(app, only)];
-  const clusters = scopes.map((scope) => ({
-    scope,
-    settings: settingsOf(app.props, scope?.node.id, scope?.props),
-    charts: chartsByCluster.get(scope) ?? [],
-  }));
-  const { resources, knownCrds, findings } = gatherResources(app, clusters, dependencies.objects, only === undefined);
-  return {
-    findings,
-    clusters: clusters.map((cluster) => ({
-      settings: {
-        ...cluster.settings,
-        existing: [...cluster.settings.existing, ...neededFromOutside(cluster.charts, resources)],
-      },
-      units: unitsOf(cluster.charts, dependencies.charts, resources),
-      knownCrds: knownCrds.get(cluster) ?? [],
-      argocd: installOf(cluster.charts),
-      locate: () => placeOf(cluster.scope ?? app),
-    })),
-  };
+  const scopes = only === undefined ? [...(isAppACluster ? [app] : []), ...tree.clusters] : [pickCluster(app, only)];
+  const clusters = scopes.map((scope) => clusterOf(scope, chartsByScope.get(scope) ?? [], dependencies));
+  return programWith(app, clusters, only === undefined);
 }
 
-/** The objects of one chart and the charts inside it, as they stand now. */
-export function collectChart(app: GitOpsApp, chart: Chart): Resource[] {
-  const { charts } = walkTree(chart);
-  const { cluster } = charts[0];
-  const settings = settingsOf(app.props, cluster?.node.id, cluster?.props);
-  return [...gatherResources(app, [{ settings, charts }], new Map(), false).resources.values()].flat();
+/** One chart and the charts inside it, as they stand now. */
+export function programOfChart(chart: Chart): Program {
+  const cluster = clusterOf(clusterScopeOf(chart), walkTree(chart).charts, { charts: new Map(), objects: new Map() });
+  return programWith(chart.node.root as App, [cluster], false);
 }
 
-export function pickCluster(app: GitOpsApp, name: string): Cluster {
+export function pickCluster(app: App, name: string): Cluster {
   const clusters = app.node.children.filter((child) => child instanceof Cluster);
   const picked = clusters.find(({ node }) => node.id === name);
   if (picked) return picked;
@@ -75,22 +48,47 @@ export function pickCluster(app: GitOpsApp, name: string): Cluster {
   });
 }
 
-function neededFromOutside(nodes: readonly ChartNode[], resources: Map<Chart, Resource[]>): ObjectSelector[] {
-  const isMadeHere = (selector: ObjectSelector): boolean =>
-    nodes.some(({ chart }) => resources.get(chart)?.some(({ object }) => matches(object, selector)));
-  return nodes
-    .flatMap(({ chart }) => (chart instanceof GitOpsChart ? chart.needs : []))
-    .filter((selector) => !isMadeHere(selector));
+function programWith(app: App, clusters: readonly DeclaredCluster[], isWhole: boolean): Program {
+  const { props, workspace } = appAround(app);
+  return {
+    workspace,
+    outdir: app.outdir,
+    ageRecipients: props.ageRecipients,
+    assumedRepoPath: props.repo?.path ? undefined : settingsAround(app).repo?.path,
+    hasLooseCharts: app.node.children.some((child) => !(child instanceof Cluster)),
+    isWhole,
+    clusters,
+    locate: () => placeOf(app),
+  };
 }
 
-function unitsOf(nodes: readonly ChartNode[], edges: Edges<Chart>, resources: Map<Chart, Resource[]>): Unit[] {
-  const units = new Map(nodes.map((node) => [node.chart, unitOf(node, resources.get(node.chart) ?? [])]));
-  const inOrder = ordered(units.keys(), edges).map((chart) => {
+function clusterOf(scope: IConstruct, nodes: readonly ChartNode[], dependencies: Dependencies): DeclaredCluster {
+  const { resolvers } = appAround(scope).props;
+  const units = new Map(
+    nodes.map((node) => [node.chart, unitOf(node, ownResources(node, dependencies.objects, resolvers))]),
+  );
+  return {
+    settings: settingsAround(scope),
+    charts: nodes.map(({ chart }) => chartOf(chart, units)),
+    units: inOrder(units, dependencies.charts),
+    argocd: installOf(nodes),
+    locate: () => placeOf(scope),
+  };
+}
+
+function chartOf(chart: Chart, units: ReadonlyMap<Chart, Unit>): DeclaredChart {
+  const { release, patches, needs } = declarationOf(chart);
+  const reach = patches.length > 0 ? chart.node.findAll().flatMap((inner) => units.get(inner as Chart) ?? []) : [];
+  return { unit: units.get(chart) as Unit, release, patches, reach, needs };
+}
+
+function inOrder(units: ReadonlyMap<Chart, Unit>, edges: Edges<Chart>): Unit[] {
+  const list = ordered(units.keys(), edges).map((chart) => {
     const unit = units.get(chart) as Unit;
     for (const dependency of edges.get(chart) ?? []) unit.dependsOn.add(units.get(dependency) as Unit);
     return unit;
   });
-  for (const unit of inOrder.toReversed()) {
+  for (const unit of list.toReversed()) {
     for (const dependency of unit.delivery === 'bootstrap' ? unit.dependsOn : []) {
       if (dependency.delivery === 'root') {
         const message = `is applied before Argo CD runs, but depends on ${dependency.name}, which Argo CD installs`;
@@ -99,29 +97,26 @@ function unitsOf(nodes: readonly ChartNode[], edges: Edges<Chart>, resources: Ma
       dependency.delivery = 'bootstrap';
     }
   }
-  return inOrder;
+  return list;
 }
 
-function unitOf(node: ChartNode, resources: Resource[]): Unit {
+function unitOf(node: ChartNode, resources: Unit['resources']): Unit {
   const { chart } = node;
-  const { namespaceLabels, application } =
-    chart instanceof GitOpsChart ? chart.options : ({} as GitOpsChart['options']);
-  const locate: Unit['locate'] = () => placeOf(chart);
+  const { namespaceLabels, application } = declarationOf(chart);
   return {
     name: nameOf(node),
     namespace: chart.namespace,
     namespaceLabels,
     application,
     resources,
-    locate,
+    locate: () => placeOf(chart),
     delivery: deliveryOf(node),
     dependsOn: new Set(),
   };
 }
 
 function deliveryOf({ chart, parent }: ChartNode): Delivery {
-  const own = chart instanceof GitOpsChart ? chart.delivery : undefined;
-  return own ?? (parent && deliveryOf(parent) === 'bootstrap' ? 'bootstrap' : 'workload');
+  return declarationOf(chart).delivery ?? (parent && deliveryOf(parent) === 'bootstrap' ? 'bootstrap' : 'workload');
 }
 
 /** The construct's path within its cluster, as a DNS label. */
@@ -135,8 +130,8 @@ function nameOf({ chart, cluster }: ChartNode): string {
 }
 
 function installOf(nodes: readonly ChartNode[]): ArgoCdInstall | undefined {
-  const [first, second] = nodes.flatMap(({ chart }) => (chart instanceof GitOpsChart && chart.install ? [chart] : []));
-  if (!second) return first?.install;
+  const [first, second] = nodes.map(({ chart }) => chart).filter((chart) => declarationOf(chart).install);
+  if (!second) return first && declarationOf(first).install;
   throw new InputError({
     subject: second.node.path,
     place: placeOf(second),

@@ -1,4 +1,5 @@
 // Turns `addDependency` between any constructs into an order of charts, and of objects within a chart.
+
 import { ApiObject, Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { InputError } from '../base/errors/finding';

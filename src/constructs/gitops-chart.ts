@@ -2,12 +2,10 @@ import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import { captureCallSite } from '../base/errors/call-site';
-import type { Place } from '../base/errors/finding';
-import type { Workspace } from '../base/workspace';
-import { describeSelector, matches, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
-import type { ReleaseRequest } from '../model/release';
-import type { ArgoCdInstall, Delivery } from '../model/units';
-import type { GitOpsApp } from './gitops-app';
+import { describeSelector, matches, type KubeObject, type ObjectSelector } from '../model/object';
+import { gatherSources } from '../synth/sources';
+import { programOfChart } from './collect';
+import { appAround, declarationOf } from './declarations';
 import { dnsLabel, freeForm, objectSelector, stringMap } from './props/common';
 import { badProps, parseProps, props } from './props/parse';
 
@@ -39,12 +37,6 @@ const chartProps = props({
 
 export type GitOpsChartProps = v.InferInput<typeof chartProps>;
 
-export interface Patch {
-  readonly selector: ObjectSelector;
-  readonly change: (object: KubeObject) => void;
-  readonly locate: () => Place | undefined;
-}
-
 /** The props of `GitOpsChart` among those of a subclass. */
 export function chartPropsOf({
   namespace,
@@ -62,28 +54,16 @@ export class GitOpsChart extends Chart {
     return Function.prototype[Symbol.hasInstance].call(this, value);
   }
 
-  /** @internal */
-  readonly options: GitOpsChartProps;
-  /** @internal */
-  readonly patches: Patch[] = [];
-  /** @internal Objects that the chart takes to exist, whether this app makes them or not. */
-  readonly needs: ObjectSelector[] = [];
-  /** @internal Undefined leaves it to the chart around this one. */
-  delivery?: Delivery;
-  /** @internal Set by a chart that helm renders. */
-  release?: ReleaseRequest;
-  /** @internal Set by the chart that installs Argo CD. */
-  install?: ArgoCdInstall;
-
   constructor(scope: Construct, id: string, props: GitOpsChartProps = {}) {
     const options = parseProps(chartProps, props, id);
     super(scope, id, options);
-    if (!('resourcesOf' in this.node.root))
-      badProps(id, 'this chart only works in a GitOpsApp', 'use `new GitOpsApp()` in place of `new App()`');
+    appAround(this, id);
     if (options.namespaceLabels && !options.namespace)
       badProps(id, 'namespaceLabels has no effect without namespace', 'set namespace');
-    this.options = options;
-    this.delivery = options.bootstrap ? 'bootstrap' : undefined;
+    const declaration = declarationOf(this);
+    declaration.namespaceLabels = options.namespaceLabels;
+    declaration.application = options.application;
+    if (options.bootstrap) declaration.delivery = 'bootstrap';
   }
 
   /** Changes every object of this chart, and of charts inside it, that the selector picks. It is an error if there is none. */
@@ -93,7 +73,12 @@ export class GitOpsChart extends Chart {
       { selector, change },
       this.node.path,
     );
-    this.patches.push({ selector: checked.selector, change, locate: captureCallSite() });
+    declarationOf(this).patches.push({
+      subject: this.node.path,
+      selector: checked.selector,
+      change,
+      locate: captureCallSite(),
+    });
     return this;
   }
 
@@ -115,18 +100,9 @@ export class GitOpsChart extends Chart {
       .map((object) => deepFreeze(structuredClone(object)));
   }
 
-  /** @internal */
-  get workspace(): Workspace {
-    return (this.node.root as GitOpsApp).workspace;
-  }
-
   override toJson(): KubeObject[] {
-    return (this.node.root as GitOpsApp).resourcesOf(this).map(({ object }) => object);
-  }
-
-  /** @internal Plain objects that belong to the chart besides its ApiObjects. */
-  plainResources(): Resource[] {
-    return [];
+    const { clusters } = gatherSources(programOfChart(this));
+    return clusters[0].units.flatMap(({ resources }) => resources.map(({ object }) => object));
   }
 }
 

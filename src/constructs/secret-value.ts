@@ -2,48 +2,9 @@ import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as v from 'valibot';
-import { RunError, type Finding } from '../base/errors/finding';
 import { inputFiles, readTextFile } from '../base/files';
-import { tokenFor } from '../model/tokens';
+import { Secret, SecretUnavailable, type Fields } from '../model/secret';
 import { parseProps, props } from './props/parse';
-
-export type Fields = Readonly<Record<string, string>>;
-
-/** What a secret may ask of the synth that reveals it. */
-export interface SecretContext {
-  readonly rootDir: string;
-  /** Each `namespace/secret/key` where the secret lands. */
-  sitesOf(secret: SecretValue): readonly string[];
-  /** A name as `argosmith secret` shows it, with its cluster. */
-  nameOf(name: string): string;
-  reveal(secret: SecretValue): string;
-  /** Gives what `make` made for these names and inputs before, or makes and remembers it. If `settable`, a stored value takes its place. */
-  remember(
-    names: readonly string[],
-    inputs: unknown,
-    make: () => Fields,
-    options?: { readonly settable: boolean },
-  ): Fields;
-  /** A value that `argosmith secret set` or an import put into the state. */
-  stored(name: string): string;
-  warn(finding: Omit<Finding, 'severity'>): void;
-}
-
-/** This machine lacks what it takes to reveal a secret. Only the files that need it are left out. */
-export class SecretUnavailable extends RunError {
-  constructor(
-    readonly reason: string,
-    readonly fix: string,
-  ) {
-    super({ message: reason, fix });
-  }
-}
-
-interface Origin {
-  readonly kind: 'generated' | 'supplied' | 'stored';
-  readonly name?: string;
-  readonly file?: string;
-}
 
 const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
 
@@ -75,13 +36,11 @@ export function secretText(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(/^([^\n]*)\n+$/, '$1');
 }
 
-const byId: SecretValue[] = [];
-
 /**
  * A value that can only end up inside a Secret. It prints as a mask. Where a string is needed,
  * as in a cdk8s-plus Secret, pass that mask (`${secret}`): the value takes its place in the Secret's file.
  */
-export class SecretValue {
+export class SecretValue extends Secret {
   /** Random letters and digits, made once and remembered. */
   static generated(options: v.InferInput<typeof generatedProps> = {}): SecretValue {
     const { name, length } = parseProps(generatedProps, options, 'SecretValue.generated');
@@ -133,36 +92,5 @@ export class SecretValue {
   static stored(name: string): SecretValue {
     parseProps(secretName, name, 'SecretValue.stored');
     return new SecretValue((context) => context.stored(name), { kind: 'stored', name });
-  }
-
-  /** @internal A value computed from other secrets or remembered material. */
-  static derived(compute: (context: SecretContext) => string): SecretValue {
-    return new SecretValue(compute);
-  }
-
-  /** @internal */
-  static ofToken(id: number): SecretValue | undefined {
-    return byId[id];
-  }
-
-  /** @internal Names for a secret that lands in no Secret itself, such as a password of which only the hash does. */
-  readonly aliases = new Set<string>();
-  readonly #token = tokenFor(byId.push(this) - 1);
-
-  private constructor(
-    /** @internal */ readonly compute: (context: SecretContext) => string,
-    /** @internal Absent for a derived value. */ readonly origin?: Origin,
-  ) {}
-
-  toString(): string {
-    return this.#token;
-  }
-
-  toJSON(): string {
-    return this.#token;
-  }
-
-  [Symbol.for('nodejs.util.inspect.custom')](): string {
-    return this.#token;
   }
 }

@@ -1,11 +1,12 @@
 // An ApiObject as plain data, without the losses of cdk8s's own `toJson`: nulls, keys such as
 // `constructor`, and every field that an imported class does not know or spells differently.
+
 import { ApiObject, JsonPatch, Lazy, ResolutionContext, type IResolver } from 'cdk8s';
 import { formatPath, isRecord, mapLeaves, setKey, type Data } from '../base/data';
 import { ArgosmithError, InputError, messageOf } from '../base/errors/finding';
 import { MAX_DEPTH } from '../base/yaml/events';
+import { Secret } from '../model/secret';
 import { placeOf } from './call-sites';
-import { SecretValue } from './secret-value';
 
 /** What cdk8s keeps private. */
 interface Internals {
@@ -96,7 +97,7 @@ function resolve(
     }
     return copy;
   }
-  if (value instanceof SecretValue) return String(value);
+  if (value instanceof Secret) return String(value);
   if (value instanceof Lazy) return resolve(value.produce(), path, object, resolvers);
   if (['string', 'number', 'boolean'].includes(typeof instance.value)) return new Union(instance.value as string);
   const what = typeof value === 'number' ? String(value) : `a ${(value as object).constructor.name}`;

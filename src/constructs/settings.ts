@@ -1,6 +1,7 @@
 import type { IResolver } from 'cdk8s';
 import * as v from 'valibot';
 import { deepMerge } from '../base/data';
+import type { ClusterSettings } from '../model/settings';
 import { KUBERNETES_VERSION } from '../model/versions';
 import { dnsLabel, freeForm, objectSelector, repositoryUrl, stringMap, text } from './props/common';
 import { props } from './props/parse';
@@ -132,21 +133,13 @@ export const appProps = props({
 export type GitOpsAppProps = v.InferInput<typeof appProps>;
 export type ClusterProps = v.InferInput<typeof clusterProps>;
 
-type Given = v.InferOutput<typeof clusterProps>;
+export type CheckedAppProps = v.InferOutput<typeof appProps>;
+export type CheckedClusterProps = v.InferOutput<typeof clusterProps>;
+
 type Lists = 'apiVersions' | 'crds' | 'existing' | 'cleartextSecrets' | 'waive';
 
-/** The props that hold for one cluster: the app's, with its Cluster's over them. */
-export interface ClusterSettings extends Omit<Given, Lists | 'repo'>, Required<Pick<Given, Lists>> {
-  /** Undefined for the charts that stand directly in the app. */
-  readonly name?: string;
-  /** As major.minor.patch. */
-  readonly kubernetesVersion: string;
-  /** `path` is this cluster's own folder. */
-  readonly repo?: { readonly url: string; readonly revision: string; readonly path: string };
-}
-
-export function settingsOf(app: v.InferOutput<typeof appProps>, name?: string, own: Given = {}): ClusterSettings {
-  const merged = deepMerge(app, own) as Given;
+export function settingsOf(app: CheckedAppProps, name?: string, own: CheckedClusterProps = {}): ClusterSettings {
+  const merged = deepMerge(app, own) as CheckedClusterProps;
   const [major, minor, patch = '0'] = (merged.kubernetesVersion ?? KUBERNETES_VERSION).replace(/^v/, '').split('.');
   const {
     url,
@@ -154,8 +147,8 @@ export function settingsOf(app: v.InferOutput<typeof appProps>, name?: string, o
     path = v.is(repo.entries.path, app.outdir) ? (app.outdir ?? 'dist') : 'dist',
   } = merged.repo ?? {};
   const folders = [...path.split('/'), name].filter((folder) => folder && folder !== '.');
-  const both = <K extends Lists>(key: K): NonNullable<Given[K]> =>
-    [...(app[key] ?? []), ...(own[key] ?? [])] as NonNullable<Given[K]>;
+  const both = <K extends Lists>(key: K): NonNullable<CheckedClusterProps[K]> =>
+    [...(app[key] ?? []), ...(own[key] ?? [])] as NonNullable<CheckedClusterProps[K]>;
   return {
     name,
     context: name === undefined ? app.context : own.context,

@@ -1,11 +1,12 @@
+// The Argo CD objects that make it follow the output: a project, the root Application, and one Application per workload chart.
+
 import { compareText, deepMerge, getPath, isRecord, type Data } from '../base/data';
-import type { ClusterSettings } from '../constructs/settings';
 import { IGNORE_HEALTH, LAST_WAVE, annotate, inWave, protect } from '../model/annotations';
 import { ARGO_API_VERSION, IN_CLUSTER, RESOURCES_FINALIZER, applicationSpec } from '../model/application-spec';
 import { isBuiltIn } from '../model/kinds';
 import { groupKindOf, groupOf, withMetadata, type KubeObject, type Resource } from '../model/object';
 import { BOOTSTRAP, ENCRYPTED_SUFFIX, ROOT_INCLUDE, WORKLOADS } from '../model/paths';
-// The Argo CD objects that make it follow the output: a project, the root Application, and one Application per workload chart.
+import type { ClusterSettings } from '../model/settings';
 import type { ClusterModel, Unit } from '../model/units';
 
 export type Repo = NonNullable<ClusterSettings['repo']>;

@@ -1,11 +1,13 @@
+// Plain objects to planned files.
+
 import { compareText, groupBy, type Data } from '../base/data';
 import { formatPlace, type Finding } from '../base/errors/finding';
 import { LAST_WAVE, inWave } from '../model/annotations';
+import type { PlannedFile } from '../model/files';
 import { Kinds } from '../model/kinds';
 import { errorIn, identityOf, isNamespace, isSecret, matches, type Resource } from '../model/object';
 import { APPS, ARGO_KIND_FILES, BOOTSTRAP, SEED_FILE, WORKLOADS, anyOf } from '../model/paths';
-// Plain objects to planned files.
-import type { ClusterModel, PlannedFile, Unit } from '../model/units';
+import type { ClusterModel, Unit } from '../model/units';
 import {
   adopt,
   appProject,

@@ -1,11 +1,8 @@
 import { deepMerge, formatPath, getPath, groupBy } from '../base/data';
 import type { Finding } from '../base/errors/finding';
+import { isSystemNamespace } from '../model/kinds';
 import { errorIn, isNamespace, matches, type KubeObject, type Resource } from '../model/object';
 import type { ClusterModel } from '../model/units';
-
-export function isSystemNamespace(name: string): boolean {
-  return name === 'default' || name.startsWith('kube-');
-}
 
 /**
  * One Namespace for each that is declared or used, with the labels and annotations of all its declarations.

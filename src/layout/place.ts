@@ -1,14 +1,16 @@
+// The file of one object, and what the object needs in order to arrive from there.
+
 import type { Data } from '../base/data';
 import type { Finding } from '../base/errors/finding';
 import { shortHash } from '../base/hash';
 import { toJsonText } from '../base/json';
 import { HELM_HOOK, SYNC_OPTIONS, protect, protectData, withOptions } from '../model/annotations';
 import { ANNOTATION_LIMIT, fitsClientSideApply, trimCrd } from '../model/apply-size';
+import type { PlannedFile } from '../model/files';
 import { isBuiltIn } from '../model/kinds';
 import { errorIn, groupKindOf, isCrd, isSecret, withMetadata, type KubeObject, type Resource } from '../model/object';
 import { BOOTSTRAP, ENCRYPTED_SUFFIX, LOCAL_SUFFIX, stemOf, topLevelStem } from '../model/paths';
-// The file of one object, and what the object needs in order to arrive from there.
-import type { ClusterModel, PlannedFile } from '../model/units';
+import type { ClusterModel } from '../model/units';
 import { argoNamespaceOf, delegateNameOf, isThirdParty, rootNameOf } from './applications';
 
 export class Placer {

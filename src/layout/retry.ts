@@ -1,12 +1,12 @@
 // Argo CD retries a failed sync with the commit and the source that it began with, and starts no other meanwhile.
 // After the last retry it leaves that commit alone for good. So retries must be many, but must end.
+
 import { isDeepStrictEqual } from 'node:util';
 import { deepMerge, getPath } from '../base/data';
+import { RETRY } from '../model/application-spec';
 import { isCrd, type KubeObject, type Resource } from '../model/object';
 import type { ClusterModel } from '../model/units';
 
-/** About eight minutes, during which a fix has to wait. */
-export const RETRY = { limit: 10, backoff: { duration: '5s', factor: 2, maxDuration: '1m' } };
 /** About half an hour, each try with the latest commit. */
 const RETRY_WITH_REFRESH = { ...RETRY, limit: 30, refresh: true };
 

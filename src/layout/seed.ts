@@ -1,12 +1,13 @@
 // kubectl cannot create a CRD and an object of its kind in one run, so a Job applies bootstrap/ from inside the cluster.
+
 import { basename } from 'node:path/posix';
 import { compareText, groupBy, type Data } from '../base/data';
 import { shortHash } from '../base/hash';
 import { toJsonText } from '../base/json';
 import { toYaml } from '../base/yaml/write';
+import type { PlannedFile } from '../model/files';
 import type { Kinds } from '../model/kinds';
 import { groupOf, type KubeObject } from '../model/object';
-import type { PlannedFile } from '../model/units';
 import { KUBECTL_IMAGE_REPOSITORY } from '../model/versions';
 
 export const SEED_NAME = 'argosmith-seed';

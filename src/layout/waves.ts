@@ -1,3 +1,6 @@
+// When the root Application syncs what. Argo CD waits for each wave to be healthy, except the last, so whatever
+// nothing depends on goes there: one object that never gets healthy would otherwise hold up all the rest.
+
 import { getPath } from '../base/data';
 import {
   HELM_HOOK,
@@ -13,8 +16,6 @@ import {
 import { isBuiltIn } from '../model/kinds';
 import { groupKindOf, isCrd, type KubeObject, type Resource } from '../model/object';
 import { stageOf } from '../model/order';
-// When the root Application syncs what. Argo CD waits for each wave to be healthy, except the last, so whatever
-// nothing depends on goes there: one object that never gets healthy would otherwise hold up all the rest.
 import type { ClusterModel, Unit } from '../model/units';
 import { isApplication, isArgoCdPart, isThirdParty, wavesOf } from './applications';
 

@@ -1,10 +1,12 @@
 import { deepMerge, isRecord, type Data } from '../base/data';
-import { RETRY } from '../layout/retry';
 
 export const ARGO_API_VERSION = 'argoproj.io/v1alpha1';
 export const IN_CLUSTER = 'https://kubernetes.default.svc';
 /** With it, deleting an Application deletes what it deployed. */
 export const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
+
+/** About eight minutes, during which a fix has to wait. */
+export const RETRY = { limit: 10, backoff: { duration: '5s', factor: 2, maxDuration: '1m' } };
 
 const SYNC_POLICY = { automated: { prune: true, selfHeal: true }, retry: RETRY };
 

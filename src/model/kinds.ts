@@ -84,3 +84,7 @@ export class Kinds {
     return /[^aeiou]y$/.test(kind) ? `${kind.slice(0, -1)}ies` : /(s|x|z|ch|sh)$/.test(kind) ? `${kind}es` : `${kind}s`;
   }
 }
+
+export function isSystemNamespace(name: string): boolean {
+  return name === 'default' || name.startsWith('kube-');
+}

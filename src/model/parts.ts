@@ -1,4 +1,5 @@
 // A CRD's spec is most of a cluster's bytes. It never changes and clusters share it, so work on it is done once.
+
 import { isRecord, type Data } from '../base/data';
 import { fromJsonText, toJsonText } from '../base/json';
 import { oncePerObject, remember } from '../base/remember';

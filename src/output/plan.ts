@@ -1,10 +1,11 @@
 // What it takes to bring the output folder up to date.
+
 import { readFileSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import { join, posix } from 'node:path';
 import { RunError } from '../base/errors/finding';
 import { errorCode } from '../base/files';
-import type { OutputFile } from '../model/units';
-import { ENCRYPTED_INDEX, HEADER } from './files';
+import { HEADER, type OutputFile } from '../model/files';
+import { ENCRYPTED_INDEX } from './files';
 
 export interface WritePlan {
   readonly created: readonly OutputFile[];

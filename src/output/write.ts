@@ -1,4 +1,5 @@
 // The one writer of the output folder: all or nothing.
+
 import {
   chmodSync,
   existsSync,
@@ -15,7 +16,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { ensurePrivateFolder, errorCode, writeFailure } from '../base/files';
-import type { OutputFile } from '../model/units';
+import type { OutputFile } from '../model/files';
 import { INNER_STAGING, parentsOf, type WritePlan } from './plan';
 
 /** The output folder is a mount point, its parent is read-only, or the disk has no hard links. */

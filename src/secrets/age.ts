@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { decodeText, readIfPresent } from '../base/files';
 import { runTask } from '../base/tasks';
+import type { ageTask } from './age-task';
 
 const decrypted = new Map<string, string[]>();
 
@@ -28,22 +29,24 @@ export function ageIdentities(): string[] {
 }
 
 export function recipientsOf(identities: readonly string[]): string[] {
-  return identities.length > 0 ? runTask('age', { action: 'recipients', identities }) : [];
+  return identities.length > 0 ? runTask<typeof ageTask>('age', { action: 'recipients', identities }) : [];
 }
 
 export function generateAgeKey(): { identity: string; recipient: string } {
-  const [identity, recipient] = runTask('age', { action: 'generate' });
+  const [identity, recipient] = runTask<typeof ageTask>('age', { action: 'generate' });
   return { identity, recipient };
 }
 
 export function encryptWithAge(text: string, recipients: readonly string[]): string {
-  return runTask('age', { action: 'encrypt', text, recipients })[0];
+  return runTask<typeof ageTask>('age', { action: 'encrypt', text, recipients })[0];
 }
 
 /** Undefined if none of the identities opens it. */
 export function decryptWithAge(text: string, identities: readonly string[]): string | undefined {
   if (identities.length === 0) return undefined;
-  return (decrypted.get(`${identities} ${text}`) ?? runTask('age', { action: 'decrypt', text, identities }))[0];
+  return (
+    decrypted.get(`${identities} ${text}`) ?? runTask<typeof ageTask>('age', { action: 'decrypt', text, identities })
+  )[0];
 }
 
 /** For a caller that can wait: spares a later `decryptWithAge` of the same input its second process. */

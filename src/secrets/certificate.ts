@@ -2,7 +2,7 @@ import { X509Certificate, createPrivateKey, generateKeyPairSync, randomBytes, ty
 import type { pki } from 'node-forge';
 import { isAddress } from '../base/address';
 import { InputError, type Problem } from '../base/errors/finding';
-import { SecretValue, type Fields, type SecretContext } from '../constructs/secret-value';
+import { Secret, type Fields, type SecretContext } from '../model/secret';
 
 export const KEY_USAGES = ['digital_signature', 'key_encipherment', 'server_auth', 'client_auth'] as const;
 
@@ -16,8 +16,8 @@ export interface SelfSignedSpec {
 }
 
 export interface KeyPair {
-  readonly certificate: SecretValue;
-  readonly key: SecretValue;
+  readonly certificate: Secret;
+  readonly key: Secret;
 }
 
 /** Says which construct a problem belongs to. */
@@ -33,8 +33,8 @@ const MAX_COMMON_NAME = 64;
 export function selfSignedPair(name: string, spec: SelfSignedSpec, blame: Blame): KeyPair {
   const remembered = (context: SecretContext): Fields => context.remember([name], spec, () => issue(spec));
   return {
-    key: SecretValue.derived((context) => remembered(context).key),
-    certificate: SecretValue.derived((context) => {
+    key: Secret.derived((context) => remembered(context).key),
+    certificate: Secret.derived((context) => {
       const { certificate } = remembered(context);
       const message = expiryOf(new X509Certificate(certificate));
       if (message)
@@ -49,7 +49,7 @@ export function checkedPair(pair: KeyPair, hosts: readonly string[], blame: Blam
   const refuse = (message: string, fix: string): never => {
     throw new InputError({ ...blame(), message, fix });
   };
-  const certificate = SecretValue.derived((context) => {
+  const certificate = Secret.derived((context) => {
     const [pem, keyPem] = [context.reveal(pair.certificate), context.reveal(pair.key)];
     const leaf =
       attempt(() => new X509Certificate(pem)) ??

@@ -1,12 +1,13 @@
+// Puts the values of secrets in place of their tokens, inside Secrets and nowhere else.
+
 import { formatPath, isRecord, mapLeaves, setKey, type Data, type FieldPath } from '../base/data';
 import type { Finding } from '../base/errors/finding';
 import { toJsonText } from '../base/json';
-import { SecretValue } from '../constructs/secret-value';
+import { holdsSecrets, type PlannedFile } from '../model/files';
 import { errorIn, type KubeObject, type Resource } from '../model/object';
 import { inJsonParts } from '../model/parts';
+import { Secret } from '../model/secret';
 import { TOKENS, hasToken, hasTokenTrace } from '../model/tokens';
-// Puts the values of secrets in place of their tokens, inside Secrets and nowhere else.
-import type { PlannedFile } from '../model/units';
 import type { Vault } from './vault';
 
 /** A Secret's content by key, one character for each byte. */
@@ -19,12 +20,8 @@ function contentOf({ data, stringData }: KubeObject): Map<string, string> {
   ]);
 }
 
-function secretOf(id: string): SecretValue {
-  return SecretValue.ofToken(Number(id)) as SecretValue;
-}
-
-export function holdsSecrets({ form }: PlannedFile): boolean {
-  return form === 'local' || form === 'sops';
+function secretOf(id: string): Secret {
+  return Secret.ofToken(Number(id)) as Secret;
 }
 
 /** A SecretValue given as `data` stands for its own bytes, so it is encoded like the rest of `data`. */

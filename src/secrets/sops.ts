@@ -5,8 +5,8 @@ import { RunError } from '../base/errors/finding';
 import { ensurePrivateFolder, errorCode } from '../base/files';
 import type { Workspace } from '../base/workspace';
 import { toYaml } from '../base/yaml/write';
-import type { SecretContext } from '../constructs/secret-value';
 import { identityOf, type KubeObject } from '../model/object';
+import type { SecretContext } from '../model/secret';
 
 /** sops gives other bytes each time, so its output is remembered until the Secret or the key changes. */
 export function encryptSecret(

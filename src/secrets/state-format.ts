@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { compareText } from '../base/data';
 import { RunError } from '../base/errors/finding';
 import { sha256 } from '../base/hash';
-import type { Fields } from '../constructs/secret-value';
+import type { Fields } from '../model/secret';
 
 export const STATE_VERSION = 1;
 

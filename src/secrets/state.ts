@@ -1,10 +1,11 @@
 // Where generated secrets are remembered: one committed age file, or a private file with a committed marker.
+
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, RunError } from '../base/errors/finding';
 import { decodeText, ensurePrivateFolder, readIfPresent, writeFileAtomically } from '../base/files';
 import type { Workspace } from '../base/workspace';
-import { SecretUnavailable } from '../constructs/secret-value';
+import { SecretUnavailable } from '../model/secret';
 import { ageIdentities, ageKeyFile, decryptAhead, decryptWithAge, encryptWithAge, recipientsOf } from './age';
 import { damagedState, formatState, parseState, type Entry } from './state-format';
 

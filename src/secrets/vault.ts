@@ -2,13 +2,22 @@ import { InputError, type Finding } from '../base/errors/finding';
 import { ignoredByGit } from '../base/git-ignore';
 import { sha256 } from '../base/hash';
 import { toJsonText } from '../base/json';
-import { SecretUnavailable, type Fields, type SecretContext, type SecretValue } from '../constructs/secret-value';
-import type { RenderOptions } from '../model/units';
+import { SecretUnavailable, type Secret, type Fields, type SecretContext } from '../model/secret';
 import type { SecretState } from './state';
 
 /** A name in the state: `prod:argocd/admin-password` for a Cluster's secret, and no prefix otherwise. */
 export function stateName(cluster: string | undefined, name: string): string {
   return cluster === undefined ? name : `${cluster}:${name}`;
+}
+
+export interface RenderOptions {
+  /**
+   * `make` generates what is missing, `read` only uses what is remembered, and `skip` reveals no secret at all.
+   * @default 'read'
+   */
+  readonly secrets?: 'make' | 'read' | 'skip';
+  /** Remembered secrets to make anew. */
+  readonly rotate?: readonly string[];
 }
 
 export interface VaultOptions extends RenderOptions {
@@ -31,8 +40,8 @@ export class Vault implements SecretContext {
   readonly made = new Set<string>();
   /** Rises whenever something that rests on remembered material is revealed. */
   rememberedReads = 0;
-  private readonly sites = new Map<SecretValue, string[]>();
-  private readonly revealed = new Map<SecretValue, { value: string; isRemembered: boolean }>();
+  private readonly sites = new Map<Secret, string[]>();
+  private readonly revealed = new Map<Secret, { value: string; isRemembered: boolean }>();
 
   constructor(
     private readonly state: SecretState,
@@ -41,11 +50,11 @@ export class Vault implements SecretContext {
     this.rootDir = options.rootDir;
   }
 
-  addSite(secret: SecretValue, site: string): void {
+  addSite(secret: Secret, site: string): void {
     this.sites.set(secret, [...(this.sites.get(secret) ?? []), site]);
   }
 
-  sitesOf(secret: SecretValue): readonly string[] {
+  sitesOf(secret: Secret): readonly string[] {
     return [...secret.aliases, ...(this.sites.get(secret) ?? [])];
   }
 
@@ -53,7 +62,7 @@ export class Vault implements SecretContext {
     return stateName(this.options.scope, name);
   }
 
-  reveal(secret: SecretValue): string {
+  reveal(secret: Secret): string {
     const before = this.rememberedReads;
     const earlier = this.revealed.get(secret);
     const value = earlier?.value ?? secret.compute(this);

@@ -1,4 +1,5 @@
 // The other end of `runTask`.
+
 import { buffer } from 'node:stream/consumers';
 import { deserialize, serialize } from 'node:v8';
 import { ArgosmithError, RunError, messageOf } from '../base/errors/finding';
@@ -6,7 +7,7 @@ import type { TaskReply } from '../base/tasks';
 import type * as age from '../secrets/age-task';
 import type * as helm from '../sources/helm/task';
 
-export const TASKS = {
+const TASKS = {
   helm: async (input: Parameters<typeof helm.helmTask>[0]) => (await import('../sources/helm/task')).helmTask(input),
   age: async (input: age.AgeRequest) => (await import('../secrets/age-task')).ageTask(input),
 };

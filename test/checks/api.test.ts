@@ -1,4 +1,5 @@
 // The wording and the place of the API rules. Whether they agree with the server is the subject of differential/.
+
 import { join } from 'node:path';
 import { SecretValue } from 'argosmith';
 import { readTextFile } from '../../src/base/files';

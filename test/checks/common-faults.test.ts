@@ -1,8 +1,10 @@
 // Faults that hand-written set-ups of Argo CD often have. Each is either caught or cannot be written.
+
 import { X509Certificate } from 'node:crypto';
 import { ArgoCd, GitOpsChart, HarnessDelegate, Manifests, SecretValue } from 'argosmith';
 import { ApiObject } from 'cdk8s';
 import forge from 'node-forge';
+import { workspaceOf } from '../../src/constructs/declarations';
 import { REPO_PROPS, chartOf, configMap, decoded, secret, synth, testApp } from '../support/app';
 import { describeWith, upstreamChart } from '../support/programs';
 import {
@@ -90,7 +92,7 @@ describe('what follows from the props', () => {
   test('the password hash and its time stay from run to run', () => {
     const props = { adminPassword: SecretValue.generated() };
     const app = withArgoCd(props);
-    const [first, second] = [app, withArgoCd(props, {}, { rootDir: app.workspace.rootDir })].map((one) =>
+    const [first, second] = [app, withArgoCd(props, {}, { rootDir: workspaceOf(app).rootDir })].map((one) =>
       decoded(synth(one).find('Secret', 'argocd-secret')),
     );
     expect(first).toMatchObject({

@@ -5,7 +5,7 @@ import * as kplus from 'cdk8s-plus-28';
 import fc from 'fast-check';
 import { InputError } from '../../src/base/errors/finding';
 import { checkObjects } from '../../src/checks/run';
-import { builtInApis } from '../../src/checks/schema/api-version';
+import { builtInApis } from '../../src/model/api-versions';
 import { readManifestFile, resourcesIn } from '../../src/model/manifests';
 import { REPO_PROPS, chartOf, configMap, testApp } from '../support/app';
 import { REPO, readTree, tempFolder } from '../support/files';
@@ -217,7 +217,7 @@ test('no rule throws on an object of any shape', () => {
 describe('the script that writes the tables', () => {
   const tablesFrom = (folder) => {
     const output = tempFolder();
-    mustRun(process.execPath, [join(REPO, 'scripts/schema-tables.mjs'), 'crds', folder, output]);
+    mustRun(process.execPath, ['--import', 'tsx', join(REPO, 'scripts/schema-tables.mts'), 'crds', folder, output]);
     return readTree(output);
   };
 

@@ -1,6 +1,7 @@
 import { ArgoCd, Cluster, GitOpsApp, GitOpsChart, Manifests } from 'argosmith';
 import { ApiObject, App, Chart, Include } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
+import { workspaceOf } from '../../src/constructs/declarations';
 import { REPO_PROPS, chartOf, configMap, synth, testApp } from '../support/app';
 import { tempFolder } from '../support/files';
 
@@ -68,7 +69,7 @@ describe('props', () => {
   test('our charts refuse a stock App, and the app refuses a stock Include', () => {
     expect(() => new GitOpsChart(new App(), 'a')).toThrow(/only works in a GitOpsApp/);
     const app = testApp({}, { 'a.yaml': JSON.stringify(configMap('a')) });
-    new Include(new Chart(app, 'a'), 'include', { url: `${app.workspace.rootDir}/a.yaml` });
+    new Include(new Chart(app, 'a'), 'include', { url: `${workspaceOf(app).rootDir}/a.yaml` });
     expect(() => synth(app)).toThrow(/use argosmith's Manifests or HelmRelease/);
   });
 });
@@ -217,7 +218,7 @@ describe('Cluster', () => {
   };
 
   test('each has its own folder and root, and one can be written alone', () => {
-    const { rootDir } = testApp().workspace;
+    const { rootDir } = workspaceOf(testApp());
     const before = synth(build(rootDir, 'old'));
     const roots = before.objects
       .filter(({ metadata }) => metadata.name === 'root')

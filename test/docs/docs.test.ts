@@ -26,7 +26,7 @@ test.each(SAMPLES)('sample $name synthesizes', ({ code, files }) => {
 
 test('the samples pass the type checker', () => {
   const compilerOptions = {
-    paths: { argosmith: [join(REPO, 'src/index.ts')] },
+    paths: { argosmith: [join(REPO, 'src/index.ts')], 'argosmith/kit': [join(REPO, 'src/kit/index.ts')] },
     typeRoots: [join(REPO, 'node_modules/@types')],
   };
   const tsconfig = JSON.stringify({ extends: join(REPO, 'tsconfig.json'), compilerOptions, include: ['*.ts'] });

@@ -1,5 +1,6 @@
 // Argo CD renders the charts of example istio-platform, so its synth cannot check their values. This does.
 // ARGOSMITH_CHARTS holds kiali-operator, argo-workflows and istio/{base,istiod,cni,gateway}.
+
 import { join } from 'node:path';
 import { mapLeaves } from '../../src/base/data';
 import { parseSingleYaml } from '../../src/base/yaml/read';

@@ -1,6 +1,7 @@
 import { ArgoCd, Cluster, GitOpsChart } from 'argosmith';
 import { ApiObject } from 'cdk8s';
 import fc from 'fast-check';
+import { programOf } from '../../src/constructs/collect';
 import { clusterPrefixOf, stemOf } from '../../src/model/paths';
 import { render } from '../../src/synth/pipeline';
 import { configMap, REPO_PROPS, secret, testApp } from '../support/app';
@@ -15,7 +16,7 @@ function laidOut(charts, { argocd = undefined, ...appProps } = {}) {
     objects.forEach((object, index) => new ApiObject(chart, String(index), object));
     for (const other of needs) chart.addDependency(app.node.findChild(other));
   }
-  const { files } = render(app, { secrets: 'skip' });
+  const { files } = render(programOf(app), { secrets: 'skip' });
   const find = (kind, name) =>
     files
       .flatMap(({ resources }) => resources)
@@ -95,7 +96,7 @@ describe('who follows what', () => {
     const app = testApp(REPO_PROPS);
     for (const name of ['prod', 'apps-eu', 'bootstrap2'])
       new ApiObject(new GitOpsChart(new Cluster(app, name), 'web'), 'map', configMap('settings'));
-    const { files } = render(app, { secrets: 'skip' });
+    const { files } = render(programOf(app), { secrets: 'skip' });
     expect(files.map(({ path }) => path).filter((path) => followersOf(path, single).length > 0)).toEqual([
       'moved.jsonnet',
     ]);

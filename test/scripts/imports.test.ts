@@ -36,9 +36,9 @@ const CRD = {
 };
 
 const PROGRAM = `
-import { cdk8sImport } from './scripts/imports/cdk8s-import.mjs';
-import { loadCrds, selectCrd } from './scripts/imports/crds.mjs';
-import { slimModule } from './scripts/imports/slim.mjs';
+import { cdk8sImport } from './scripts/imports/cdk8s-import.mts';
+import { loadCrds, selectCrd } from './scripts/imports/crds.mts';
+import { slimModule } from './scripts/imports/slim.mts';
 const crd = selectCrd(await loadCrds(process.argv[1]), 'example.com', 'URLSet', ['v1']);
 console.log(JSON.stringify({ crd, module: slimModule(cdk8sImport([crd])[0][1]) }));`;
 
@@ -76,7 +76,13 @@ export interface UrlSetSpec {
 describeWith(['ARGOSMITH_CRDS'], 'imports/', () => {
   test('is what the script makes of the upstream CRDs', () => {
     const output = tempFolder();
-    mustRun(process.execPath, [join(REPO, 'scripts/imports.mjs'), process.env.ARGOSMITH_CRDS, output]);
+    mustRun(process.execPath, [
+      '--import',
+      'tsx',
+      join(REPO, 'scripts/imports.mts'),
+      process.env.ARGOSMITH_CRDS,
+      output,
+    ]);
     const [made, committed] = [readTree(output), readTree(join(REPO, 'imports'))];
     expect(Object.keys(made)).toContain('argoproj.io.ts');
     expect(Object.keys(made).filter((path) => made[path] !== committed[path])).toEqual([]);

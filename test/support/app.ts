@@ -1,5 +1,6 @@
 import { GitOpsApp } from 'argosmith';
 import { ApiObject, Chart } from 'cdk8s';
+import { programOf } from '../../src/constructs/collect';
 import { synthesize } from '../../src/synth/synthesize';
 import { readTree, tempFolder } from './files';
 import { objectsIn } from './project';
@@ -12,7 +13,7 @@ export function testApp(props = {}, files = {}) {
 
 /** Synthesizes in this process, and gives what is in dist/ afterwards. */
 export function synth(app, options = {}) {
-  const result = synthesize(app, options);
+  const result = synthesize(programOf(app, options.cluster), options);
   const tree = readTree(result.destination.path);
   const objects = objectsIn(tree);
   const find = (kind, name) =>

@@ -4,6 +4,6 @@ const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 
 module.exports = ({ rootDir }) => {
-  execFileSync(process.execPath, ['scripts/build.mjs'], { cwd: rootDir, stdio: 'inherit' });
+  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.mts'], { cwd: rootDir, stdio: 'inherit' });
   process.env.ARGOSMITH_TEST_ROOT = realpathSync(mkdtempSync(join(tmpdir(), 'argosmith-test-')));
 };

@@ -1,7 +1,6 @@
 // Argo CD's ConfigMaps and its Secret. Their names are fixed, whatever the release is called.
-import { compareText } from '../../../src/base/data';
-import { sha256 } from '../../../src/base/hash';
-import { toYaml } from '../../../src/base/yaml/write';
+
+import { compareText, sha256, toYaml } from 'argosmith/kit';
 import { defaultSettings } from './default-settings';
 import { unlessEmpty, withoutNulls, type Component, type Install } from './install';
 import type { Values } from './values';

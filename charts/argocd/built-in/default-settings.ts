@@ -1,4 +1,4 @@
-import { toYaml } from '../../../src/base/yaml/write';
+import { toYaml } from 'argosmith/kit';
 
 const annotations = (...names: string[]): string[] => names.map((name) => `.metadata.annotations."${name}"`);
 const NOTIFIED = 'notified.notifications.argoproj.io';

@@ -1,9 +1,13 @@
+import {
+  placeOf,
+  declarationOf,
+  GitOpsChart,
+  type Data,
+  type KubeObject,
+  type Resource,
+  type UserValues,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
-import type { Data } from '../../../src/base/data';
-import { placeOf } from '../../../src/constructs/call-sites';
-import { GitOpsChart } from '../../../src/constructs/gitops-chart';
-import type { KubeObject, Resource } from '../../../src/model/object';
-import type { UserValues } from '../../../src/sources/helm/values';
 import { addConfig } from './config';
 import { Install } from './install';
 import { addNetworkPolicies, addServices } from './network';
@@ -28,13 +32,8 @@ export class BuiltInInstall extends GitOpsChart {
     addWorkloads(install, addConfig(install));
     addServices(install);
     addNetworkPolicies(install);
-  }
-
-  /** @internal */
-  override plainResources(): Resource[] {
-    return (require('#data/argocd-crds.json') as KubeObject[]).map((object) => ({
-      object,
-      locate: () => placeOf(this),
-    }));
+    const locate: Resource['locate'] = () => placeOf(this);
+    declarationOf(this).resources = () =>
+      (require('#data/argocd-crds.json') as KubeObject[]).map((object) => ({ object, locate }));
   }
 }

@@ -1,10 +1,20 @@
 // Refuses every value that the built-in install would not honour, all in one run.
+
+import {
+  deepMerge,
+  formatPath,
+  getPath,
+  isRecord,
+  mapLeaves,
+  InputError,
+  closest,
+  SecretValue,
+  isAllowedUnused,
+  type Data,
+  type FieldPath,
+  type UserValues,
+} from 'argosmith/kit';
 import * as v from 'valibot';
-import { deepMerge, formatPath, getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../../src/base/data';
-import { InputError } from '../../../src/base/errors/finding';
-import { closest } from '../../../src/base/errors/suggest';
-import { SecretValue } from '../../../src/constructs/secret-value';
-import { isAllowedUnused, type UserValues } from '../../../src/sources/helm/values';
 import { checkArgoCdValues } from '../check-values';
 import { PARAM_KEYS } from './params';
 import { NEEDS_CHART, builtInValues, type Values } from './values';

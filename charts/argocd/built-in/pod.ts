@@ -1,6 +1,7 @@
 // What every pod of the install has in common, and how the user's values are laid over it.
+
+import type { Data } from 'argosmith/kit';
 import type { k8s } from 'cdk8s-plus-28';
-import type { Data } from '../../../src/base/data';
 import { nameLabel, unlessEmpty, withoutNulls, type Component, type Install } from './install';
 import type { PodValues } from './values';
 

@@ -1,4 +1,5 @@
 // The pods of Argo CD's four programs.
+
 import type { k8s } from 'cdk8s-plus-28';
 import type { Checksums } from './config';
 import type { Install } from './install';

@@ -1,4 +1,5 @@
 // Redis's password is made in the cluster, once, so no apply from any clone changes it.
+
 import type { k8s } from 'cdk8s-plus-28';
 import type { Install } from './install';
 import { LOCKED_DOWN, NON_ROOT, type Pod } from './pod';

@@ -1,13 +1,16 @@
 // The values of the argo-cd chart that the built-in install honours, with the chart's defaults. docs/built-in.md lists them.
-import * as v from 'valibot';
-import { count, dnsLabel, freeForm } from '../../../src/constructs/props/common';
+
 import {
+  count,
+  dnsLabel,
+  freeForm,
   ARGOCD_CHART_VERSION,
   ARGOCD_IMAGE_REPOSITORY,
   ARGOCD_VERSION,
   REDIS_IMAGE_REPOSITORY,
   REDIS_VERSION,
-} from '../../../src/model/versions';
+} from 'argosmith/kit';
+import * as v from 'valibot';
 import { KNOWN_HOSTS } from './known-hosts';
 
 export const NEEDS_CHART = `needs \`chart\`: add \`chart: { version: '${ARGOCD_CHART_VERSION}' }\``;

@@ -1,4 +1,5 @@
 // Controllers that take everything from one Ingress and its annotations.
+
 import type { Construct } from 'constructs';
 import type { IngressProps } from '../props';
 import { addIngress, type Route } from './route';

@@ -1,4 +1,5 @@
 // What only the parser's event stream can tell: the cost and order of aliases, and how a key was written.
+
 import { EVENT_ID, SCALAR_STYLE, YAMLException, getScalarValue, type Event, type ScalarEvent } from 'js-yaml';
 import { startOf } from './lines';
 import { READ_SCHEMA } from './scalars';

@@ -1,4 +1,5 @@
 // Plain scalars as kubectl and helm read them: go-yaml v2's `resolve`, then a trip through JSON.
+
 import { FAILSAFE_SCHEMA, NOT_RESOLVED, defineScalarTag, mergeTag, type ScalarTagDefinition } from 'js-yaml';
 
 type Resolved<T> = T | typeof NOT_RESOLVED;

@@ -1,4 +1,5 @@
 // The words in which the API rules are written.
+
 import { suggest } from '../../base/errors/suggest';
 import { show, stepsOf, type Field } from '../field';
 import type { Constraint } from '../rule';

@@ -1,4 +1,5 @@
 // The forms that Kubernetes gives to names, numbers, paths and addresses.
+
 import { isIPv4, isIPv6 } from 'node:net';
 import { show, type Field } from '../field';
 import type { Constraint } from '../rule';

@@ -1,6 +1,7 @@
-import { groupBy } from '../../base/data';
 // What the Argo CD rules read.
-import type { PlannedFile } from '../../model/units';
+
+import { groupBy } from '../../base/data';
+import type { PlannedFile } from '../../model/files';
 import type { Field } from '../field';
 import type { Inventory } from '../inventory';
 

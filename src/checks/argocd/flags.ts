@@ -4,7 +4,7 @@ import { commandLineOf, podsOf } from '../references/pods';
 import type { Report, Rule } from '../rule';
 import { programOf } from './applications';
 
-/** What scripts/argocd-flags.mjs writes. Versions are numbers, such as 211 for 2.11. */
+/** What scripts/argocd-flags.mts writes. Versions are numbers, such as 211 for 2.11. */
 interface FlagTable {
   readonly oldest: number;
   readonly newest: number;

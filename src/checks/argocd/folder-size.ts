@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/data';
+import type { OutputFile } from '../../model/files';
 import { groupKindOf, type Resource } from '../../model/object';
-import type { OutputFile } from '../../model/units';
 import { parseQuantity } from '../api/formats';
 import { Field } from '../field';
 import type { Report } from '../rule';

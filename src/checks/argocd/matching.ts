@@ -1,4 +1,5 @@
 // How Argo CD v3.4 compares URLs, and how a project's patterns match.
+
 import { remember } from '../../base/remember';
 
 export interface Destination {

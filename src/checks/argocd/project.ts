@@ -1,5 +1,5 @@
 import { remember } from '../../base/remember';
-import { isSystemNamespace } from '../../layout/namespaces';
+import { isSystemNamespace } from '../../model/kinds';
 import { describe, groupOf } from '../../model/object';
 import { show, type Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';

@@ -1,8 +1,8 @@
 import { getPath } from '../../base/data';
 import { toJsonText } from '../../base/json';
 import { remember } from '../../base/remember';
+import { HEADER } from '../../model/files';
 import { isCrd, isSecret, type Resource } from '../../model/object';
-import { HEADER } from '../../output/files';
 import { Field } from '../field';
 import type { Reporter } from '../reporter';
 

@@ -1,7 +1,7 @@
-import { isSystemNamespace } from '../../layout/namespaces';
 // What a cluster will hold beyond the objects under check.
+
 import { IN_CLUSTER } from '../../model/application-spec';
-import { isBuiltIn } from '../../model/kinds';
+import { isSystemNamespace, isBuiltIn } from '../../model/kinds';
 import { groupKindOf } from '../../model/object';
 import { RBAC } from '../api/rbac';
 import { applicationSpecs, filesByOwner, sourcesOf } from '../argocd/applications';

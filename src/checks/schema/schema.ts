@@ -1,13 +1,15 @@
-import { formatPath, groupBy, type Data } from '../../base/data';
 // Walks each object along its schema, once. The API rules run on the way, at the types that they name.
+
+import { formatPath, groupBy, type Data } from '../../base/data';
 import { closest, suggest } from '../../base/errors/suggest';
 import { toJsonText } from '../../base/json';
+import { kubernetesTable, type Part, type Schema } from '../../model/schemas';
 import { all } from '../api/constraints';
 import { show, type Field } from '../field';
 import type { Inventory } from '../inventory';
 import type { Reporter } from '../reporter';
 import type { ApiRule, Constraint, Report } from '../rule';
-import { kindInfoOf, kubernetesTable, type KindInfo, type Part, type Schema } from './tables';
+import { kindInfoOf, type KindInfo } from './tables';
 import { VALUE, typeFault, valueFault } from './values';
 
 export const SCHEMA_RULE = 'schema';

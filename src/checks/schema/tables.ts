@@ -4,54 +4,9 @@ import { groupBy } from '../../base/data';
 import { remember } from '../../base/remember';
 import { isBuiltIn } from '../../model/kinds';
 import { groupKindOf, groupOf, type KubeObject } from '../../model/object';
+import { kubernetesTable, type Part, type Table } from '../../model/schemas';
 import { Field } from '../field';
 import type { Inventory } from '../inventory';
-
-/** In a table, the index of a schema. A CRD holds the schema itself. */
-export type Part = Schema | number;
-
-/** The part of OpenAPI that CRDs use. Tables and CRDs share it, so a CRD is read only as far as an object leads into it. */
-export interface Schema {
-  readonly title?: string;
-  readonly type?: string;
-  readonly format?: string;
-  readonly enum?: readonly unknown[];
-  readonly default?: unknown;
-  readonly nullable?: boolean;
-  readonly pattern?: string;
-  readonly minimum?: number;
-  readonly maximum?: number;
-  readonly exclusiveMinimum?: boolean;
-  readonly exclusiveMaximum?: boolean;
-  readonly minLength?: number;
-  readonly maxLength?: number;
-  readonly minItems?: number;
-  readonly maxItems?: number;
-  readonly minProperties?: number;
-  readonly maxProperties?: number;
-  readonly required?: readonly string[];
-  readonly properties?: Readonly<Record<string, Part>>;
-  readonly additionalProperties?: Part | boolean;
-  readonly items?: Part;
-  readonly allOf?: readonly Part[];
-  readonly anyOf?: readonly Part[];
-  readonly oneOf?: readonly Part[];
-  readonly not?: Part;
-  readonly 'x-kubernetes-int-or-string'?: boolean;
-  readonly 'x-kubernetes-preserve-unknown-fields'?: boolean;
-  readonly 'x-kubernetes-embedded-resource'?: boolean;
-  readonly 'x-kubernetes-list-type'?: string;
-  readonly 'x-kubernetes-list-map-keys'?: readonly string[];
-}
-
-/** What scripts/schema-tables.mjs writes. */
-export interface Table {
-  /** The Kubernetes version, in the table of built-in kinds. */
-  readonly version?: string;
-  /** By `apiVersion kind`. */
-  readonly kinds: Readonly<Record<string, Part>>;
-  readonly schemas: readonly Schema[];
-}
 
 /** What is known of one apiVersion and kind. */
 export interface KindInfo {
@@ -62,10 +17,6 @@ export interface KindInfo {
 }
 
 const NO_TABLE: Table = { kinds: {}, schemas: [] };
-
-export function kubernetesTable(): Table {
-  return require('#data/schemas/kubernetes.json') as Table;
-}
 
 /** The objects under check by apiVersion and kind, with what is known of each such kind. */
 export function objectsByKind(inventory: Inventory): Map<KindInfo, Field[]> {

@@ -1,8 +1,9 @@
 import { closest } from '../../base/errors/suggest';
 import { plural } from '../../base/terminal';
+import { kubernetesTable } from '../../model/schemas';
 import type { Rule } from '../rule';
 import { apiVersionFault } from './api-version';
-import { kubernetesTable, objectsByKind } from './tables';
+import { objectsByKind } from './tables';
 
 /** One note for each kind whose fields go unchecked. */
 export const unknownKind: Rule = {

@@ -1,10 +1,11 @@
 // What a schema says of one value, leaving aside the values inside it.
+
 import { setFlagsFromString } from 'node:v8';
 import { isRecord } from '../../base/data';
 import { suggest } from '../../base/errors/suggest';
 import { toJsonText } from '../../base/json';
+import type { Schema } from '../../model/schemas';
 import { isBase64, parseQuantity } from '../api/formats';
-import type { Schema } from './tables';
 
 /** The cause may hold VALUE, which stands for the value. */
 export type Fault = readonly [cause: string, fix: string];

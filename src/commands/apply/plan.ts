@@ -1,12 +1,13 @@
 // What `argosmith apply` will do in one cluster. Making a plan only reads.
+
 import { join } from 'node:path';
 import { getPath, isRecord } from '../../base/data';
 import { InputError, RunError } from '../../base/errors/finding';
 import { readIfPresent } from '../../base/files';
 import { IN_CLUSTER } from '../../model/application-spec';
+import type { OutputFile } from '../../model/files';
 import { describe, groupKindOf, identityOf, isCrd, isNamespace, type KubeObject } from '../../model/object';
 import { BOOTSTRAP, SEED_FILE } from '../../model/paths';
-import type { OutputFile } from '../../model/units';
 import { labelOf, type Target } from '../cluster/target';
 import { objectsIn, objectsOf } from '../diff/files';
 import { changesAgainst } from '../diff/live';

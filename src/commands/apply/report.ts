@@ -1,6 +1,7 @@
+// What `argosmith apply` says before and after its work.
+
 import { getPath } from '../../base/data';
 import { colorsFor, plural, shellWord } from '../../base/terminal';
-// What `argosmith apply` says before and after its work.
 import { isArgoCdPart } from '../../layout/applications';
 import { stateName } from '../../secrets/vault';
 import { formatChanges, summarizeChanges } from '../diff/format';

@@ -1,8 +1,11 @@
 // The work of `argosmith apply`.
+
 import { relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import { RunError, type Finding } from '../../base/errors/finding';
 import { formatFindings } from '../../base/errors/format';
+import { programOf } from '../../constructs/collect';
+import { workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
 import { describe } from '../../model/object';
 import { destinationOf } from '../../output/destination';
@@ -25,8 +28,8 @@ export interface ApplyOptions extends TargetOptions {
 
 /** Every cluster is planned before any is changed. */
 export async function apply(app: GitOpsApp, options: ApplyOptions): Promise<void> {
-  const rendering = render(app, { cluster: options.cluster, secrets: 'read' });
-  const { path: folder } = destinationOf(app.workspace, app.outdir);
+  const rendering = render(programOf(app, options.cluster), { secrets: 'read' });
+  const { path: folder } = destinationOf(workspaceOf(app), app.outdir);
   // Argo CD would at once put back what dist/ says.
   mustBeCurrent(folder, rendering, options.cluster);
   tell(rendering.findings);

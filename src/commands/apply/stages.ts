@@ -1,4 +1,5 @@
 // Carries out a plan. Each step is the client-side apply of `kubectl apply -f dist`, so any can be repeated, or mixed with that.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getPath, isRecord } from '../../base/data';
 import { RunError } from '../../base/errors/finding';

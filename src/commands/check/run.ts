@@ -1,21 +1,24 @@
 // The work of `argosmith check`.
+
 import { join, relative } from 'node:path';
 import { InputError, type Problem } from '../../base/errors/finding';
 import { formatFindings } from '../../base/errors/format';
 import { plural, shellWord } from '../../base/terminal';
+import { programOf } from '../../constructs/collect';
+import { workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
 import { isLocalPath } from '../../model/paths';
-import type { Rendering } from '../../model/units';
 import { destinationOf } from '../../output/destination';
 import { render } from '../../synth/pipeline';
+import type { Rendering } from '../../synth/rendering';
 import { readFolder } from '../cluster/snapshot';
 import { changedFiles, isStray, type FileChange } from '../diff/files';
 
 const MAX_LISTED = 20;
 
 export function check(app: GitOpsApp, cluster: string | undefined): void {
-  const rendering = render(app, { cluster, secrets: 'skip' });
-  const { path: folder } = destinationOf(app.workspace, app.outdir);
+  const rendering = render(programOf(app, cluster), { secrets: 'skip' });
+  const { path: folder } = destinationOf(workspaceOf(app), app.outdir);
   process.stderr.write(formatFindings(rendering.findings, process.stderr));
   mustBeCurrent(folder, rendering, cluster);
   const count = rendering.files.filter(({ form }) => form !== 'local').length;

@@ -1,4 +1,5 @@
 // The kubectl program, bound to one context. Objects go to it on standard input only.
+
 import { spawnSync } from 'node:child_process';
 import { RunError } from '../../base/errors/finding';
 import { errorCode } from '../../base/files';

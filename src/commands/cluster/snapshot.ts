@@ -1,4 +1,5 @@
 // The files of an output folder, as they are on disk or in a commit.
+
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join, posix, relative, sep } from 'node:path';

@@ -1,13 +1,15 @@
 // Which kubeconfig context each cluster of the app goes to.
+
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { InputError, RunError } from '../../base/errors/finding';
 import { suggest } from '../../base/errors/suggest';
 import { Cluster } from '../../constructs/cluster';
+import { settingsAround, workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
-import { settingsOf, type ClusterSettings } from '../../constructs/settings';
-import type { ClusterRendering } from '../../model/units';
+import type { ClusterRendering } from '../../model/files';
+import type { ClusterSettings } from '../../model/settings';
 import { Kubectl, runKubectl } from './kubectl';
 
 export interface TargetOptions {
@@ -43,7 +45,9 @@ export function targetsOf(app: GitOpsApp, clusters: readonly ClusterRendering[],
   const all = allClustersOf(app);
   const fileOf = ({ kubeconfig }: ClusterSettings): string | undefined =>
     kubeconfig &&
-    (kubeconfig.startsWith('~/') ? join(homedir(), kubeconfig.slice(2)) : resolve(app.workspace.rootDir, kubeconfig));
+    (kubeconfig.startsWith('~/')
+      ? join(homedir(), kubeconfig.slice(2))
+      : resolve(workspaceOf(app).rootDir, kubeconfig));
   const read = new Map<string | undefined, Kubeconfig>();
   const kubeconfigOf = (settings: ClusterSettings): Kubeconfig => {
     const file = options.kubeconfig ?? fileOf(settings);
@@ -128,10 +132,7 @@ function contextOf(
 function allClustersOf(app: GitOpsApp): ClusterSettings[] {
   const scopes = app.node.children.filter((child) => child instanceof Cluster);
   const hasLooseCharts = scopes.length === 0 || scopes.length < app.node.children.length;
-  return [
-    ...(hasLooseCharts ? [settingsOf(app.props)] : []),
-    ...scopes.map(({ node, props }) => settingsOf(app.props, node.id, props)),
-  ];
+  return [...(hasLooseCharts ? [settingsAround(app)] : []), ...scopes.map((scope) => settingsAround(scope))];
 }
 
 /** `config view` leaves out credentials. */

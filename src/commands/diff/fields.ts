@@ -1,4 +1,5 @@
 // What differs between two values, field by field, in time linear in their size.
+
 import { isDeepStrictEqual } from 'node:util';
 import { compareText, formatPath, getPath, isRecord, type Data } from '../../base/data';
 

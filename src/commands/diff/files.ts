@@ -1,12 +1,13 @@
+// A rendering against a snapshot of the output folder. Files whose text is equal are not parsed.
+
 import { groupBy } from '../../base/data';
 import { rootNameOf } from '../../layout/applications';
+import { HEADER, type ClusterRendering, type OutputFile } from '../../model/files';
 import { isSopsEncrypted, parseManifests } from '../../model/manifests';
 import { identityOf, type KubeObject } from '../../model/object';
 import { ENCRYPTED_SUFFIX, SEED_FILE, WORKLOADS, clusterPrefixOf, isLocalPath } from '../../model/paths';
-// A rendering against a snapshot of the output folder. Files whose text is equal are not parsed.
-import type { ClusterRendering, OutputFile, Rendering } from '../../model/units';
-import { HEADER } from '../../output/files';
 import { withLf } from '../../output/plan';
+import type { Rendering } from '../../synth/rendering';
 import type { Snapshot } from '../cluster/snapshot';
 import { diffObjects, outlineOf, type ObjectChange } from './objects';
 import { Pruning } from './pruning';

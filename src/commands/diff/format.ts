@@ -1,7 +1,8 @@
+// Changes as text for a terminal, or as Markdown for a pull request.
+
 import { groupBy } from '../../base/data';
 import { colorsFor, plural } from '../../base/terminal';
 import { toYaml } from '../../base/yaml/write';
-// Changes as text for a terminal, or as Markdown for a pull request.
 import { describe } from '../../model/object';
 import { formatSteps, withoutCommonEnds } from './fields';
 import { MASK, type ObjectChange } from './objects';

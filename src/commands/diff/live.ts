@@ -1,11 +1,12 @@
+// A rendering against the cluster. It only reads.
+
 import { getPath } from '../../base/data';
 import { argoNamespaceOf, isApplication, rootNameOf } from '../../layout/applications';
 import { isHook } from '../../model/annotations';
 import { ARGO_API_VERSION } from '../../model/application-spec';
+import type { ClusterRendering, OutputFile } from '../../model/files';
 import { groupKindOf, identityOf, isSecret, type KubeObject } from '../../model/object';
 import { SEED_FILE } from '../../model/paths';
-// A rendering against the cluster. It only reads.
-import type { ClusterRendering, OutputFile } from '../../model/units';
 import type { Kubectl } from '../cluster/kubectl';
 import { isOpaque, objectsOf } from './files';
 import { diffObjects, outlineOf, type ObjectChange } from './objects';

@@ -1,6 +1,7 @@
+// What differs between two sets of objects. The result holds no value of a Secret.
+
 import { compareText, isRecord, mapLeaves, type Data } from '../../base/data';
 import { isHook } from '../../model/annotations';
-// What differs between two sets of objects. The result holds no value of a Secret.
 import { identityOf, isSecret, type KubeObject } from '../../model/object';
 import { diffFields, type FieldChange, type Step } from './fields';
 import { isImmutable } from './immutable';

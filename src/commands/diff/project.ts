@@ -1,5 +1,6 @@
-import { getPath, isRecord, setKey, type Data } from '../../base/data';
 // A live object holds defaults, status and what controllers added. Only the part that an apply would touch is compared.
+
+import { getPath, isRecord, setKey, type Data } from '../../base/data';
 import { isBuiltIn } from '../../model/kinds';
 import type { KubeObject } from '../../model/object';
 import { byName } from './fields';

@@ -1,8 +1,8 @@
 import { getPath } from '../../base/data';
 import { isApplication, rootNameOf } from '../../layout/applications';
 import { SYNC_OPTIONS, isHook, optionsOf } from '../../model/annotations';
+import type { ClusterRendering } from '../../model/files';
 import { isCrd, type KubeObject } from '../../model/object';
-import type { ClusterRendering } from '../../model/units';
 
 /** What Argo CD does with objects that an Application followed until now. */
 export class Pruning {

@@ -1,12 +1,15 @@
 // The work of `argosmith diff`.
+
 import { relative } from 'node:path';
 import { RunError } from '../../base/errors/finding';
 import { formatFindings } from '../../base/errors/format';
+import { programOf } from '../../constructs/collect';
+import { workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
 import { clusterPrefixOf, isLocalPath } from '../../model/paths';
-import type { Rendering } from '../../model/units';
 import { destinationOf } from '../../output/destination';
 import { render } from '../../synth/pipeline';
+import type { Rendering } from '../../synth/rendering';
 import { readCommit, readFolder } from '../cluster/snapshot';
 import { targetsOf, type TargetOptions } from '../cluster/target';
 import { changedFiles, changedObjects } from './files';
@@ -22,7 +25,7 @@ export interface DiffOptions extends TargetOptions {
 
 /** Prints the differences, and says whether there are any. */
 export function diff(app: GitOpsApp, options: DiffOptions): boolean {
-  const rendering = render(app, { cluster: options.cluster, secrets: 'read' });
+  const rendering = render(programOf(app, options.cluster), { secrets: 'read' });
   process.stderr.write(formatFindings(rendering.findings, process.stderr));
   const comparisons = options.live ? withCluster(app, rendering, options) : withCommit(app, rendering, options.ref);
   process.stdout.write(options.markdown ? toMarkdown(comparisons) : toText(comparisons, process.stdout));
@@ -38,7 +41,7 @@ function withCluster(app: GitOpsApp, { clusters }: Rendering, options: TargetOpt
 
 /** Before the first commit of the output folder, the files on disk stand in for it. Local Secret files are only ever there. */
 function withCommit(app: GitOpsApp, rendering: Rendering, ref: string | undefined): Comparison[] {
-  const { path: folder, realPath } = destinationOf(app.workspace, app.outdir);
+  const { path: folder, realPath } = destinationOf(workspaceOf(app), app.outdir);
   const isCommitted = (path: string): boolean => path.startsWith(rendering.scope) && !isLocalPath(path);
   const commit = readCommit(realPath, ref ?? 'HEAD', isCommitted);
   if (ref !== undefined && !commit)

@@ -1,15 +1,18 @@
+// What reaches each cluster, in which order.
+
 import { getPath, groupBy } from '../../base/data';
 import { throwOnErrors } from '../../base/errors/finding';
 import { plural } from '../../base/terminal';
-// What reaches each cluster, in which order.
-import { collect } from '../../constructs/collect';
+import { programOf } from '../../constructs/collect';
 import type { GitOpsApp } from '../../constructs/gitops-app';
 import { rootNameOf } from '../../layout/applications';
 import { layOut } from '../../layout/layout';
 import { LAST_WAVE, SYNC_WAVE } from '../../model/annotations';
+import type { PlannedFile } from '../../model/files';
 import { describe, groupKindOf, type KubeObject } from '../../model/object';
 import { APPS, BOOTSTRAP } from '../../model/paths';
-import type { ClusterModel, PlannedFile, Unit } from '../../model/units';
+import type { ClusterModel, Unit } from '../../model/units';
+import { gatherSources } from '../../synth/sources';
 
 export interface GraphNode {
   readonly name: string;
@@ -30,7 +33,7 @@ export interface ClusterGraph {
 
 /** It runs no check, so that the order can be seen while there still are findings. */
 export function graphOf(app: GitOpsApp, cluster?: string): ClusterGraph[] {
-  return collect(app, cluster).clusters.map((model) => {
+  return gatherSources(programOf(app, cluster)).clusters.map((model) => {
     const { files, findings } = layOut(model);
     throwOnErrors(findings);
     return { name: model.settings.name ? `cluster ${model.settings.name}` : 'cluster', stages: stagesOf(model, files) };

@@ -1,6 +1,6 @@
 import { formatPath, mapLeaves, type FieldPath } from '../../base/data';
 import { ArgosmithError, type Finding } from '../../base/errors/finding';
-import { isSystemNamespace } from '../../layout/namespaces';
+import { isSystemNamespace } from '../../model/kinds';
 import {
   groupKindOf,
   identityOf,

@@ -1,10 +1,11 @@
 // A helm_release of provider 2 or 3, with its values merged as the provider merges them.
+
 import { existsSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { deepMerge, getPath, type Data } from '../../base/data';
 import { toJsonText } from '../../base/json';
 import { parseYaml } from '../../base/yaml/read';
-import type { ChartSource } from '../../constructs/props/helm';
+import type { ChartSource } from '../../model/release';
 import { ARGOCD_CHART } from '../../model/versions';
 import { assign, parseSet, type Assignment } from '../../sources/helm/set';
 import { pathWithin, withoutCredentials } from '../init/git';

@@ -6,7 +6,7 @@ import { withProjectLock } from '../../base/lock';
 import { workspaceAt } from '../../base/workspace';
 import { repositoryUrl } from '../../constructs/props/common';
 import { parseProps } from '../../constructs/props/parse';
-import { SecretUnavailable } from '../../constructs/secret-value';
+import { SecretUnavailable } from '../../model/secret';
 import { ENCRYPTED_STATE, SecretState } from '../../secrets/state';
 import { NONE } from '../init/questions';
 import { Scaffold } from '../init/scaffold';

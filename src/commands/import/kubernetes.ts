@@ -1,5 +1,6 @@
-import { deepMerge, getPath, isRecord, type Data } from '../../base/data';
 // The resources of the kubernetes and kubectl providers as objects, with Terraform's marks on their fields.
+
+import { deepMerge, getPath, isRecord, type Data } from '../../base/data';
 import { parseManifests } from '../../model/manifests';
 import type { KubeObject, ObjectSelector } from '../../model/object';
 import { markAll, textOf, unmarked, withMarks } from './marks';

@@ -1,7 +1,8 @@
-import type { Data, FieldPath } from '../../base/data';
 // What Terraform's resources become, before it is written as a program.
-import type { ChartSource } from '../../constructs/props/helm';
+
+import type { Data, FieldPath } from '../../base/data';
 import type { KubeObject } from '../../model/object';
+import type { ChartSource } from '../../model/release';
 import type { Code } from '../init/source';
 import type { Stash } from './stash';
 import type { TerraformResource } from './terraform-json';

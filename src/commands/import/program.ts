@@ -1,6 +1,7 @@
+// The main.ts of an import.
+
 import { compareText, deepMerge, getPath, groupBy, type Data, type FieldPath } from '../../base/data';
 import { toYaml } from '../../base/yaml/write';
-// The main.ts of an import.
 import type { GitOpsAppProps } from '../../constructs/settings';
 import { isNamespace, type KubeObject } from '../../model/object';
 import { ARGOCD_CHART } from '../../model/versions';

@@ -1,4 +1,5 @@
 // What a secret looks like where Terraform does not mark it: by the name that it goes under, or by its own shape.
+
 import { leakCredential } from '../../checks/leaks/credential';
 import { leakPrivateKey } from '../../checks/leaks/private-key';
 import { leakUrlPassword } from '../../checks/leaks/url-password';

@@ -1,4 +1,5 @@
 // Takes the secrets out of values and manifests, and leaves expressions that read them from the state.
+
 import { isUtf8 } from 'node:buffer';
 import { formatPath, getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../base/data';
 import { Marked, explainMarks, textOf, unmarked } from './marks';

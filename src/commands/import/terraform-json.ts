@@ -1,4 +1,5 @@
 // The resources in the output of `terraform show -json`, of a state or of a plan. Errors never quote it.
+
 import * as v from 'valibot';
 import { getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../base/data';
 import { InputError } from '../../base/errors/finding';

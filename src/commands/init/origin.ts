@@ -1,4 +1,5 @@
 // Where a new project gets argosmith from. Never by name: whoever holds that name in a registry is not us.
+
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { files, version } from '../../../package.json';

@@ -1,4 +1,5 @@
 // Everything in a project besides main.ts. A file that exists is kept; package.json and .gitignore get what they lack.
+
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative, resolve } from 'node:path';

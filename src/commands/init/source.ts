@@ -1,4 +1,5 @@
 // Data as TypeScript source. Whatever text it is given stays text.
+
 import { isRecord } from '../../base/data';
 
 const WIDTH = 120;

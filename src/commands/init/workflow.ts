@@ -1,4 +1,5 @@
 // The CI job that fails when the committed output is not what main.ts gives. It needs no key.
+
 import { shellWord } from '../../base/terminal';
 import { toYaml } from '../../base/yaml/write';
 

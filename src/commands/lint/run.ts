@@ -3,6 +3,7 @@ import { formatAnnotations, formatFindings, formatJson } from '../../base/errors
 import { plural } from '../../base/terminal';
 import { lintFiles, type LintOptions } from '../../checks/lint';
 import { readLintInput } from '../../checks/lint-input';
+import { programOf } from '../../constructs/collect';
 import { render } from '../../synth/pipeline';
 import { runApp, type ProjectOptions } from '../project';
 
@@ -53,7 +54,7 @@ async function lintApp({ app, cluster, ...options }: LintOptions & ProjectOption
       fix: 'name a path, or leave out the option',
     });
   const { findings, files } = await runApp({ app, cluster, readOnly: true }, (loaded) =>
-    render(loaded, { cluster, secrets: 'skip' }),
+    render(programOf(loaded, cluster), { secrets: 'skip' }),
   );
   return { findings, objects: files.reduce((sum, { resources }) => sum + resources.length, 0) };
 }

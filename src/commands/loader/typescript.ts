@@ -1,4 +1,5 @@
 // Lets `require` load the user's TypeScript: transpiled by esbuild, cached by content, never type-checked.
+
 import { existsSync } from 'node:fs';
 import Module, { SourceMap } from 'node:module';
 import { dirname, extname, resolve } from 'node:path';
@@ -53,6 +54,7 @@ export function registerTypeScript(workspace: Workspace): void {
   loader._resolveFilename = function (this: Loader, request, parent, ...rest): string {
     // The command and main.ts share one copy of the library.
     if (request === 'argosmith') return BUNDLE;
+    if (request === 'argosmith/kit') return resolve(BUNDLE, '../kit.js');
     // TypeScript lets './x.js' stand for './x.ts'.
     const source =
       parent?.filename && /^\.\.?\/.*\.[cm]?js$/.test(request)

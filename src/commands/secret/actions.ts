@@ -8,7 +8,8 @@ import { decodeText } from '../../base/files';
 import { withProjectLock } from '../../base/lock';
 import { plural } from '../../base/terminal';
 import { toYaml } from '../../base/yaml/write';
-import { pickCluster } from '../../constructs/collect';
+import { programOf, pickCluster } from '../../constructs/collect';
+import { appAround, workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
 import { parseProps } from '../../constructs/props/parse';
 import { secretName, secretText } from '../../constructs/secret-value';
@@ -50,7 +51,7 @@ export function rotate(names: readonly string[], flags: ProjectOptions): Promise
   return runApp(flags, (app) => {
     const state = stateOf(app, flags);
     const found = names.map((name) => findName(state, name, flags));
-    const result = synthesize(app, { cluster: flags.cluster, rotate: found });
+    const result = synthesize(programOf(app, flags.cluster), { rotate: found });
     console.log(
       `rotated ${found.join(', ')}; the cluster keeps the old value until you apply, with kubectl or with: argosmith apply --replace-secrets`,
     );
@@ -107,11 +108,11 @@ export function adopt(flags: ProjectOptions): Promise<void> {
 
 function stateOf(app: GitOpsApp, { cluster }: ProjectOptions): SecretState {
   if (cluster !== undefined) pickCluster(app, cluster);
-  return new SecretState(app.workspace, app.props.ageRecipients);
+  return new SecretState(workspaceOf(app), appAround(app).props.ageRecipients);
 }
 
 function change(app: GitOpsApp, flags: ProjectOptions, edit: (state: SecretState) => void): void {
-  withProjectLock(app.workspace, () => {
+  withProjectLock(workspaceOf(app), () => {
     const state = stateOf(app, flags);
     edit(state);
     state.save();
@@ -137,7 +138,7 @@ function findName(state: SecretState, name: string, { cluster }: ProjectOptions)
 /** Undefined when that cannot be told, as for an app with errors; its secrets must stay within reach. */
 function usedNames(app: GitOpsApp, { cluster }: ProjectOptions): ReadonlySet<string> | undefined {
   try {
-    const { files, usedSecrets } = render(app, { cluster });
+    const { files, usedSecrets } = render(programOf(app, cluster));
     return files.every(({ content }) => content !== undefined) ? usedSecrets : undefined;
   } catch (error) {
     if (error instanceof ArgosmithError) return undefined;

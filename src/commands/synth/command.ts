@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
+import { programOf } from '../../constructs/collect';
 import { committedYaml, synthesizeAndReport } from '../../synth/synthesize';
 import { withExamples } from '../help';
 import { runApp, startDir, withProjectOptions, type ProjectOptions } from '../project';
@@ -31,8 +32,8 @@ export function addSynth(program: Command): void {
 
 async function synth(flags: SynthFlags): Promise<void> {
   const { cluster } = flags;
-  if (flags.stdout) return runApp(flags, (app) => void process.stdout.write(committedYaml(app, cluster)));
+  if (flags.stdout) return runApp(flags, (app) => void process.stdout.write(committedYaml(programOf(app, cluster))));
   const output = flags.output === undefined ? undefined : resolve(startDir, flags.output);
-  if (flags.watch) return (await import('./watch')).watchProject(flags, { cluster, output });
-  return runApp(flags, (app) => synthesizeAndReport(app, { cluster, output }, startDir));
+  if (flags.watch) return (await import('./watch')).watchProject(flags, { output });
+  return runApp(flags, (app) => synthesizeAndReport(programOf(app, cluster), { output }, startDir));
 }

@@ -1,7 +1,10 @@
 // `synth --watch`: main.ts runs again in this process, where everything is loaded already.
+
 import { readdirSync, statSync, watch, type FSWatcher } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { inputFiles } from '../../base/files';
+import { programOf } from '../../constructs/collect';
+import { declarationOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
 import { GitOpsChart } from '../../constructs/gitops-chart';
 import { printSummary } from '../../synth/summary';
@@ -64,10 +67,10 @@ export function watchProject(flags: ProjectOptions, options: SynthOptions): void
   const synth = (app: GitOpsApp): void => {
     outputs.add(resolve(root, app.outdir));
     for (const chart of app.node.findAll()) {
-      const source = chart instanceof GitOpsChart ? chart.release?.chart : undefined;
+      const source = chart instanceof GitOpsChart ? declarationOf(chart).release?.chart : undefined;
       if (source && 'path' in source) chartPaths.add(resolve(root, source.path));
     }
-    printSummary(synthesize(app, options), startDir);
+    printSummary(synthesize(programOf(app, flags.cluster), options), startDir);
   };
 
   const run = (): void => {

@@ -1,9 +1,11 @@
+// The work of `argosmith update`.
+
 import { ArgosmithError, InputError, RunError } from '../../base/errors/finding';
 import { suggest } from '../../base/errors/suggest';
 import { withProjectLock } from '../../base/lock';
-// The work of `argosmith update`.
+import { programOf } from '../../constructs/collect';
+import { declarationOf, workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
-import { GitOpsChart } from '../../constructs/gitops-chart';
 import { walkTree } from '../../constructs/tree';
 import type { KubeObject } from '../../model/object';
 import { LOCK_FILE, pinKey, readPins, writePins, type Pin, type Pins } from '../../sources/helm/source/lock-file';
@@ -14,7 +16,8 @@ import {
   trialPins,
   type RemoteRelease,
 } from '../../sources/helm/source/sources';
-import { prepare, type Checked } from '../../synth/pipeline';
+import { prepare } from '../../synth/pipeline';
+import type { Checked } from '../../synth/rendering';
 import { toText } from '../diff/format';
 import { diffObjects } from '../diff/objects';
 
@@ -26,7 +29,7 @@ export interface UpdateOptions {
 
 /** Moves the pins of these charts, or of all, and says whether any had to move. The lock file changes only if the app still synthesizes. */
 export function update(app: GitOpsApp, names: readonly string[], options: UpdateOptions): boolean {
-  const { workspace } = app;
+  const workspace = workspaceOf(app);
   const pins = readPins(workspace);
   const releases = chosenReleases(app, names, options.cluster);
   const fresh = downloadCharts(workspace, releases).map((download, index) => pinOf(releases[index].chart, download));
@@ -59,11 +62,7 @@ function chosenReleases(app: GitOpsApp, names: readonly string[], cluster: strin
     throw new RunError({ message: `main.ts has no cluster ${cluster}`, fix: suggest(cluster, clusterNames) });
   const remotesOf = (isWanted: (id?: string) => boolean): RemoteRelease[] =>
     distinctRemotes(
-      charts.flatMap((node) =>
-        node.chart instanceof GitOpsChart && node.chart.release && isWanted(node.cluster?.node.id)
-          ? [node.chart.release]
-          : [],
-      ),
+      charts.flatMap((node) => (isWanted(node.cluster?.node.id) ? (declarationOf(node.chart).release ?? []) : [])),
     );
   const remotes = remotesOf((id) => cluster === undefined || id === cluster);
   const known = [...new Set(remotes.map(({ chart }) => chart.name))];
@@ -107,8 +106,8 @@ function describeMove(old: Pin | undefined, { name, version, resolved, digest }:
 /** Only the new pins must pass the checks: the old archive may be gone, or the values may already suit the new one. */
 function describeChanges(app: GitOpsApp, oldPins: Pins, newPins: Pins, cluster: string | undefined): string {
   const clustersWith = (pins: Pins): Checked['clusters'] => {
-    trialPins.set(app.workspace, pins);
-    return prepare(app, cluster).clusters;
+    trialPins.set(workspaceOf(app), pins);
+    return prepare(programOf(app, cluster)).clusters;
   };
   const objectsOf = ({ files }: Checked['clusters'][number]): KubeObject[] =>
     files.flatMap(({ resources }) => resources.map(({ object }) => object));

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { isRecord, type Data } from '../../base/data';
+import { Secret } from '../../model/secret';
 import { SecretValue } from '../secret-value';
 import { props } from './parse';
 
@@ -35,7 +36,7 @@ export const stringMap = v.custom<Record<string, string>>(
 );
 
 export const secretValue = v.custom<SecretValue>(
-  (input) => input instanceof SecretValue,
+  (input) => input instanceof Secret,
   "use SecretValue.generated(), SecretValue.fromEnv('NAME') or SecretValue.fromFile('path'), so that it stays out of git",
 );
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { CHART_NAME, CHART_REPO, CHART_VERSION } from '../../model/release';
 import { dnsLabel, freeForm, secretValue, text } from './common';
 import { props } from './parse';
 
@@ -11,26 +12,18 @@ export const remoteChart = props({
   /** An `https://` chart repository, or an `oci://` registry path without the chart's name. */
   repo: v.pipe(
     text,
-    v.regex(
-      /^[a-z][a-z\d+]*:\/\/\S+$/,
-      'use a URL such as https://charts.example.com or oci://registry.example.com/charts',
-    ),
+    v.regex(CHART_REPO, 'use a URL such as https://charts.example.com or oci://registry.example.com/charts'),
     v.check(
       (url) => !/:\/\/[^/]*@/.test(url),
       'take the credentials out of the URL, which is committed, and give them to `helm repo add` or `helm registry login`',
     ),
   ),
-  name: v.pipe(text, v.regex(/^\w[\w.-]*$/, "use the chart's name alone, without repository or version")),
+  name: v.pipe(text, v.regex(CHART_NAME, "use the chart's name alone, without repository or version")),
   /** A version, or a range such as `^1.2` or `*`. The lock file holds what it resolved to. */
-  version: v.pipe(
-    text,
-    v.regex(/^[\w^~<>=!*][\w^~<>=!*.,|+ -]*$/, 'use a version such as 1.2.3, or a range such as ^1.2'),
-  ),
+  version: v.pipe(text, v.regex(CHART_VERSION, 'use a version such as 1.2.3, or a range such as ^1.2')),
 });
 
 export const chartSource = v.union([localChart, remoteChart]);
-export type RemoteChart = v.InferOutput<typeof remoteChart>;
-export type ChartSource = v.InferOutput<typeof chartSource>;
 
 export const releaseName = v.pipe(dnsLabel, v.maxLength(53, 'use at most 53 characters, as helm demands'));
 
@@ -53,7 +46,6 @@ const setEntry = props({
    */
   type: v.optional(v.picklist(['auto', 'string', 'literal'])),
 });
-export type SetEntry = v.InferOutput<typeof setEntry>;
 
 /** The props through which a chart takes Helm values. Of `valuesFiles`, `values` and `set`, the later wins. */
 export const valuesEntries = {
@@ -66,5 +58,3 @@ export const valuesEntries = {
   /** Keys that may have no effect, spelled as in the error, such as `server.ingress.hosts`. Each covers the keys below it. */
   allowUnusedValues: v.optional(v.array(text)),
 };
-const valuesProps = props(valuesEntries);
-export type ValuesProps = v.InferOutput<typeof valuesProps>;

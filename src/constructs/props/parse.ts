@@ -6,14 +6,24 @@ import { suggest } from '../../base/errors/suggest';
 
 type Issue = v.GenericIssue;
 
-/** The known keys of each `props` object, by the message that marks its issues. */
-const knownKeys: string[][] = [];
-const KEYS_MARK = '\0keys:';
-const NO_MESSAGE = '\0';
+/** The keys that were allowed where an issue of a `props` object arose. */
+const knownKeys = new WeakMap<Issue, readonly string[]>();
+/** The issues whose schema has no message, and so no fix, of its own. */
+const unexplained = new WeakSet<Issue>();
 
 /** An object that refuses unknown keys and suggests the right one. The one definition of a set of props. */
-export function props<const T extends v.ObjectEntries>(entries: T): v.StrictObjectSchema<T, string> {
-  return v.strictObject(entries, KEYS_MARK + (knownKeys.push(Object.keys(entries)) - 1));
+export function props<const T extends v.ObjectEntries>(
+  entries: T,
+): v.StrictObjectSchema<T, v.ErrorMessage<v.StrictObjectIssue>> {
+  return v.strictObject(entries, (issue) => {
+    knownKeys.set(issue, Object.keys(entries));
+    return markUnexplained(issue);
+  });
+}
+
+function markUnexplained(issue: Issue): string {
+  unexplained.add(issue);
+  return issue.message;
 }
 
 type Shape = readonly [schema: v.GenericSchema, ...marks: (string | false)[]];
@@ -36,12 +46,10 @@ export function byShape<const T extends readonly Shape[], const O extends v.Gene
  * A message given to a valibot schema or check is the fix: write it as an instruction, such as 'use a port from 1 to 65535'.
  */
 export function parseProps<T extends v.GenericSchema>(schema: T, input: unknown, subject: string): v.InferOutput<T> {
-  const result = v.safeParse(schema, input, { message: NO_MESSAGE });
+  const result = v.safeParse(schema, input, { message: markUnexplained });
   if (result.success) return result.output;
   const place = captureCallSite()();
-  throw new InputError(
-    result.issues.flatMap((issue) => explain(issue, [])).map((problem) => ({ ...problem, subject, place })),
-  );
+  throw new InputError(result.issues.map((issue) => ({ ...explain(issue, []), subject, place })));
 }
 
 /** Stops at once for props that are each valid but wrong together. */
@@ -49,23 +57,28 @@ export function badProps(subject: string, message: string, fix: string): never {
   throw new InputError({ subject, message, fix, place: captureCallSite()() });
 }
 
-function explain(issue: Issue, parent: FieldPath): Problem[] {
+function explain(issue: Issue, parent: FieldPath): Problem {
   const path = [...parent, ...(issue.path ?? []).map((step) => step.key as string | number)];
   const name = formatPath(path) || 'props';
-  const keys = issue.message.startsWith(KEYS_MARK)
-    ? knownKeys[Number(issue.message.slice(KEYS_MARK.length))]
-    : undefined;
-  if (keys && issue.expected === 'never')
-    return [{ message: `${name} is not a prop`, fix: suggest(String(path.at(-1)), keys) }];
+  const keys = knownKeys.get(issue);
+  if (keys && isUnknownKey(issue)) return { message: `${name} is not a prop`, fix: suggest(String(path.at(-1)), keys) };
   if (keys && issue.input === undefined && issue.expected !== 'Object')
-    return [{ message: `${name} is missing`, fix: 'it is required' }];
+    return { message: `${name} is missing`, fix: 'it is required' };
 
-  const inner = issue.issues?.filter((option) => option.path || option.kind === 'validation') ?? [];
-  if (inner.length > 0 && issue.message === NO_MESSAGE)
-    return explain(inner.find((option) => option.expected === 'never') ?? inner[0], path);
-  if (!keys && issue.message !== NO_MESSAGE)
-    return [{ message: `${name} cannot be ${show(issue, name)}`, fix: issue.message }];
-  return [{ message: `${name} cannot be ${show(issue, name)}`, fix: `expected ${issue.expected ?? issue.type}` }];
+  const message = `${name} cannot be ${show(issue, name)}`;
+  if (!unexplained.has(issue)) return { message, fix: issue.message };
+  const nearest = nearestOption(issue);
+  return nearest ? explain(nearest, path) : { message, fix: `expected ${issue.expected ?? issue.type}` };
+}
+
+function isUnknownKey(issue: Issue): boolean {
+  return issue.expected === 'never';
+}
+
+/** Of a union's options, one that the input has the right type for. */
+function nearestOption({ issues = [] }: { readonly issues?: readonly Issue[] }): Issue | undefined {
+  const near = issues.filter((option) => option.path || option.kind === 'validation');
+  return near.find(isUnknownKey) ?? near[0];
 }
 
 function show({ input, type }: Issue, name: string): string {

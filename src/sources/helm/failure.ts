@@ -1,4 +1,5 @@
 // What to tell the user when helm refuses a chart.
+
 import { mapLeaves } from '../../base/data';
 import type { Job, ValueProblem } from './job';
 

@@ -1,5 +1,6 @@
-import type { Data, FieldPath } from '../../base/data';
 // One render and its result, both as plain data for the cache.
+
+import type { Data, FieldPath } from '../../base/data';
 import type { Problem } from '../../base/errors/finding';
 import type { KubeObject } from '../../model/object';
 

@@ -1,4 +1,5 @@
 // The outcome of each job, from the cache or from helm.
+
 import { Cache } from '../../base/cache';
 import { fromJsonText, toJsonText } from '../../base/json';
 import type { Workspace } from '../../base/workspace';
@@ -30,23 +31,35 @@ export class Outcomes {
   /** The objects have their specs again, and may be shared. */
   of(orders: readonly Order[]): Outcome[] {
     const keys = orders.map(({ job }) => `render ${toJsonText(job)}`);
-    const distinct = new Map(keys.map((key, index) => [key, orders[index]]));
-    const outcomes = new Map([...distinct.keys()].map((key) => [key, this.cached(key)]));
-    const missing = [...distinct].filter(([key]) => !outcomes.get(key));
-    for (const [index, outcome] of this.rendered(missing.map(([, order]) => order)).entries()) {
-      const [[key], entry] = [missing[index], `${this.helm}\n${toJsonText(outcome)}`];
-      outcomes.set(key, outcome);
-      if (outcome.failed) this.failures.set(key, entry);
-      else this.cache.set(key, entry);
+    const outcomes = new Map<string, Outcome>();
+    const missing = new Map<string, Order>();
+    for (const [key, order] of new Map(keys.map((key, index) => [key, orders[index]]))) {
+      const outcome = this.cached(key);
+      if (outcome) outcomes.set(key, outcome);
+      else missing.set(key, order);
     }
-    return keys
-      .map((key) => outcomes.get(key) as Outcome)
-      .map((outcome) => ({ ...outcome, objects: outcome.objects.map((object) => this.specs.completed(object)) }));
+
+    const rendered = this.rendered([...missing.values()]);
+    for (const [index, key] of [...missing.keys()].entries()) {
+      outcomes.set(key, rendered[index]);
+      this.store(key, rendered[index]);
+    }
+    return keys.map((key) => this.withSpecs(outcomes.get(key) as Outcome));
   }
 
   /** A failure may be passing, so it is remembered only once a render with more API versions has taken its place. */
   rememberFailures(): void {
     for (const [key, entry] of this.failures) this.cache.set(key, entry);
+  }
+
+  private store(key: string, outcome: Outcome): void {
+    const entry = `${this.helm}\n${toJsonText(outcome)}`;
+    if (outcome.failed) this.failures.set(key, entry);
+    else this.cache.set(key, entry);
+  }
+
+  private withSpecs(outcome: Outcome): Outcome {
+    return { ...outcome, objects: outcome.objects.map((object) => this.specs.completed(object)) };
   }
 
   /** An entry counts for the helm that made it, and where there is no helm at all. */

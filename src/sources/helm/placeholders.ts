@@ -1,11 +1,12 @@
-import { formatPath, isRecord, mapLeaves, setKey, type Data } from '../../base/data';
 // helm never sees a secret, nor its token, which is not stable between runs. It gets a placeholder made from the value's path.
+
+import { formatPath, isRecord, mapLeaves, setKey, type Data } from '../../base/data';
 import { InputError } from '../../base/errors/finding';
 import { sha256 } from '../../base/hash';
 import { toJsonText } from '../../base/json';
-import { SecretValue } from '../../constructs/secret-value';
 import { isSecret, type KubeObject } from '../../model/object';
 import type { ReleaseRequest } from '../../model/release';
+import { Secret } from '../../model/secret';
 import { TOKENS } from '../../model/tokens';
 import type { Alphabet, Job, Outcome, Placeholder } from './job';
 
@@ -20,13 +21,13 @@ const ALPHABETS: Readonly<Record<Alphabet, { readonly pattern: RegExp; readonly 
 };
 
 export function mask(release: ReleaseRequest): Masked {
-  const secrets = new Map<Placeholder, SecretValue>();
+  const secrets = new Map<Placeholder, Secret>();
   const masked = (values: Data, layer: string): Data =>
     mapLeaves(values, (leaf, path) => {
-      if (typeof leaf !== 'string' && !(leaf instanceof SecretValue)) return leaf;
+      if (typeof leaf !== 'string' && !(leaf instanceof Secret)) return leaf;
       let count = 0;
       return String(leaf).replace(TOKENS, (_token, id: string) => {
-        const secret = SecretValue.ofToken(Number(id)) as SecretValue;
+        const secret = Secret.ofToken(Number(id)) as Secret;
         // Of both cases, so that a change of case shows.
         const text = `Argosmith${sha256(toJsonText([layer, path, count++])).slice(0, 17)}Secret`;
         secrets.set({ text, path, isPlain: secret.origin?.kind === 'generated' }, secret);
@@ -72,13 +73,13 @@ function swap(text: string, swaps: ReadonlyMap<string, string>): string {
 
 /** Only once the secret is revealed is it known whether the chart would have changed it. */
 function limited(
-  secret: SecretValue,
+  secret: Secret,
   alphabet: Alphabet,
   path: Placeholder['path'],
   { subject, user }: ReleaseRequest,
-): SecretValue {
+): Secret {
   const { pattern, symbols } = ALPHABETS[alphabet];
-  return SecretValue.derived((context) => {
+  return Secret.derived((context) => {
     const value = context.reveal(secret);
     if (pattern.test(value)) return value;
     const message = `the secret of ${formatPath(['values', ...path])} holds a character that the chart would quote, escape or indent`;

@@ -1,4 +1,5 @@
 // Finds and runs the helm program.
+
 import { execFile, spawnSync, type ExecFileOptionsWithBufferEncoding } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { devNull } from 'node:os';

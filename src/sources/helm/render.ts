@@ -1,6 +1,6 @@
-import { checkArgoCdValues } from '../../../charts/argocd/check-values';
-import { compareText, formatPath } from '../../base/data';
 // The objects of every Helm release of an app.
+
+import { compareText, formatPath } from '../../base/data';
 import { InputError, type Finding } from '../../base/errors/finding';
 import type { Workspace } from '../../base/workspace';
 import { isCrd, type KubeObject, type Resource } from '../../model/object';
@@ -8,7 +8,7 @@ import type { ReleaseRequest } from '../../model/release';
 import { apisOf } from './capabilities';
 import { unpinnedFields } from './checks/repeatable';
 import type { Job, Outcome } from './job';
-import { Outcomes } from './outcomes';
+import { Outcomes, type Order } from './outcomes';
 import { mask, type Masked } from './placeholders';
 import { ChartSources } from './source/sources';
 import { idleAllowances } from './values';
@@ -99,39 +99,45 @@ export function renderReleases(targets: readonly HelmTarget[], workspace: Worksp
 function shareCrds(states: readonly State[], outcomes: Outcomes): void {
   const given = new Map(states.map((state) => [state, state.job.apiVersions]));
   for (let round = 0; ; round++) {
-    const installs = new Map(states.map((state) => [state, installedBy(state.outcome)]));
-    const installers = states.filter((state) => installs.get(state)?.length);
-    const stale = states.flatMap((state) => {
-      const others = installers
-        .filter((other) => other !== state && other.target === state.target)
-        .flatMap((other) => installs.get(other) ?? []);
-      const apiVersions = sorted([
-        ...(given.get(state) ?? []),
-        ...others.filter((api) => state.outcome.asks?.includes(api) ?? true),
-      ]);
-      return String(apiVersions) === String(state.job.apiVersions)
-        ? []
-        : [{ state, release: state.release, job: { ...state.job, apiVersions } }];
-    });
-    if (stale.length === 0) return;
-    const { subject, locate } = stale[0].release;
-    if (round > 2 * states.length)
-      throw new InputError({
-        subject,
-        place: locate(),
-        message: 'this chart and another each change their CRDs in answer to the other',
-        fix: 'turn the CRDs off in one',
-      });
-
-    // Of two charts that each install a CRD unless it is there, only the later one may give way.
-    const changedTargets = new Set<HelmTarget>();
-    for (const [index, outcome] of [...outcomes.of(stale).entries()].reverse()) {
-      const { state, job } = stale[index];
-      const changesCrds = String(installedBy(outcome)) !== String(installs.get(state));
-      if (changesCrds && changedTargets.has(state.target)) continue;
-      if (changesCrds) changedTargets.add(state.target);
-      Object.assign(state, { job, outcome });
+    const retries = withOtherApis(states, given);
+    if (retries.length === 0) return;
+    if (round > 2 * states.length) {
+      const { subject, locate } = retries[0].release;
+      const message = 'this chart and another each change their CRDs in answer to the other';
+      throw new InputError({ subject, place: locate(), message, fix: 'turn the CRDs off in one' });
     }
+    adopt(retries, outcomes.of(retries));
+  }
+}
+
+/** A release to render again, with other API versions. */
+interface Retry extends Order {
+  readonly state: State;
+}
+
+/** The releases whose latest render saw other APIs than those that they were given and that the others now install. */
+function withOtherApis(states: readonly State[], given: ReadonlyMap<State, readonly string[]>): Retry[] {
+  const installers = states
+    .map((state) => ({ state, apis: installedBy(state.outcome) }))
+    .filter(({ apis }) => apis.length > 0);
+  return states.flatMap((state) => {
+    const neighbours = installers.filter((other) => other.state !== state && other.state.target === state.target);
+    const asked = neighbours.flatMap(({ apis }) => apis).filter((api) => state.outcome.asks?.includes(api) ?? true);
+    const apiVersions = sorted([...(given.get(state) ?? []), ...asked]);
+    if (String(apiVersions) === String(state.job.apiVersions)) return [];
+    return [{ state, release: state.release, job: { ...state.job, apiVersions } }];
+  });
+}
+
+/** Of two charts that each install a CRD unless it is there, only the later one may give way. */
+function adopt(retries: readonly Retry[], results: readonly Outcome[]): void {
+  const changedTargets = new Set<HelmTarget>();
+  for (const [index, { state, job }] of [...retries.entries()].reverse()) {
+    const outcome = results[index];
+    const changesCrds = String(installedBy(outcome)) !== String(installedBy(state.outcome));
+    if (changesCrds && changedTargets.has(state.target)) continue;
+    if (changesCrds) changedTargets.add(state.target);
+    Object.assign(state, { job, outcome });
   }
 }
 
@@ -145,7 +151,7 @@ function sorted(texts: readonly string[]): string[] {
 
 function findingsOf({ release, outcome }: State): Finding[] {
   const { subject, user } = release;
-  const specific = outcome.chart === 'argo-cd' ? checkArgoCdValues(user, subject) : [];
+  const specific = release.valueChecks?.get(outcome.chart)?.(user, subject) ?? [];
   const general = outcome.problems.flatMap(({ path, message, fix }): Finding[] => {
     const name = path ? `${formatPath(['values', ...path])} ` : '';
     if (name && specific.some((finding) => finding.message.startsWith(name))) return [];

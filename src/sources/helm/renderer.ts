@@ -1,12 +1,13 @@
-import { deepMerge, getPath, mapLeaves, type Data } from '../../base/data';
 // Runs `helm template` for one job, with its values or with others.
+
+import { deepMerge, getPath, mapLeaves, type Data } from '../../base/data';
 import { InputError } from '../../base/errors/finding';
 import { toYaml } from '../../base/yaml/write';
 import type { StagedChart, Variant } from './chart/staged';
 import { explainFailure } from './failure';
 import type { Job, ValueProblem } from './job';
-import type { OutputReader, Rendered } from './output';
 import { causeOf } from './program';
+import type { OutputReader, Rendered } from './read-output';
 import { PRERELEASE_API, SERVED } from './template/rewrite';
 import { helm, type Work } from './work';
 

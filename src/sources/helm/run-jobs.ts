@@ -1,7 +1,8 @@
+// Renders jobs and checks the results.
+
 import type { Cache } from '../../base/cache';
 import { remember } from '../../base/remember';
-// Renders jobs and checks the results.
-import { builtInApis } from '../../checks/schema/api-version';
+import { builtInApis } from '../../model/api-versions';
 import { apisOf } from './capabilities';
 import type { Specs } from './chart/crd-specs';
 import type { ChartLocation } from './chart/files';
@@ -14,7 +15,7 @@ import { secretUse } from './checks/secret-use';
 import { misprintedValues, quotedSwitches } from './checks/shapes';
 import type { Job, Outcome } from './job';
 import type { Order } from './outcomes';
-import { OutputReader } from './output';
+import { OutputReader } from './read-output';
 import { Renderer } from './renderer';
 import { runForEach, type Work } from './work';
 

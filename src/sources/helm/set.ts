@@ -1,7 +1,8 @@
-import { formatPath, getPath, isRecord, setKey, type Data, type FieldPath } from '../../base/data';
 // The grammar of `helm --set`. Errors never quote a value.
+
+import { formatPath, getPath, isRecord, setKey, type Data, type FieldPath } from '../../base/data';
 import { InputError } from '../../base/errors/finding';
-import type { SetEntry } from '../../constructs/props/helm';
+import type { SetEntry } from '../../model/release';
 
 export interface Assignment {
   readonly path: FieldPath;

@@ -1,4 +1,5 @@
 // Runs several helm commands side by side, which a synchronous process cannot.
+
 import { availableParallelism } from 'node:os';
 import { runHelm, type HelmCall, type HelmRun } from './program';
 

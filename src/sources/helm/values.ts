@@ -5,20 +5,9 @@ import { InputError, withContext, type Place } from '../../base/errors/finding';
 import { readTextFile } from '../../base/files';
 import { MAX_DEPTH } from '../../base/yaml/events';
 import { parseYaml } from '../../base/yaml/read';
-import type { ValuesProps } from '../../constructs/props/helm';
-import { SecretValue } from '../../constructs/secret-value';
+import type { UserValues, ValuesProps } from '../../model/release';
+import { Secret } from '../../model/secret';
 import { assign, parseSet } from './set';
-
-/** The user's values from every source, merged. Leaves may be SecretValues, or strings that hold their tokens. */
-export interface UserValues {
-  readonly values: Data;
-  /** The numbers that helm holds as integers, as it does those of `--set`. It holds all others as floats. */
-  readonly integers?: readonly FieldPath[];
-  /** Keys that may have no effect. Test with `isAllowedUnused`. */
-  readonly allowUnused?: readonly string[];
-  /** Where a key was set. */
-  locate(path: FieldPath): Place | undefined;
-}
 
 interface Layer {
   readonly value: Data;
@@ -109,7 +98,7 @@ function refuseOddValues(value: unknown, path: FieldPath): void {
     return childrenOf(value, path).forEach(([item, inner]) => refuseOddValues(item, inner));
   if (
     value === null ||
-    value instanceof SecretValue ||
+    value instanceof Secret ||
     Number.isFinite(value) ||
     ['string', 'boolean', 'bigint', 'undefined'].includes(typeof value)
   )

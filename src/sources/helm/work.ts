@@ -1,5 +1,6 @@
 // `app.synth()` is synchronous, yet helm should run on every core. So code that needs helm is a generator:
 // it yields the commands that it waits for, and those of all releases and probes run together.
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,6 +9,7 @@ import { writeFailure } from '../../base/files';
 import { runTask } from '../../base/tasks';
 import type { ReleaseRequest } from '../../model/release';
 import { runHelmNow, type HelmCall, type HelmRun } from './program';
+import type { helmTask } from './task';
 
 export type Work<T> = Generator<readonly HelmCall[], T, readonly HelmRun[]>;
 
@@ -70,5 +72,5 @@ function* placed<T>({ subject, locate }: ReleaseRequest, work: Work<T>): Work<T>
 function runAll(calls: readonly HelmCall[]): HelmRun[] {
   return calls.length < MIN_PARALLEL_CALLS && !calls.some(({ progress }) => progress)
     ? calls.map(runHelmNow)
-    : runTask('helm', calls);
+    : runTask<typeof helmTask>('helm', calls);
 }

@@ -1,4 +1,5 @@
 // Seeded changes to an object. They know nothing of any schema or rule.
+
 import fc from 'fast-check';
 import { formatPath, getPath, isRecord } from '../../../src/base/data';
 

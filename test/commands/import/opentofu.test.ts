@@ -1,4 +1,5 @@
 // Real OpenTofu installs, the import takes over, and the API server says what changed.
+
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { API_SERVER_PROGRAMS, startApiServer } from '../../support/api-server';

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { workspaceOf } from '../../../src/constructs/declarations';
 import { readTree, writeFiles } from '../../support/files';
 import { freePorts } from '../../support/processes';
 import { describeWith, findProgram, mustRun } from '../../support/programs';
@@ -32,7 +33,7 @@ describeWith(['helm'], 'a local chart', () => {
 
   test('is rendered once, and again after any edit', () => {
     const release = releaseOf(files);
-    const file = join(release.workspace.rootDir, 'chart/files/a.txt');
+    const file = join(workspaceOf(release).rootDir, 'chart/files/a.txt');
     expect([dataOf(release), withPath('', () => dataOf(release))]).toEqual(['a.txt: |\n  one', 'a.txt: |\n  one']);
     const { atime, mtime } = statSync(file);
     writeFileSync(file, 'two\n');
@@ -45,7 +46,7 @@ describeWith(['helm'], 'a local chart', () => {
 
   test('survives a damaged cache', () => {
     const release = releaseOf(files);
-    const [before, cache] = [dataOf(release), join(release.workspace.privateDir, 'cache/helm')];
+    const [before, cache] = [dataOf(release), join(workspaceOf(release).privateDir, 'cache/helm')];
     for (const name of readdirSync(cache))
       writeFileSync(join(cache, name), readFileSync(join(cache, name), 'latin1').replace('one', 'bad').slice(0, -1));
     expect(dataOf(release)).toBe(before);
@@ -100,7 +101,7 @@ describeWith(['helm'], 'a local chart', () => {
       { ...files, ...chartFiles({}, { folder: 'loop' }), ...(content && { [path]: content() }) },
       { chart: { path } },
     );
-    symlinkSync('.', join(release.workspace.rootDir, 'loop/again'));
+    symlinkSync('.', join(workspaceOf(release).rootDir, 'loop/again'));
     expect(errorsOf(() => release.toJson())).toEqual([expect.stringMatching(pattern)]);
   });
 });

@@ -2,6 +2,7 @@ import { cpSync, existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { HelmRelease } from 'argosmith';
 import { toYaml } from '../../../src/base/yaml/write';
+import { workspaceOf } from '../../../src/constructs/declarations';
 import { testApp } from '../../support/app';
 import { tempFolder } from '../../support/files';
 import { describeWith, upstreamChart } from '../../support/programs';
@@ -99,7 +100,7 @@ function comparable(objects) {
 }
 
 describeWith(['helm', 'ARGOSMITH_CHARTS'], 'upstream charts', () => {
-  const { rootDir } = testApp().workspace;
+  const { rootDir } = workspaceOf(testApp());
   const objectsOf = (chart, props) =>
     new HelmRelease(testApp({ rootDir, apiVersions: [MONITORING] }), 'demo', {
       chart: { path: upstreamChart(chart) },

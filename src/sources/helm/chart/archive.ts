@@ -1,4 +1,5 @@
 // A chart's .tgz, read and written in memory.
+
 import { InputError } from '../../../base/errors/finding';
 import { errorCode } from '../../../base/files';
 import type { ChartFiles } from './files';

@@ -1,10 +1,11 @@
+// Most of a large chart is the schemas of its CRDs, which no value changes. So each such `spec` is cut out and
+// replaced by a mark: helm does not handle it, and we parse it once, for all renders and clusters.
+
 import type { Cache } from '../../../base/cache';
 import { getPath, isRecord } from '../../../base/data';
 import { sha256 } from '../../../base/hash';
 import { toJsonText } from '../../../base/json';
 import { remember } from '../../../base/remember';
-// Most of a large chart is the schemas of its CRDs, which no value changes. So each such `spec` is cut out and
-// replaced by a mark: helm does not handle it, and we parse it once, for all renders and clusters.
 import type { KubeObject } from '../../../model/object';
 import { jsonOfSpec, specFromJson } from '../../../model/parts';
 import type { Span } from '../template/parse';

@@ -1,4 +1,5 @@
 // The files of a chart, from its folder or its archive, as helm would load them.
+
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';

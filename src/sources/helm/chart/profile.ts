@@ -1,4 +1,5 @@
 // All that we learn from a chart's files alone. It is cached by the chart's digest.
+
 import { posix } from 'node:path';
 import { isRecord, mapLeaves, setKey, type Data } from '../../../base/data';
 import { toYaml } from '../../../base/yaml/write';

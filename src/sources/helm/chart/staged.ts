@@ -1,4 +1,5 @@
 // A chart as helm gets it: a private copy, with our edits. While the cache has what is asked for, the chart itself is not read.
+
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';

@@ -1,5 +1,6 @@
-import { deepMerge, getPath, isRecord, type Data } from '../../../base/data';
 // A chart and its subcharts: their names, default values and templates.
+
+import { deepMerge, getPath, isRecord, type Data } from '../../../base/data';
 import { ArgosmithError } from '../../../base/errors/finding';
 import { parseYaml } from '../../../base/yaml/read';
 import { parseTemplate, type Template } from '../template/parse';

@@ -1,5 +1,6 @@
-import { getPath, isRecord, setKey, type Data, type FieldPath } from '../../../base/data';
 // A key is dead if the chart does not declare it, no template can read it, and neither removing nor changing it alters the render.
+
+import { getPath, isRecord, setKey, type Data, type FieldPath } from '../../../base/data';
 import type { KubeObject } from '../../../model/object';
 import { readsWith, snippetsIn, type ChartProfile } from '../chart/profile';
 import type { StagedChart } from '../chart/staged';

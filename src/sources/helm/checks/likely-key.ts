@@ -1,5 +1,6 @@
-import { formatPath, getPath, isRecord, type Data, type FieldPath } from '../../../base/data';
 // The key that the user most likely meant.
+
+import { formatPath, getPath, isRecord, type Data, type FieldPath } from '../../../base/data';
 import { closest } from '../../../base/errors/suggest';
 import type { ChartProfile } from '../chart/profile';
 import { namesRead } from '../template/reads';

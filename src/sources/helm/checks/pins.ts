@@ -1,8 +1,9 @@
-import { formatPath, mapLeaves, type FieldPath } from '../../../base/data';
 // The values through which a user can most likely fix a field that a chart makes anew on each run.
+
+import { formatPath, mapLeaves, type FieldPath } from '../../../base/data';
 import { isSecret } from '../../../model/object';
 import type { ChartProfile } from '../chart/profile';
-import type { Rendered } from '../output';
+import type { Rendered } from '../read-output';
 
 const MAX_PINS = 3;
 

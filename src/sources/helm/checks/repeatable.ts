@@ -1,11 +1,12 @@
-import { formatPath, getPath, mapLeaves, setKey, type Data, type FieldPath } from '../../../base/data';
 // The render of a job, and the fields of it that differ from run to run.
+
+import { formatPath, getPath, mapLeaves, setKey, type Data, type FieldPath } from '../../../base/data';
 import type { Finding } from '../../../base/errors/finding';
 import { describe, isSecret, type KubeObject, type Resource } from '../../../model/object';
 import type { ChartProfile } from '../chart/profile';
 import type { Variant } from '../chart/staged';
 import type { Outcome, ValueProblem } from '../job';
-import type { Rendered } from '../output';
+import type { Rendered } from '../read-output';
 import type { Attempt, Renderer } from '../renderer';
 import { together, type Work } from '../work';
 import { UNSTABLE, differences } from './compare';

@@ -1,8 +1,9 @@
+// A secret takes its placeholder's place after the render, which is right only if the chart passed the placeholder on as it was.
+// So the chart is rendered with other stand-ins: once those are swapped back, nothing but checksums may differ.
+
 import { formatPath, getPath, type Data, type FieldPath } from '../../../base/data';
 import { sha256 } from '../../../base/hash';
 import { toJsonText } from '../../../base/json';
-// A secret takes its placeholder's place after the render, which is right only if the chart passed the placeholder on as it was.
-// So the chart is rendered with other stand-ins: once those are swapped back, nothing but checksums may differ.
 import { describe, isSecret, type KubeObject } from '../../../model/object';
 import type { Alphabet, Job, Outcome, Placeholder, ValueProblem } from '../job';
 import { swapInObject, swapInValues } from '../placeholders';

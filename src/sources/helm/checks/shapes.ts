@@ -1,6 +1,7 @@
+// Values that have an effect, but not the one that they seem to have.
+
 import { compareText, getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../../base/data';
 import { toJsonText } from '../../../base/json';
-// Values that have an effect, but not the one that they seem to have.
 import type { KubeObject } from '../../../model/object';
 import type { Job, ValueProblem } from '../job';
 import { childrenOf, isAllowedUnused } from '../values';

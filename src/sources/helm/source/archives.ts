@@ -1,4 +1,5 @@
 // Downloaded charts, by digest. Unlike the cache they outlast upgrades of argosmith, so that a project stays usable offline.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensurePrivateFolder, writeFileAtomically } from '../../../base/files';

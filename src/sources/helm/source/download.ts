@@ -1,8 +1,9 @@
 // Fetches a chart's archive with `helm pull`, and so with helm's own credentials, certificates and plugins.
+
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, RunError } from '../../../base/errors/finding';
-import type { RemoteChart } from '../../../constructs/props/helm';
+import type { RemoteChart } from '../../../model/release';
 import { unpack } from '../chart/archive';
 import { digestOf } from '../chart/files';
 import { chartTree } from '../chart/tree';

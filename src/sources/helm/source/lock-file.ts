@@ -1,18 +1,22 @@
 // argosmith.lock: the version and digest that each remote chart resolved to.
+
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { compareText, getPath } from '../../../base/data';
 import { InputError } from '../../../base/errors/finding';
 import { decodeText, readIfPresent, writeFileAtomically } from '../../../base/files';
 import type { Workspace } from '../../../base/workspace';
-import { remoteChart, type RemoteChart } from '../../../constructs/props/helm';
+import { CHART_NAME, CHART_REPO, CHART_VERSION, type RemoteChart } from '../../../model/release';
 
 export const LOCK_FILE = 'argosmith.lock';
 const FORMAT = 1;
 
+const version = v.pipe(v.string(), v.regex(CHART_VERSION));
 const pin = v.strictObject({
-  ...remoteChart.entries,
-  resolved: remoteChart.entries.version,
+  repo: v.pipe(v.string(), v.regex(CHART_REPO)),
+  name: v.pipe(v.string(), v.regex(CHART_NAME)),
+  version,
+  resolved: version,
   digest: v.pipe(v.string(), v.regex(/^sha256:[\da-f]{64}$/)),
 });
 const lockFile = v.strictObject({ format: v.literal(FORMAT), charts: v.array(pin) });

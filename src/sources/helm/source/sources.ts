@@ -1,12 +1,12 @@
 // From a release's `chart` to a digest, and to the chart itself when it has to be rendered.
+
 import { resolve } from 'node:path';
 import { groupBy } from '../../../base/data';
 import { InputError, withContext, type Finding } from '../../../base/errors/finding';
 import { withProjectLock } from '../../../base/lock';
 import { remember } from '../../../base/remember';
 import type { Workspace } from '../../../base/workspace';
-import type { RemoteChart } from '../../../constructs/props/helm';
-import type { ReleaseRequest } from '../../../model/release';
+import type { RemoteChart, ReleaseRequest } from '../../../model/release';
 import { chartDigest, type ChartLocation } from '../chart/files';
 import { runForEach } from '../work';
 import { storeArchive, storedArchive } from './archives';

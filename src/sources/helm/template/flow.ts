@@ -1,4 +1,5 @@
 // What an expression of a template may stand for, and how Helm's functions pass that on.
+
 import { readsBelow, type Reads } from './reads';
 
 /** A dict or list that a template made. Items, and entries with computed names, are under `undefined`. */

@@ -1,4 +1,5 @@
 // Which values a chart's templates can read, whatever its switches are set to.
+
 import type { FieldPath } from '../../../base/data';
 import { remember } from '../../../base/remember';
 

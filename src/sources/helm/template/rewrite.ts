@@ -1,4 +1,5 @@
 // The changes that our private copy of a chart gets before helm renders it.
+
 import type { Command, Operand, Span, Template } from './parse';
 
 /**

@@ -1,4 +1,5 @@
 // Runs a chart's templates down every branch at once, and notes the values that they reach.
+
 import { groupBy } from '../../../base/data';
 import { COMPUTED, Container, applyFunction, consume, namesIn, pick, plainName, union, type Flow } from './flow';
 import { parseTemplate, type Command, type Node, type Operand, type Pipeline, type Template } from './parse';

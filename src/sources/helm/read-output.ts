@@ -1,6 +1,7 @@
+// helm's output as objects.
+
 import type { Cache } from '../../base/cache';
 import { getPath } from '../../base/data';
-// helm's output as objects.
 import { InputError } from '../../base/errors/finding';
 import { sha256 } from '../../base/hash';
 import { fromJsonText, toJsonText } from '../../base/json';

@@ -1,4 +1,5 @@
 // The same work, written for argosmith and for each peer.
+
 import { readFileSync } from 'node:fs';
 
 const json = JSON.stringify;

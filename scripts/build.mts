@@ -1,4 +1,5 @@
 // Bundles the library and the command into lib/. With --types, also writes the type declarations.
+
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
@@ -38,7 +39,8 @@ const asAscii = (code) =>
   code.replace(/[\x80-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 const buildId = outputFiles.reduce((hash, file) => hash.update(file.contents), createHash('sha256')).digest('hex');
 mkdirSync('lib', { recursive: true });
-for (const file of outputFiles) {
+const kit = { path: 'lib/kit.js', text: "module.exports = require('./index.js').kit;\n" };
+for (const file of [...outputFiles, kit]) {
   const draft = `${file.path}.${process.pid}`;
   writeFileSync(draft, asAscii(file.text).replaceAll(UNSET_BUILD_ID, buildId));
   renameSync(draft, file.path);

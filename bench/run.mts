@@ -1,4 +1,5 @@
 // npm run bench [-- CASE...]: times the installed package beside its peers. docs/benchmarks.md gives the method.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -7,8 +8,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { generateX25519Identity, identityToRecipient } from 'age-encryption';
-import { RUNS, atLeast, atMost, execute, median, record, sideBySide, write } from './measure.mjs';
-import { argoMain, chartsMain, clustersMain, helmfile, stockMain, terraformState, valuesFor } from './workloads.mjs';
+import { RUNS, atLeast, atMost, execute, median, record, sideBySide, write } from './measure.mts';
+import { argoMain, chartsMain, clustersMain, helmfile, stockMain, terraformState, valuesFor } from './workloads.mts';
 
 if (!process.env.ARGOSMITH_CHARTS) {
   console.error(

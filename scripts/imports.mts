@@ -1,13 +1,14 @@
 // Regenerates imports/ from upstream CRDs.
 //   npm run imports                      from the addresses in cdk8s.yaml
 //   npm run imports -- FOLDER [OUTPUT]   from the YAML files in a folder
+
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { cdk8sImport } from './imports/cdk8s-import.mjs';
-import { loadCrds, selectCrd } from './imports/crds.mjs';
-import { slimModule } from './imports/slim.mjs';
-import { writeCrdTables } from './schema-tables.mjs';
+import { cdk8sImport } from './imports/cdk8s-import.mts';
+import { loadCrds, selectCrd } from './imports/crds.mts';
+import { slimModule } from './imports/slim.mts';
+import { writeCrdTables } from './schema-tables.mts';
 
 /** The kinds and versions that the charts use. A kind's first version gets the plain class name. */
 const CONSTRUCTS = {

@@ -1,6 +1,7 @@
 // Writes the tables in imports/data/schemas/ that the schema check reads: field names, types and limits, without descriptions.
-//   node scripts/schema-tables.mjs kubernetes KUBECONFIG   the built-in kinds, from that API server's OpenAPI
-//   node scripts/schema-tables.mjs crds FOLDER             one table for each API group of the CRDs in the folder
+//   npx tsx scripts/schema-tables.mts kubernetes KUBECONFIG   the built-in kinds, from that API server's OpenAPI
+//   npx tsx scripts/schema-tables.mts crds FOLDER             one table for each API group of the CRDs in the folder
+
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -142,7 +143,7 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   if (what === 'kubernetes' && source) writeKubernetesTable(source, folder);
   else if (what === 'crds' && source) writeCrdTables(readCrds(source), folder);
   else {
-    console.error('usage: schema-tables.mjs kubernetes KUBECONFIG [OUTPUT] | crds FOLDER [OUTPUT]');
+    console.error('usage: schema-tables.mts kubernetes KUBECONFIG [OUTPUT] | crds FOLDER [OUTPUT]');
     process.exitCode = 2;
   }
 }

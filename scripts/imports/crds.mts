@@ -1,4 +1,5 @@
 // Reads CustomResourceDefinitions and reduces them to field names and types.
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { load, loadAll } from 'js-yaml';

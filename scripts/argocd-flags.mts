@@ -1,5 +1,6 @@
 // Writes imports/data/argocd-flags.json: the names of the flags of Argo CD's programs, and the versions that have each.
-//   node scripts/argocd-flags.mjs CLONE    CLONE is a git clone of argoproj/argo-cd, with its tags
+//   npx tsx scripts/argocd-flags.mts CLONE    CLONE is a git clone of argoproj/argo-cd, with its tags
+
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 

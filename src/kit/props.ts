@@ -1,0 +1,3 @@
+export * from '../constructs/props/common';
+export * from '../constructs/props/helm';
+export * from '../constructs/props/parse';

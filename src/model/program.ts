@@ -1,0 +1,47 @@
+// What main.ts asks for, as plain data. The constructs make it, and the pipeline starts from it.
+
+import type { Place } from '../base/errors/finding';
+import type { Workspace } from '../base/workspace';
+import type { KubeObject, ObjectSelector } from './object';
+import type { ReleaseRequest } from './release';
+import type { ClusterModel, Unit } from './units';
+
+/** The context of one run. */
+export interface Program {
+  readonly workspace: Workspace;
+  readonly outdir: string;
+  readonly ageRecipients: readonly string[];
+  /** Where Argo CD will look for the output, if main.ts has a `repo` and leaves its `path` to the default. */
+  readonly assumedRepoPath?: string;
+  /** Something stands directly in the app, outside every Cluster. */
+  readonly hasLooseCharts: boolean;
+  /** False if `clusters` is a part that was picked, so that what seems unused may be used elsewhere. */
+  readonly isWhole: boolean;
+  readonly clusters: readonly DeclaredCluster[];
+  readonly locate: () => Place | undefined;
+}
+
+/** A cluster whose units hold only the objects that constructs made. */
+export interface DeclaredCluster extends Omit<ClusterModel, 'knownCrds'> {
+  /** In the order of main.ts, each before the charts inside it. */
+  readonly charts: readonly DeclaredChart[];
+}
+
+/** A unit, and what is still to be done for it. */
+export interface DeclaredChart {
+  readonly unit: Unit;
+  readonly release?: ReleaseRequest;
+  readonly patches: readonly Patch[];
+  /** What its patches reach: its own unit and those of the charts inside it. */
+  readonly reach: readonly Unit[];
+  /** Objects that the chart takes to exist, whether this app makes them or not. */
+  readonly needs: readonly ObjectSelector[];
+}
+
+export interface Patch {
+  /** The path of the construct that it was given to. */
+  readonly subject: string;
+  readonly selector: ObjectSelector;
+  readonly change: (object: KubeObject) => void;
+  readonly locate: () => Place | undefined;
+}
