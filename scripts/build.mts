@@ -48,6 +48,8 @@ for (const file of [...outputFiles, kit]) {
 
 if (process.argv.includes('--types')) {
   rmSync('lib/types', { recursive: true, force: true });
-  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  const tsc = createRequire(import.meta.url)
+    .resolve('typescript/package.json')
+    .replace(/package.json$/, 'bin/tsc');
   execFileSync(process.execPath, [tsc, '-p', 'tsconfig.types.json'], { stdio: 'inherit' });
 }

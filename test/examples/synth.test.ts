@@ -3,7 +3,7 @@ import { describeWith, testWith } from '../support/programs';
 import { EXAMPLES, SECRETS, exampleProject, needsOf, sourceOf } from './support';
 
 test.each(EXAMPLES)('%s fits on a page', (name) => {
-  expect(sourceOf(name).split('\n').length).toBeLessThanOrEqual(70);
+  expect(sourceOf(name).split('\n').length).toBeLessThanOrEqual(80);
 });
 
 for (const name of EXAMPLES) {

@@ -45,7 +45,7 @@ console.log(JSON.stringify({ crd, module: slimModule(cdk8sImport([crd])[0][1]) }
 test("a CRD becomes a thin class and types in upstream's spelling, without upstream's prose", () => {
   const folder = tempFolder({ 'crd.yaml': JSON.stringify(CRD) });
   const { crd, module } = JSON.parse(
-    mustRun(process.execPath, ['--input-type=module', '-e', PROGRAM, folder], { cwd: REPO }),
+    mustRun(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', PROGRAM, folder], { cwd: REPO }),
   );
   expect(JSON.stringify(crd)).not.toContain('Prose');
   expect(module.slice(module.indexOf('export'))).toBe(`export class URLSet extends ApiObject {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { devDependencies as ours } from '../../../package.json';
+import { dependencies, devDependencies as ours } from '../../../package.json';
 import { getPath, isRecord, type Data } from '../../base/data';
 import { InputError } from '../../base/errors/finding';
 import { readTextFile } from '../../base/files';
