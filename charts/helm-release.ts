@@ -1,4 +1,5 @@
 import {
+  parseOwnProps,
   placeOf,
   declarationOf,
   workspaceOf,
@@ -9,7 +10,6 @@ import {
   releaseName,
   valuesEntries,
   badProps,
-  parseProps,
   props,
   readValues,
 } from 'argosmith/kit';
@@ -38,7 +38,7 @@ export type HelmReleaseProps = v.InferInput<typeof helmReleaseProps>;
 /** The objects of a Helm chart. */
 export class HelmRelease extends GitOpsChart {
   constructor(scope: Construct, id: string, given: HelmReleaseProps) {
-    const props = parseProps(helmReleaseProps, given, id);
+    const props = parseOwnProps(helmReleaseProps, given, id, new.target !== HelmRelease);
     super(scope, id, chartPropsOf(props));
     const { chart, namespace = 'default', releaseName: name = id } = props;
     const subject = this.node.path;

@@ -1,4 +1,5 @@
 import {
+  parseOwnProps,
   InputError,
   withContext,
   placeOf,
@@ -8,7 +9,6 @@ import {
   chartEntries,
   chartPropsOf,
   text,
-  parseProps,
   props,
   findManifestFiles,
   readManifestFile,
@@ -28,7 +28,7 @@ export type ManifestsProps = v.InferInput<typeof manifestsProps>;
 /** The objects in YAML or JSON files, read as kubectl reads them. */
 export class Manifests extends GitOpsChart {
   constructor(scope: Construct, id: string, given: ManifestsProps) {
-    const props = parseProps(manifestsProps, given, id);
+    const props = parseOwnProps(manifestsProps, given, id, new.target !== Manifests);
     super(scope, id, chartPropsOf(props));
     const read = (): Resource[] => readManifests([props.path].flat(), workspaceOf(this).rootDir);
     declarationOf(this).resources = () => withContext(this.node.path, () => placeOf(this), read);

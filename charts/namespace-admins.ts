@@ -1,4 +1,13 @@
-import { GitOpsChart, chartEntries, chartPropsOf, dnsLabel, objectName, text, parseProps, props } from 'argosmith/kit';
+import {
+  parseOwnProps,
+  GitOpsChart,
+  chartEntries,
+  chartPropsOf,
+  dnsLabel,
+  objectName,
+  text,
+  props,
+} from 'argosmith/kit';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
@@ -31,7 +40,7 @@ export type NamespaceAdminsProps = v.InferInput<typeof namespaceAdminsProps>;
 /** Makes groups of people the administrators of some namespaces. */
 export class NamespaceAdmins extends GitOpsChart {
   constructor(scope: Construct, id: string, given: NamespaceAdminsProps) {
-    const props = parseProps(namespaceAdminsProps, given, id);
+    const props = parseOwnProps(namespaceAdminsProps, given, id, new.target !== NamespaceAdmins);
     super(scope, id, chartPropsOf(props));
     const { clusterRole, apiGroups } = props;
     const name = nameOrId(props.name, id);

@@ -1,4 +1,13 @@
-import { GitOpsChart, chartEntries, chartPropsOf, objectName, text, badProps, parseProps, props } from 'argosmith/kit';
+import {
+  parseOwnProps,
+  GitOpsChart,
+  chartEntries,
+  chartPropsOf,
+  objectName,
+  text,
+  badProps,
+  props,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
 import { addAccountWithToken, grantClusterRole } from './shared/objects';
@@ -33,7 +42,7 @@ export class ServiceAccountToken extends GitOpsChart {
   readonly secretName: string;
 
   constructor(scope: Construct, id: string, given: ServiceAccountTokenProps = {}) {
-    const props = parseProps(serviceAccountTokenProps, given, id);
+    const props = parseOwnProps(serviceAccountTokenProps, given, id, new.target !== ServiceAccountToken);
     super(scope, id, chartPropsOf(props));
     const { namespace = 'default', clusterRole, bindingName } = props;
     if (bindingName && !clusterRole)

@@ -3,13 +3,13 @@ export { HelmRelease, type HelmReleaseProps } from '../charts/helm-release';
 export * from '../charts/index';
 export { Manifests, type ManifestsProps } from '../charts/manifests';
 export { Cluster } from './constructs/cluster';
-export { GitOpsApp } from './constructs/gitops-app';
+export { GitOpsApp, type RenderOptions } from './constructs/gitops-app';
 export { GitOpsChart, type GitOpsChartProps } from './constructs/gitops-chart';
-export type { Rendering } from './synth/rendering';
-export type { OutputFile } from './model/files';
+export type { Report, ReportOptions, Rule } from './model/rule';
+export type { Rendered } from './synth/trial';
 export type { ClusterProps, GitOpsAppProps } from './constructs/settings';
 export { ArgosmithError, type Finding } from './base/errors/finding';
-export type { KubeObject, ObjectSelector } from './model/object';
+export type { AnyObject, KubeObject, ObjectSelector } from './model/object';
 export { SecretValue } from './constructs/secret-value';
 
 /** @internal lib/kit.js hands this out, so that both entry points share one bundle. */

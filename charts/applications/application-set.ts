@@ -1,4 +1,5 @@
 import {
+  parseOwnProps,
   deepMerge,
   formatPath,
   mapLeaves,
@@ -7,7 +8,6 @@ import {
   freeForm,
   text,
   badProps,
-  parseProps,
   props,
 } from 'argosmith/kit';
 import type { Construct } from 'constructs';
@@ -42,7 +42,7 @@ const DOTLESS_PARAMETER =
 /** An Argo CD ApplicationSet, with Go templates. The root Application creates it. */
 export class ApplicationSet extends GitOpsChart {
   constructor(scope: Construct, id: string, given: ApplicationSetProps) {
-    const props = parseProps(applicationSetProps, given, id);
+    const props = parseOwnProps(applicationSetProps, given, id, new.target !== ApplicationSet);
     super(scope, id);
     declarationOf(this).delivery = 'root';
     const { applicationName: name, labels, annotations } = props;

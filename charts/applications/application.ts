@@ -1,10 +1,10 @@
 import {
+  parseOwnProps,
   declarationOf,
   GitOpsChart,
   chartEntries,
   dnsLabel,
   badProps,
-  parseProps,
   props,
   RESOURCES_FINALIZER,
 } from 'argosmith/kit';
@@ -26,7 +26,7 @@ export type ApplicationProps = v.InferInput<typeof applicationProps>;
 /** An Argo CD Application for manifests that live elsewhere: another repository, a Helm chart, an app of apps. The root Application creates it. */
 export class Application extends GitOpsChart {
   constructor(scope: Construct, id: string, given: ApplicationProps) {
-    const props = parseProps(applicationProps, given, id);
+    const props = parseOwnProps(applicationProps, given, id, new.target !== Application);
     const { namespace, namespaceLabels, labels, annotations, cascadeDelete } = props;
     const isLocal = isInCluster(props);
     if (namespaceLabels && !isLocal)

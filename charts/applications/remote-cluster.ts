@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import {
+  parseOwnProps,
   readTextFile,
   workspaceOf,
   GitOpsChart,
@@ -8,7 +9,6 @@ import {
   stringMap,
   text,
   badProps,
-  parseProps,
   props,
   SecretValue,
   IN_CLUSTER,
@@ -81,7 +81,7 @@ export class RemoteCluster extends GitOpsChart {
   readonly server: string;
 
   constructor(scope: Construct, id: string, given: RemoteClusterProps) {
-    const props = parseProps(remoteClusterProps, given, id);
+    const props = parseOwnProps(remoteClusterProps, given, id, new.target !== RemoteCluster);
     super(scope, id, { bootstrap: true });
     const { server, namespaces, clusterResources, project, annotations } = props;
     const subject = this.node.path;

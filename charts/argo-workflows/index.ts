@@ -1,4 +1,4 @@
-import { deepMerge, GitOpsChart, badProps, parseProps, ARGO_WORKFLOWS_CHART, type Data } from 'argosmith/kit';
+import { parseOwnProps, deepMerge, GitOpsChart, badProps, ARGO_WORKFLOWS_CHART, type Data } from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import { HelmRelease } from '../helm-release';
 import { publish } from '../istio/gateway';
@@ -29,7 +29,7 @@ const FIXED_VALUES = [
 /** Argo Workflows in stages: its Secrets, accounts and route, and then the upstream chart, whose server needs them to start. */
 export class ArgoWorkflows extends GitOpsChart {
   constructor(scope: Construct, id: string, given: ArgoWorkflowsProps = {}) {
-    const props = parseProps(argoWorkflowsProps, given, id);
+    const props = parseOwnProps(argoWorkflowsProps, given, id, new.target !== ArgoWorkflows);
     const { namespace, gateway, hostname, sso, azureBlob } = props;
     // With sidecars, the gateway reaches the server over mutual TLS. Only a namespace that the app creates can be labelled for that.
     const joinsMesh = gateway && createsNamespace(scope, namespace);

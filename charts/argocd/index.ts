@@ -1,4 +1,5 @@
 import {
+  parseOwnProps,
   getPath,
   placeOf,
   declarationOf,
@@ -6,7 +7,6 @@ import {
   GitOpsChart,
   DNS_LABEL,
   badProps,
-  parseProps,
   ARGOCD_CHART,
   readValues,
   type Data,
@@ -34,7 +34,7 @@ export class ArgoCd extends GitOpsChart {
   readonly url?: string;
 
   constructor(scope: Construct, id: string, given: ArgoCdProps = {}) {
-    const props = parseProps(argoCdProps, given, id);
+    const props = parseOwnProps(argoCdProps, given, id, new.target !== ArgoCd);
     const { namespace, namespaceLabels, chart, releaseName = id } = props;
     super(scope, id, { namespace, namespaceLabels, bootstrap: true });
     const subject = this.node.path;

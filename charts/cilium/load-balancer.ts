@@ -1,4 +1,5 @@
 import {
+  parseOwnProps,
   WAIVE_ANNOTATION,
   clusterScopeOf,
   GitOpsChart,
@@ -8,7 +9,6 @@ import {
   text,
   badProps,
   byShape,
-  parseProps,
   props,
   CILIUM_VERSION,
 } from 'argosmith/kit';
@@ -95,7 +95,7 @@ const intervalsByCluster = new WeakMap<IConstruct, readonly Interval[]>();
 /** A pool of addresses for LoadBalancer Services, announced on the local network. Cilium itself is installed separately. */
 export class CiliumLoadBalancer extends GitOpsChart {
   constructor(scope: Construct, id: string, given: CiliumLoadBalancerProps) {
-    const props = parseProps(ciliumLoadBalancerProps, given, id);
+    const props = parseOwnProps(ciliumLoadBalancerProps, given, id, new.target !== CiliumLoadBalancer);
     super(scope, id, chartPropsOf(props));
     const name = nameOrId(props.name, id);
     const minor = Number(props.ciliumVersion.split('.')[1]);

@@ -1,4 +1,12 @@
-import { deepMerge, settingsAround, GitOpsChart, chartPropsOf, badProps, parseProps, type Data } from 'argosmith/kit';
+import {
+  parseOwnProps,
+  deepMerge,
+  settingsAround,
+  GitOpsChart,
+  chartPropsOf,
+  badProps,
+  type Data,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import { addObject, grantClusterRole } from '../shared/objects';
 import { nameOrId } from '../shared/props';
@@ -13,7 +21,7 @@ const RESOURCES = { requests: { cpu: '500m', memory: '2Gi' }, limits: { memory: 
 /** The agent through which Harness runs pipelines in this cluster. */
 export class HarnessDelegate extends GitOpsChart {
   constructor(scope: Construct, id: string, given: HarnessDelegateProps) {
-    const props = parseProps(harnessDelegateProps, given, id);
+    const props = parseOwnProps(harnessDelegateProps, given, id, new.target !== HarnessDelegate);
     const delegate: Delegate = { ...props, name: nameOrId(props.name, id) };
     const isHealed = delegate.upgrader && settingsAround(scope, id).repo;
     if (isHealed && props.bootstrap)

@@ -1,4 +1,5 @@
 import {
+  parseOwnProps,
   declarationOf,
   settingsAround,
   GitOpsChart,
@@ -59,7 +60,7 @@ export class IstioGateway extends GitOpsChart {
   readonly #dnsNames?: readonly string[];
 
   constructor(scope: Construct, id: string, given: IstioGatewayProps) {
-    const props = parseProps(istioGatewayProps, given, id);
+    const props = parseOwnProps(istioGatewayProps, given, id, new.target !== IstioGateway);
     const { mesh, namespace = mesh.namespace, namespaceLabels, hosts, tls } = props;
     super(scope, id, { namespace, namespaceLabels });
     const name = nameOrId(props.name, id);

@@ -1,10 +1,10 @@
 import {
+  parseOwnProps,
   deepMerge,
   GitOpsChart,
   dnsLabel,
   freeForm,
   badProps,
-  parseProps,
   props,
   KIALI_OPERATOR_CHART,
 } from 'argosmith/kit';
@@ -59,7 +59,7 @@ const GRAFANA_SECRET = 'kiali-grafana';
 /** Kiali, the mesh's console, in stages: its operator, and then the Kiali object. */
 export class Kiali extends GitOpsChart {
   constructor(scope: Construct, id: string, given: KialiProps) {
-    const props = parseProps(kialiProps, given, id);
+    const props = parseOwnProps(kialiProps, given, id, new.target !== Kiali);
     const { namespace, namespaceLabels, hostname, grafana, viewOnly } = props;
     super(scope, id, { namespace, namespaceLabels });
     this.addDependency(props.mesh);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import {
+  parseOwnProps,
   getPath,
   settingsAround,
   GitOpsChart,
@@ -7,7 +8,6 @@ import {
   freeForm,
   text,
   badProps,
-  parseProps,
   props,
   ISTIO_CHARTS,
   ISTIO_IMAGE_HUB,
@@ -80,7 +80,7 @@ export class IstioMesh extends GitOpsChart {
   declare readonly namespace: string;
 
   constructor(scope: Construct, id: string, given: IstioMeshProps = {}) {
-    const props = parseProps(istioMeshProps, given, id);
+    const props = parseOwnProps(istioMeshProps, given, id, new.target !== IstioMesh);
     const { namespace, namespaceLabels, hub } = props;
     super(scope, id, { namespace, namespaceLabels });
     const subject = this.node.path;

@@ -1,6 +1,16 @@
 // Kinds of props that several charts take.
 
-import { count, dnsLabel, objectName, stringMap, text, badProps, props, SecretValue } from 'argosmith/kit';
+import {
+  parseQuantity,
+  count,
+  dnsLabel,
+  objectName,
+  stringMap,
+  text,
+  badProps,
+  props,
+  SecretValue,
+} from 'argosmith/kit';
 import * as v from 'valibot';
 
 /** A credential that another system hands out, so a generated one could never work. */
@@ -36,7 +46,10 @@ const quantities = v.record(
   v.union([
     v.pipe(
       v.string(),
-      v.regex(/^(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$/, "use a quantity such as '500m' or '256Mi'"),
+      v.check(
+        (amount) => /^\.?\d/.test(amount) && parseQuantity(amount) >= 0,
+        "use a quantity such as '500m' or '256Mi'",
+      ),
     ),
     v.number(),
   ]),

@@ -47,6 +47,28 @@ export function mapLeaves(
   return copy;
 }
 
+type WithoutNulls<T> = T extends Record<string, infer Value> ? Record<string, Exclude<Value, null>> : T;
+
+/** A deep copy of maps without their null keys. Lists stay as they are, unless `inLists`; a null item is then undefined. */
+export function withoutNulls<T>(value: T, inLists = false): WithoutNulls<T> {
+  if (Array.isArray(value) && inLists)
+    return value.map((item) => withoutNulls(item ?? undefined, true)) as WithoutNulls<T>;
+  if (!isRecord(value)) return value as WithoutNulls<T>;
+  const copy: Data = {};
+  for (const key of Object.keys(value)) if (value[key] !== null) setKey(copy, key, withoutNulls(value[key], inLists));
+  return copy as WithoutNulls<T>;
+}
+
+/** A deep copy in which nothing can be changed. */
+export function frozenCopy<T>(value: T): Readonly<T> {
+  const freeze = (part: unknown): void => {
+    if (typeof part === 'object' && part !== null) Object.values(Object.freeze(part)).forEach(freeze);
+  };
+  const copy = mapLeaves(value, (leaf) => leaf);
+  freeze(copy);
+  return copy as T;
+}
+
 /** Merges maps deeply, later ones winning. Lists and `null` replace; `undefined` changes nothing. */
 export function deepMerge(...layers: readonly (object | undefined)[]): Data {
   const merged: Data = {};

@@ -68,7 +68,7 @@ export class Field {
   }
 
   /** The value under one key, which may be of the user's choosing. */
-  entry(key: string): Field {
+  entry(key: string | number): Field {
     const { value } = this;
     return this.child(
       key,

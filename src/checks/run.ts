@@ -10,6 +10,7 @@ import { leakScanner, type CommittedText } from './leaks/scan';
 import { Reporter } from './reporter';
 import { API_RULES, LEAK_RULES, RULES } from './rules';
 import { checkSchemas } from './schema/schema';
+import { checkUserRules } from './user-rules';
 import { WAIVER_RULE, checkWaiverAnnotations } from './waivers';
 
 /** The checks on the objects of one cluster, as they will be written. Secrets are still tokens. */
@@ -53,6 +54,7 @@ export function checkObjects(input: CheckInput, waivers: readonly Waiver[] = [])
   const reporter = new Reporter(waivers);
   checkSchemas(inventory, API_RULES, reporter);
   for (const { name, check } of RULES) check(inventory, reporter.for(name));
+  if (input.app) checkUserRules(input.app.model, inventory.objects, reporter);
   checkWaiverAnnotations(inventory, reporter.for(WAIVER_RULE));
   return reporter.findings;
 }

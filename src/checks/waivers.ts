@@ -10,11 +10,12 @@ import type { ClusterModel } from '../model/units';
 import type { Inventory } from './inventory';
 import { WAIVE_ANNOTATION, rulesWaivedBy } from './reporter';
 import type { Report } from './rule';
-import { RULE_NAMES } from './rules';
+import { ruleNamesOf } from './user-rules';
 
 export const WAIVER_RULE = 'waiver';
 
 export function checkWaiverAnnotations(inventory: Inventory, report: Report): void {
+  const names = ruleNamesOf(inventory.input.app?.model);
   for (const root of inventory.objects) {
     const { object } = root.resource;
     if (object.metadata.annotations?.[WAIVE_ANNOTATION] === undefined) continue;
@@ -22,7 +23,7 @@ export function checkWaiverAnnotations(inventory: Inventory, report: Report): vo
     const rules = rulesWaivedBy(object);
     if (rules.length === 0) report(field, 'names no rule', 'list the rules to waive, separated by commas');
     for (const rule of rules)
-      if (!RULE_NAMES.includes(rule)) report(field, `names ${rule}, which is not a rule`, suggest(rule, RULE_NAMES));
+      if (!names.includes(rule)) report(field, `names ${rule}, which is not a rule`, suggest(rule, names));
   }
 }
 
@@ -41,12 +42,13 @@ export function checkWaivers(
         used.add(waiver);
     }
   }
+  const names = clusters.flatMap(({ model }) => ruleNamesOf(model));
   return [...models].flatMap(([waiver, model]) => {
     const error = (message: string, fix: string): Finding[] => [
       { severity: 'error', rule: WAIVER_RULE, place: model.locate(), message, fix },
     ];
-    if (!RULE_NAMES.includes(waiver.rule))
-      return error(`waive names ${waiver.rule}, which is not a rule`, suggest(waiver.rule, RULE_NAMES));
+    if (!names.includes(waiver.rule))
+      return error(`waive names ${waiver.rule}, which is not a rule`, suggest(waiver.rule, names));
     return used.has(waiver)
       ? []
       : error(`the waiver of ${waiver.rule} for ${describeSelector(waiver)} matches no object`, 'correct or remove it');

@@ -1,7 +1,9 @@
 import { Construct } from 'constructs';
 import * as v from 'valibot';
+import type { AnyObject, ObjectSelector } from '../model/object';
 import { declaredClusters } from './declarations';
-import { badProps, parseProps } from './props/parse';
+import { addPatch, addRemoval } from './patches';
+import { parseOwnProps, badProps, parseProps } from './props/parse';
 import { clusterProps, type ClusterProps } from './settings';
 
 // The root Application's include list matches these folders, and any path that starts with a digit.
@@ -20,6 +22,18 @@ export class Cluster extends Construct {
     super(scope, parseProps(v.object({ id: clusterName }), { id }, 'Cluster').id);
     if (scope.node.scope)
       badProps(this.node.path, 'a Cluster stands inside another construct', 'make it a child of the app');
-    declaredClusters.set(this, parseProps(clusterProps, props, id));
+    declaredClusters.set(this, parseOwnProps(clusterProps, props, id, new.target !== Cluster));
+  }
+
+  /** Changes every object of this cluster that the selector picks, generated ones too. It is an error if there is none. */
+  patch(selector: ObjectSelector, change: (object: AnyObject) => void): this {
+    addPatch(this, selector, change);
+    return this;
+  }
+
+  /** Leaves out the objects that the selector picks, of those that charts make. It is an error if there is none. */
+  remove(selector: ObjectSelector): this {
+    addRemoval(this, selector);
+    return this;
   }
 }

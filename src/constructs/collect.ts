@@ -12,6 +12,7 @@ import { placeOf } from './call-sites';
 import { Cluster } from './cluster';
 import { appAround, clusterScopeOf, declarationOf, settingsAround } from './declarations';
 import { ordered, resolveDependencies, type Dependencies, type Edges } from './dependencies';
+import { patchesOf } from './patches';
 import { ownResources } from './resources';
 import { walkTree, type ChartNode } from './tree';
 
@@ -70,6 +71,7 @@ function clusterOf(scope: IConstruct, nodes: readonly ChartNode[], dependencies:
   return {
     settings: settingsAround(scope),
     charts: nodes.map(({ chart }) => chartOf(chart, units)),
+    patches: scope.node.scopes.toReversed().flatMap(patchesOf),
     units: inOrder(units, dependencies.charts),
     argocd: installOf(nodes),
     locate: () => placeOf(scope),
@@ -77,7 +79,8 @@ function clusterOf(scope: IConstruct, nodes: readonly ChartNode[], dependencies:
 }
 
 function chartOf(chart: Chart, units: ReadonlyMap<Chart, Unit>): DeclaredChart {
-  const { release, patches, needs } = declarationOf(chart);
+  const { release, needs } = declarationOf(chart);
+  const patches = patchesOf(chart);
   const reach = patches.length > 0 ? chart.node.findAll().flatMap((inner) => units.get(inner as Chart) ?? []) : [];
   return { unit: units.get(chart) as Unit, release, patches, reach, needs };
 }

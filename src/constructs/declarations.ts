@@ -6,7 +6,6 @@ import type { Data } from '../base/data';
 import { remember } from '../base/remember';
 import type { Workspace } from '../base/workspace';
 import type { ObjectSelector, Resource } from '../model/object';
-import type { Patch } from '../model/program';
 import type { ReleaseRequest } from '../model/release';
 import type { ClusterSettings } from '../model/settings';
 import type { ArgoCdInstall, Delivery } from '../model/units';
@@ -33,7 +32,6 @@ export interface ChartDeclaration {
   install?: ArgoCdInstall;
   /** Objects that the chart takes to exist, whether this app makes them or not. */
   readonly needs: ObjectSelector[];
-  readonly patches: Patch[];
 }
 
 export const declaredApps = new WeakMap<IConstruct, AppDeclaration>();
@@ -42,7 +40,7 @@ const declaredCharts = new WeakMap<Chart, ChartDeclaration>();
 
 /** The declaration of a chart, to read or to fill in. */
 export function declarationOf(chart: Chart): ChartDeclaration {
-  return remember(declaredCharts, chart, () => ({ needs: [], patches: [] }));
+  return remember(declaredCharts, chart, () => ({ needs: [] }));
 }
 
 /** The app that a construct stands in. */

@@ -1,19 +1,28 @@
 import { App } from 'cdk8s';
 import { workspaceAt } from '../base/workspace';
-import { render } from '../synth/pipeline';
-import type { Rendering } from '../synth/rendering';
+import type { AnyObject, ObjectSelector } from '../model/object';
 import { committedYaml, synthesizeAndReport } from '../synth/synthesize';
+import { renderForTest, type Rendered } from '../synth/trial';
 import { recordCallSites } from './call-sites';
 import { programOf } from './collect';
 import { declaredApps } from './declarations';
 import { hosting } from './host';
-import { parseProps } from './props/parse';
+import { addPatch, addRemoval } from './patches';
+import { parseOwnProps } from './props/parse';
 import { appProps, type GitOpsAppProps } from './settings';
+
+export interface RenderOptions {
+  /**
+   * The id of one Cluster.
+   * @default all of them
+   */
+  readonly cluster?: string;
+}
 
 /** A cdk8s App whose output bootstraps a cluster in one `kubectl apply -f dist`. */
 export class GitOpsApp extends App {
   constructor(props: GitOpsAppProps = {}) {
-    const checked = parseProps(appProps, props, 'GitOpsApp');
+    const checked = parseOwnProps(appProps, props, 'GitOpsApp', new.target !== GitOpsApp);
     super({ outdir: checked.outdir ?? 'dist', resolvers: checked.resolvers });
     declaredApps.set(this, {
       props: checked,
@@ -28,13 +37,25 @@ export class GitOpsApp extends App {
     else synthesizeAndReport(programOf(this));
   }
 
-  /** The output as data. It generates no secret and leaves the output folder alone. */
-  render(options: { readonly cluster?: string } = {}): Rendering {
-    return render(programOf(this, options.cluster));
+  /** The checked output as plain data, for tests. It writes nothing, shows secrets as masks, and throws on an error. */
+  render(options: RenderOptions = {}): Rendered {
+    return renderForTest(programOf(this, options.cluster));
+  }
+
+  /** Changes every object of every cluster that the selector picks, generated ones too. It is an error if there is none. */
+  patch(selector: ObjectSelector, change: (object: AnyObject) => void): this {
+    addPatch(this, selector, change);
+    return this;
+  }
+
+  /** Leaves out the objects that the selector picks, of those that charts make. It is an error if there is none. */
+  remove(selector: ObjectSelector): this {
+    addRemoval(this, selector);
+    return this;
   }
 
   /** The committed files as one YAML stream. */
   override synthYaml(): string {
-    return committedYaml(programOf(this));
+    return committedYaml({ ...programOf(this), isTrial: true });
   }
 }

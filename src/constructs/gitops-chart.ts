@@ -1,13 +1,14 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
-import { captureCallSite } from '../base/errors/call-site';
-import { describeSelector, matches, type KubeObject, type ObjectSelector } from '../model/object';
+import { frozenCopy } from '../base/data';
+import { describeSelector, matches, type AnyObject, type ObjectSelector, type KubeObject } from '../model/object';
 import { gatherSources } from '../synth/sources';
 import { programOfChart } from './collect';
 import { appAround, declarationOf } from './declarations';
+import { addPatch, addRemoval } from './patches';
 import { dnsLabel, freeForm, objectSelector, stringMap } from './props/common';
-import { badProps, parseProps, props } from './props/parse';
+import { parseOwnProps, badProps, parseProps, props } from './props/parse';
 
 /** The props that every chart of ours takes. */
 export const chartEntries = {
@@ -55,7 +56,7 @@ export class GitOpsChart extends Chart {
   }
 
   constructor(scope: Construct, id: string, props: GitOpsChartProps = {}) {
-    const options = parseProps(chartProps, props, id);
+    const options = parseOwnProps(chartProps, props, id, new.target !== GitOpsChart);
     super(scope, id, options);
     appAround(this, id);
     if (options.namespaceLabels && !options.namespace)
@@ -66,24 +67,20 @@ export class GitOpsChart extends Chart {
     if (options.bootstrap) declaration.delivery = 'bootstrap';
   }
 
-  /** Changes every object of this chart, and of charts inside it, that the selector picks. It is an error if there is none. */
-  patch(selector: ObjectSelector, change: (object: KubeObject & Record<string, AnyField>) => void): this {
-    const checked = parseProps(
-      v.object({ selector: objectSelector, change: v.function() }),
-      { selector, change },
-      this.node.path,
-    );
-    declarationOf(this).patches.push({
-      subject: this.node.path,
-      selector: checked.selector,
-      change,
-      locate: captureCallSite(),
-    });
+  /** Changes every object of this chart and the charts inside it that the selector picks, and their generated Applications. It is an error if there is none. */
+  patch(selector: ObjectSelector, change: (object: AnyObject) => void): this {
+    addPatch(this, selector, change);
+    return this;
+  }
+
+  /** Leaves out the objects that the selector picks, of those that charts make. It is an error if there is none. */
+  remove(selector: ObjectSelector): this {
+    addRemoval(this, selector);
     return this;
   }
 
   /** A read-only copy of the one object that the selector picks. Use `patch` to change it. */
-  find(selector: ObjectSelector): Readonly<KubeObject & Record<string, AnyField>> {
+  find(selector: ObjectSelector): Readonly<AnyObject> {
     const found = this.findAll(selector);
     if (found.length === 1) return found[0];
     const names = this.findAll({ kind: selector.kind }).map(({ metadata }) => metadata.name);
@@ -93,23 +90,15 @@ export class GitOpsChart extends Chart {
   }
 
   /** Read-only copies of the objects that the selector picks. */
-  findAll(selector: ObjectSelector): Readonly<KubeObject & Record<string, AnyField>>[] {
+  findAll(selector: ObjectSelector): Readonly<AnyObject>[] {
     const checked = parseProps(objectSelector, selector, this.node.path);
     return this.toJson()
       .filter((object) => matches(object, checked))
-      .map((object) => deepFreeze(structuredClone(object)));
+      .map((object) => frozenCopy(object));
   }
 
   override toJson(): KubeObject[] {
     const { clusters } = gatherSources(programOfChart(this));
     return clusters[0].units.flatMap(({ resources }) => resources.map(({ object }) => object));
   }
-}
-
-// oxlint-disable-next-line typescript/no-explicit-any -- a patch reaches into objects of any kind
-type AnyField = any;
-
-function deepFreeze<T>(value: T): T {
-  if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
-  return value;
 }

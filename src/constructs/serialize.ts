@@ -2,7 +2,7 @@
 // `constructor`, and every field that an imported class does not know or spells differently.
 
 import { ApiObject, JsonPatch, Lazy, ResolutionContext, type IResolver } from 'cdk8s';
-import { formatPath, isRecord, mapLeaves, setKey, type Data } from '../base/data';
+import { withoutNulls, formatPath, isRecord, mapLeaves, setKey, type Data } from '../base/data';
 import { ArgosmithError, InputError, messageOf } from '../base/errors/finding';
 import { MAX_DEPTH } from '../base/yaml/events';
 import { Secret } from '../model/secret';
@@ -29,7 +29,8 @@ export function serialize(object: ApiObject, resolvers: readonly IResolver[]): u
     if (object.toJson === stockToJson) return restore(given, given);
     // A subclass starts from `super.toJson()`, so it is handed our reading in place of the stock one.
     ApiObject.prototype.toJson = function (this: ApiObject): unknown {
-      return this === object ? withoutNulls(given) : stockToJson.call(this);
+      // Imported classes throw on null.
+      return this === object ? withoutNulls(given, true) : stockToJson.call(this);
     };
     const made: unknown = object.toJson();
     return isImportedToJson(object) ? restore(given, made) : mapLeaves(made, unwrap);
@@ -113,15 +114,6 @@ function isImportedToJson(object: ApiObject): boolean {
   let prototype = Object.getPrototypeOf(object) as object;
   while (!Object.hasOwn(prototype, 'toJson')) prototype = Object.getPrototypeOf(prototype) as object;
   return Object.hasOwn(prototype.constructor, 'GVK');
-}
-
-/** Imported classes throw on null. */
-function withoutNulls(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isRecord(value)) return value ?? undefined;
-  const copy: Data = {};
-  for (const key of Object.keys(value)) if (value[key] !== null) setKey(copy, key, withoutNulls(value[key]));
-  return copy;
 }
 
 /** Takes the spelling of keys from `made` and everything else from `given`, so that the checks see what the user wrote. */

@@ -1,9 +1,10 @@
 import type { IResolver } from 'cdk8s';
 import * as v from 'valibot';
 import { deepMerge } from '../base/data';
+import type { Rule } from '../model/rule';
 import type { ClusterSettings } from '../model/settings';
 import { KUBERNETES_VERSION } from '../model/versions';
-import { dnsLabel, freeForm, objectSelector, repositoryUrl, stringMap, text } from './props/common';
+import { objectReference, dnsLabel, freeForm, objectSelector, repositoryUrl, stringMap, text } from './props/common';
 import { props } from './props/parse';
 
 const repo = props({
@@ -27,6 +28,13 @@ const repo = props({
       ),
     ),
   ),
+});
+
+const rule = props({
+  /** Shown with its findings, and named by `waive`. */
+  name: dnsLabel,
+  /** Called with a read-only copy of each object, as it will be written. */
+  check: v.custom<Rule['check']>((input) => typeof input === 'function', 'use a function of an object and `report`'),
 });
 
 const clusterEntries = {
@@ -56,11 +64,21 @@ const clusterEntries = {
     v.record(dnsLabel, props({ labels: v.optional(stringMap), annotations: v.optional(stringMap) })),
   ),
   /** Objects that something else puts into the cluster. They may be referred to, and a Namespace or Secret among them is not written. */
-  existing: v.optional(v.array(objectSelector)),
+  existing: v.optional(v.array(objectReference)),
   /** Secrets to commit in the clear, each as `namespace/name`. */
   cleartextSecrets: v.optional(v.array(v.pipe(v.string(), v.regex(/^[^/]+\/[^/]+$/, 'use namespace/name')))),
+  /** Your own checks, which run on every object along with ours. */
+  rules: v.optional(v.array(rule)),
   /** Checks to waive, each for the objects that it selects. */
-  waive: v.optional(v.array(props({ rule: text, ...objectSelector.entries }))),
+  waive: v.optional(
+    v.array(
+      props({
+        /** The name of the rule, as its findings show it in brackets. */
+        rule: text,
+        ...objectSelector.entries,
+      }),
+    ),
+  ),
   /** The AppProject of the root Application and its children. */
   project: v.optional(
     props({
@@ -136,7 +154,7 @@ export type ClusterProps = v.InferInput<typeof clusterProps>;
 export type CheckedAppProps = v.InferOutput<typeof appProps>;
 export type CheckedClusterProps = v.InferOutput<typeof clusterProps>;
 
-type Lists = 'apiVersions' | 'crds' | 'existing' | 'cleartextSecrets' | 'waive';
+type Lists = 'apiVersions' | 'crds' | 'existing' | 'cleartextSecrets' | 'rules' | 'waive';
 
 export function settingsOf(app: CheckedAppProps, name?: string, own: CheckedClusterProps = {}): ClusterSettings {
   const merged = deepMerge(app, own) as CheckedClusterProps;
@@ -162,6 +180,7 @@ export function settingsOf(app: CheckedAppProps, name?: string, own: CheckedClus
     crds: both('crds'),
     existing: both('existing'),
     cleartextSecrets: both('cleartextSecrets'),
+    rules: both('rules'),
     waive: both('waive'),
   };
 }

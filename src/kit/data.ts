@@ -6,6 +6,7 @@ export {
   getPath,
   isRecord,
   mapLeaves,
+  withoutNulls,
   type Data,
   type FieldPath,
 } from '../base/data';

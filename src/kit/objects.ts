@@ -3,3 +3,4 @@ export { IGNORE_HEALTH } from '../model/annotations';
 export { ARGO_API_VERSION, IN_CLUSTER, RESOURCES_FINALIZER, applicationSpec } from '../model/application-spec';
 export { isSystemNamespace } from '../model/kinds';
 export { matches, type KubeObject, type Resource } from '../model/object';
+export { parseQuantity } from '../model/quantity';

@@ -5,7 +5,7 @@ import { formatPlace, type Finding } from '../base/errors/finding';
 import { LAST_WAVE, inWave } from '../model/annotations';
 import type { PlannedFile } from '../model/files';
 import { Kinds } from '../model/kinds';
-import { errorIn, identityOf, isNamespace, isSecret, matches, type Resource } from '../model/object';
+import { errorIn, identityOf, isNamespace, isSecret, matches, type KubeObject, type Resource } from '../model/object';
 import { APPS, ARGO_KIND_FILES, BOOTSTRAP, SEED_FILE, WORKLOADS, anyOf } from '../model/paths';
 import type { ClusterModel, Unit } from '../model/units';
 import {
@@ -42,7 +42,7 @@ interface Context {
 }
 
 export function layOut(model: ClusterModel): Layout {
-  const { settings, units } = model;
+  const { settings, units, patchGenerated } = model;
   const findings = idleSettings(model);
   const placer = new Placer(model, findings);
   const context: Context = {
@@ -57,13 +57,13 @@ export function layOut(model: ClusterModel): Layout {
   const placed = (): Resource[] => files.flatMap(({ resources }) => resources);
   if (settings.repo)
     files.push(
-      placer.atStart(context.retrying(rootApplication(model, settings.repo))),
+      placer.atStart(patchGenerated(context.retrying(rootApplication(model, settings.repo)))),
       ...delegates(files, settings.repo, context),
     );
-  if (settings.repo || settings.project) files.push(placer.atStart(appProject(model, placed())));
+  if (settings.repo || settings.project) files.push(placer.atStart(patchGenerated(appProject(model, placed()))));
   const declared = units.flatMap(({ resources }) => resources.filter(({ object }) => isNamespace(object)));
   for (const namespace of namespacesOf(model, [...declared, ...placed()], findings))
-    files.push(placer.atStart(namespace));
+    files.push(placer.atStart(patchGenerated(namespace)));
 
   files.sort((a, b) => compareText(a.path, b.path));
   const seed = seedFile(model, files);
@@ -100,7 +100,11 @@ function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Conte
       : undefined;
     return [
       ...files,
-      placer.inFolder(inWave(retrying(workloadApplication(model, repo, unit, plugin)), wave), APPS, rootNameOf(model)),
+      placer.inFolder(
+        model.patchGenerated(inWave(retrying(workloadApplication(model, repo, unit, plugin)), wave), unit),
+        APPS,
+        rootNameOf(model),
+      ),
     ];
   }
   if (unit.application && unit.delivery !== 'root') {
@@ -130,7 +134,9 @@ function delegates(files: readonly PlannedFile[], repo: Repo, { model, placer, r
   });
   const application = (isPrerequisite: boolean, directory: Data): PlannedFile =>
     placer.inFolder(
-      inWave(retrying(bootstrapApplication(model, repo, isPrerequisite, directory)), isPrerequisite ? 0 : LAST_WAVE),
+      model.patchGenerated(
+        inWave(retrying(bootstrapApplication(model, repo, isPrerequisite, directory)), isPrerequisite ? 0 : LAST_WAVE),
+      ),
       APPS,
       rootNameOf(model),
     );
@@ -157,7 +163,8 @@ function seedFile(model: ClusterModel, files: readonly PlannedFile[]): PlannedFi
     [...model.knownCrds, ...files.flatMap(({ resources }) => resources)].map(({ object }) => object),
   );
   const namespace = model.argocd || model.settings.repo ? argoNamespaceOf(model) : 'kube-system';
-  const objects = seedObjects(seeded, namespace, model.settings.kubernetesVersion, kinds);
+  const patched = (object: KubeObject): KubeObject => model.patchGenerated({ object, locate: model.locate }).object;
+  const objects = seedObjects(seeded, namespace, model.settings.kubernetesVersion, kinds, patched);
   return { path: SEED_FILE, form: 'plain', resources: objects.map((object) => ({ object, locate: model.locate })) };
 }
 

@@ -21,6 +21,7 @@ export function seedObjects(
   namespace: string,
   kubernetesVersion: string,
   kinds: Kinds,
+  patched: (object: KubeObject) => KubeObject,
 ): KubeObject[] {
   const configMaps = configMapsOf(files, namespace);
   const access = accessTo(
@@ -29,14 +30,11 @@ export function seedObjects(
     kinds,
   );
   const spec = jobSpec(configMaps, kubernetesVersion);
+  const job = patched({ apiVersion: 'batch/v1', kind: 'Job', metadata: { name: SEED_NAME, namespace }, spec });
   // A Job's template is immutable, and a finished Job does not run again.
-  const name = `${SEED_NAME}-${shortHash(toJsonText([spec, configMaps]))}`;
-  return [
-    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: SEED_NAME, namespace } },
-    ...access,
-    ...configMaps,
-    { apiVersion: 'batch/v1', kind: 'Job', metadata: { name, namespace }, spec },
-  ];
+  const name = `${job.metadata.name}-${shortHash(toJsonText([job.spec, configMaps]))}`;
+  const account = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: SEED_NAME, namespace } };
+  return [...[account, ...access, ...configMaps].map(patched), { ...job, metadata: { ...job.metadata, name } }];
 }
 
 function configMapsOf(files: readonly PlannedFile[], namespace: string): KubeObject[] {

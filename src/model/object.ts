@@ -26,12 +26,22 @@ export interface Resource {
   readonly sealed?: Buffer;
 }
 
-/** Picks objects by kind, and optionally by API group, name and namespace. */
+/** An object of any kind, for users' code, which knows what fields to expect. */
+// oxlint-disable-next-line typescript/no-explicit-any -- with unknown, each step into an object would need a cast
+export type AnyObject = KubeObject & Record<string, any>;
+
+/** Picks the objects that have all that it names. An empty one picks every object. */
 export interface ObjectSelector {
-  readonly kind: string;
+  /** Such as `Deployment`. */
+  readonly kind?: string;
+  /** `metadata.name` */
   readonly name?: string;
+  /** `metadata.namespace` */
   readonly namespace?: string;
+  /** The API group, for when two groups have a kind of this name. */
   readonly group?: string;
+  /** Labels that the object has, among others. */
+  readonly labels?: Readonly<Record<string, string>>;
 }
 
 /** The API group; empty for the core group. */
@@ -55,18 +65,23 @@ export function describe({ kind, metadata: { namespace, name } }: KubeObject): s
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
-export function describeSelector({ kind, namespace, name }: ObjectSelector): string {
-  return name === undefined
-    ? `${kind}${namespace ? ` in ${namespace}` : ''}`
-    : describe({ apiVersion: '', kind, metadata: { name, namespace } });
+export function describeSelector({ kind = 'any object', namespace, name, labels = {} }: ObjectSelector): string {
+  const pairs = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
+  const named =
+    name === undefined
+      ? `${kind}${namespace ? ` in ${namespace}` : ''}`
+      : describe({ apiVersion: '', kind, metadata: { name, namespace } });
+  return pairs.length > 0 ? `${named} with ${pairs.join(',')}` : named;
 }
 
-export function matches(object: KubeObject, { kind, name, namespace, group }: ObjectSelector): boolean {
+export function matches(object: KubeObject, { kind, name, namespace, group, labels }: ObjectSelector): boolean {
+  const { metadata } = object;
   return (
-    object.kind === kind &&
-    (name === undefined || object.metadata.name === name) &&
-    (namespace === undefined || object.metadata.namespace === namespace) &&
-    (group === undefined || groupOf(object) === group)
+    (kind === undefined || object.kind === kind) &&
+    (name === undefined || metadata.name === name) &&
+    (namespace === undefined || metadata.namespace === namespace) &&
+    (group === undefined || groupOf(object) === group) &&
+    (labels === undefined || Object.entries(labels).every(([key, value]) => metadata.labels?.[key] === value))
   );
 }
 

@@ -17,14 +17,18 @@ export interface Program {
   readonly hasLooseCharts: boolean;
   /** False if `clusters` is a part that was picked, so that what seems unused may be used elsewhere. */
   readonly isWhole: boolean;
+  /** The app was made by a test, so the project's lock file may hold pins that it does not use. */
+  readonly isTrial?: boolean;
   readonly clusters: readonly DeclaredCluster[];
   readonly locate: () => Place | undefined;
 }
 
 /** A cluster whose units hold only the objects that constructs made. */
-export interface DeclaredCluster extends Omit<ClusterModel, 'knownCrds'> {
+export interface DeclaredCluster extends Omit<ClusterModel, 'knownCrds' | 'patchGenerated'> {
   /** In the order of main.ts, each before the charts inside it. */
   readonly charts: readonly DeclaredChart[];
+  /** The Cluster's, and then the app's. */
+  readonly patches: readonly Patch[];
 }
 
 /** A unit, and what is still to be done for it. */
@@ -42,6 +46,7 @@ export interface Patch {
   /** The path of the construct that it was given to. */
   readonly subject: string;
   readonly selector: ObjectSelector;
-  readonly change: (object: KubeObject) => void;
+  /** Undefined removes the object. */
+  readonly change?: (object: KubeObject) => void;
   readonly locate: () => Place | undefined;
 }

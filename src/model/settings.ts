@@ -1,5 +1,6 @@
 import type { Data } from '../base/data';
 import type { ObjectSelector } from './object';
+import type { Rule } from './rule';
 
 export interface Waiver extends ObjectSelector {
   readonly rule: string;
@@ -20,6 +21,7 @@ export interface ClusterSettings {
   readonly namespaces?: Readonly<Record<string, { readonly labels?: Data; readonly annotations?: Data }>>;
   readonly existing: readonly ObjectSelector[];
   readonly cleartextSecrets: readonly string[];
+  readonly rules: readonly Rule[];
   readonly waive: readonly Waiver[];
   readonly project?: ProjectSettings;
   readonly rootApplication?: { readonly name?: string; readonly spec?: Data };

@@ -45,5 +45,7 @@ export interface ClusterModel {
   /** CRDs that the cluster has but the app does not install. */
   readonly knownCrds: readonly Resource[];
   readonly argocd?: ArgoCdInstall;
+  /** Applies the user's patches to an object that the layout made, for the cluster or for one of its units. */
+  readonly patchGenerated: (resource: Resource, unit?: Unit) => Resource;
   readonly locate: () => Place | undefined;
 }

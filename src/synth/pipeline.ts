@@ -33,6 +33,7 @@ export function prepare(program: Program): Checked {
     findings.push(layout.findings, layout.files.flatMap(misplacedTokens), checkCluster(model, layout.files));
     return { model, files: layout.files };
   });
+  findings.push(sources.unusedPatches());
   if (program.isWhole)
     findings.push(
       idleCleartextSecrets(program, sources.clusters),

@@ -7,14 +7,16 @@ import { isCrd, matches, withMetadata, type KubeObject, type ObjectSelector, typ
 import type { DeclaredCluster, Program } from '../model/program';
 import type { ClusterModel } from '../model/units';
 import { renderReleases, type HelmResult, type HelmTarget } from '../sources/helm/render';
-import { applyPatch } from './patches';
+import { Patcher } from './patches';
 
 export interface Gathered {
   readonly clusters: readonly ClusterModel[];
   readonly findings: readonly Finding[];
+  /** Ask after the layout, since a patch may be meant for an object that it generates. */
+  unusedPatches(): Finding[];
 }
 
-type Cluster = DeclaredCluster & ClusterModel;
+type Cluster = DeclaredCluster & Pick<ClusterModel, 'knownCrds'>;
 
 /** Fills in the program's units, so a program serves once. */
 export function gatherSources(program: Program): Gathered {
@@ -23,12 +25,22 @@ export function gatherSources(program: Program): Gathered {
     ...cluster,
     knownCrds: readCrds(cluster.settings.crds, workspace.rootDir),
   }));
-  const helm = renderReleases(clusters.map(helmTargetOf), workspace, program.isWhole);
+  const helm = renderReleases(clusters.map(helmTargetOf), workspace, program.isWhole && !program.isTrial);
   throwOnErrors(helm.findings);
 
-  const findings = [...helm.findings, ...clusters.flatMap((cluster) => complete(cluster, helm))];
+  const patcher = new Patcher();
+  const findings = [...helm.findings, ...clusters.flatMap((cluster) => complete(cluster, helm, patcher))];
   throwOnErrors(findings);
-  return { clusters: clusters.map(modelOf), findings };
+  // One of the app's patches needs to match in only one of its clusters.
+  const patches = clusters.flatMap((cluster) => [
+    ...cluster.charts.flatMap((chart) => chart.patches),
+    ...(program.isWhole ? cluster.patches : []),
+  ]);
+  return {
+    clusters: clusters.map((cluster) => modelOf(cluster, patcher)),
+    findings,
+    unusedPatches: () => patcher.unused(patches),
+  };
 }
 
 function helmTargetOf(cluster: Cluster): HelmTarget {
@@ -41,7 +53,7 @@ function objectsOf({ knownCrds, charts }: Cluster): KubeObject[] {
   return [...knownCrds, ...charts.flatMap(({ unit }) => unit.resources)].map(({ object }) => object);
 }
 
-function complete(cluster: Cluster, helm: HelmResult): Finding[] {
+function complete(cluster: Cluster, helm: HelmResult, patcher: Patcher): Finding[] {
   const { charts } = cluster;
   for (const { unit, release } of charts) {
     if (release) unit.resources = [...unit.resources, ...(helm.resources.get(release) ?? [])];
@@ -50,14 +62,8 @@ function complete(cluster: Cluster, helm: HelmResult): Finding[] {
   for (const { unit } of charts)
     unit.resources = unit.resources.map((resource) => inScope(resource, unit.namespace, kinds));
 
-  // Inner charts first, so that a chart has the last word on what is inside it.
-  const unmatched = charts
-    .toReversed()
-    .flatMap(({ patches, reach }) => patches.flatMap((patch) => applyPatch(patch, reach)));
-  return [
-    ...unmatched,
-    ...charts.flatMap(({ unit, release }) => (release ? helm.unpinned(release, unit.resources) : [])),
-  ];
+  patcher.patchUnits(cluster);
+  return charts.flatMap(({ unit, release }) => (release ? helm.unpinned(release, unit.resources) : []));
 }
 
 /** A namespace on a cluster-scoped object is ignored by kubectl and Argo CD, so a kind of unknown scope gets the chart's. */
@@ -69,9 +75,14 @@ function inScope(resource: Resource, chartNamespace: string | undefined, kinds: 
 }
 
 /** What a chart needs and none makes is taken to exist. */
-function modelOf({ charts, ...model }: Cluster): ClusterModel {
+function modelOf(cluster: Cluster, patcher: Patcher): ClusterModel {
+  const { charts, patches: _patches, ...model } = cluster;
   const isMadeHere = (selector: ObjectSelector): boolean =>
     model.units.some(({ resources }) => resources.some(({ object }) => matches(object, selector)));
   const fromOutside = charts.flatMap(({ needs }) => needs).filter((selector) => !isMadeHere(selector));
-  return { ...model, settings: { ...model.settings, existing: [...model.settings.existing, ...fromOutside] } };
+  return {
+    ...model,
+    patchGenerated: patcher.generatedPatcher(cluster),
+    settings: { ...model.settings, existing: [...model.settings.existing, ...fromOutside] },
+  };
 }

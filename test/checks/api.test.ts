@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { SecretValue } from 'argosmith';
 import { readTextFile } from '../../src/base/files';
 import { isSchedule } from '../../src/checks/api/cron';
-import { parseQuantity } from '../../src/checks/api/formats';
+import { parseQuantity } from '../../src/model/quantity';
 import { configMap, secret } from '../support/app';
 import { autoscaler, deployment, expectFindings, inApp, ingress, lines, lint, object, service } from './support';
 

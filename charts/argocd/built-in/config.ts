@@ -1,8 +1,8 @@
 // Argo CD's ConfigMaps and its Secret. Their names are fixed, whatever the release is called.
 
-import { compareText, sha256, toYaml } from 'argosmith/kit';
+import { withoutNulls, compareText, sha256, toYaml } from 'argosmith/kit';
 import { defaultSettings } from './default-settings';
-import { unlessEmpty, withoutNulls, type Component, type Install } from './install';
+import { unlessEmpty, type Component, type Install } from './install';
 import type { Values } from './values';
 
 type Settings = Record<string, string>;

@@ -70,7 +70,3 @@ export function nameLabel(part: string): Record<string, string> {
 export function unlessEmpty<T extends object>(value: T): T | undefined {
   return Object.keys(value).length > 0 ? value : undefined;
 }
-
-export function withoutNulls(settings: Record<string, string | null>): Record<string, string> {
-  return Object.fromEntries(Object.entries(settings).filter((entry): entry is [string, string] => entry[1] !== null));
-}

@@ -1,8 +1,8 @@
 // What every pod of the install has in common, and how the user's values are laid over it.
 
-import type { Data } from 'argosmith/kit';
+import { withoutNulls, type Data } from 'argosmith/kit';
 import type { k8s } from 'cdk8s-plus-28';
-import { nameLabel, unlessEmpty, withoutNulls, type Component, type Install } from './install';
+import { nameLabel, unlessEmpty, type Component, type Install } from './install';
 import type { PodValues } from './values';
 
 /** A volume, and where the main container has it. */

@@ -1,6 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
 import { groupBy } from '../data';
-import { colorsFor, plural } from '../terminal';
+import { printable, colorsFor, plural } from '../terminal';
 import { formatPlace, type Finding } from './finding';
 
 const SEVERITIES = ['error', 'warning', 'note'] as const;
@@ -75,9 +75,4 @@ function totalOf(findings: readonly Finding[]): string {
   return SEVERITIES.flatMap((severity) =>
     countOf(findings, severity) > 0 ? plural(countOf(findings, severity), severity) : [],
   ).join(', ');
-}
-
-/** Names and keys come from anyone's YAML, and must neither steer the terminal nor start a line of their own. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }

@@ -1,3 +1,4 @@
+import { parseQuantity } from '../../model/quantity';
 import { show } from '../field';
 import type { ApiRule, Constraint } from '../rule';
 import {
@@ -24,7 +25,6 @@ import {
   isQualifiedName,
   notNegative,
   optionalPort,
-  parseQuantity,
   port,
   portName,
   portOrName,

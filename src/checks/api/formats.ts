@@ -1,6 +1,7 @@
 // The forms that Kubernetes gives to names, numbers, paths and addresses.
 
 import { isIPv4, isIPv6 } from 'node:net';
+import { parseQuantity } from '../../model/quantity';
 import { show, type Field } from '../field';
 import type { Constraint } from '../rule';
 import { format, pattern, range } from './constraints';
@@ -9,7 +10,6 @@ const LABEL = '[a-z0-9](?:[-a-z0-9]*[a-z0-9])?';
 /** Unlike in DNS, one label may be longer than 63 characters. */
 const SUBDOMAIN = new RegExp(`^(?=.{1,253}$)${LABEL}(?:\\.${LABEL})*$`);
 const NAME_PART = /^[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?$/;
-const QUANTITY = /^([-+]?)(\d*(?:\.\d*)?)(?:([KMGTPE])i|([numkMGTPE])|[eE]([-+]?\d+))?$/;
 
 export function isSubdomain(text: string): boolean {
   return SUBDOMAIN.test(text);
@@ -35,16 +35,6 @@ export function isCidr(text: string): boolean {
   const [, address = '', bits] = /^([^/]+)\/(\d+)$/.exec(text) ?? [];
   const family = ipFamilyOf(address);
   return family > 0 && Number(bits) <= (family === 4 ? 32 : 128);
-}
-
-/** NaN for anything that is not a quantity. As in Kubernetes, a bare suffix is zero. */
-export function parseQuantity(value: unknown): number {
-  if (typeof value === 'number' || typeof value === 'bigint') return Number(value);
-  const match = typeof value === 'string' && value.trim() ? QUANTITY.exec(value.trim()) : null;
-  if (!match) return NaN;
-  const [, sign, digits, binary, decimal, exponent] = match;
-  const power = decimal ? 3 * ('num kMGTPE'.indexOf(decimal) - 3) : (exponent ?? 0);
-  return Number(`${sign}0${digits}e${power}`) * (binary ? 1024 ** ('KMGTPE'.indexOf(binary) + 1) : 1);
 }
 
 /** The number in `5` or `"5%"`. */

@@ -1,3 +1,4 @@
+import { parseQuantity } from '../../model/quantity';
 import { show } from '../field';
 import type { ApiRule, Constraint } from '../rule';
 import {
@@ -21,7 +22,6 @@ import {
   countOrPercent,
   dnsLabel,
   isQualifiedName,
-  parseQuantity,
   pathSegment,
   positive,
   quantityNotNegative,

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/data';
 import type { OutputFile } from '../../model/files';
 import { groupKindOf, type Resource } from '../../model/object';
-import { parseQuantity } from '../api/formats';
+import { parseQuantity } from '../../model/quantity';
 import { Field } from '../field';
 import type { Report } from '../rule';
 import { APPLICATION, settingsIn } from './applications';

@@ -93,7 +93,7 @@ function checkPortNames(spec: Field, { pod, ports }: Selection, report: Report):
 function reportNoPods(inventory: Inventory, spec: Field, wanted: readonly Field[], report: Report): void {
   const namespace = inventory.namespaceOf(spec);
   const isDeclared = inventory.input.existing.some(
-    (entry) => WORKLOADS.includes(entry.kind) && (entry.namespace ?? namespace) === namespace,
+    (entry) => WORKLOADS.includes(entry.kind ?? '') && (entry.namespace ?? namespace) === namespace,
   );
   if (isDeclared || inventory.shared(RunTime.of).provides('Pod', namespace, '')) return;
 

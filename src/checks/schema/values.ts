@@ -4,8 +4,9 @@ import { setFlagsFromString } from 'node:v8';
 import { isRecord } from '../../base/data';
 import { suggest } from '../../base/errors/suggest';
 import { toJsonText } from '../../base/json';
+import { parseQuantity } from '../../model/quantity';
 import type { Schema } from '../../model/schemas';
-import { isBase64, parseQuantity } from '../api/formats';
+import { isBase64 } from '../api/formats';
 
 /** The cause may hold VALUE, which stands for the value. */
 export type Fault = readonly [cause: string, fix: string];

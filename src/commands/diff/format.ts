@@ -1,7 +1,7 @@
 // Changes as text for a terminal, or as Markdown for a pull request.
 
 import { groupBy } from '../../base/data';
-import { colorsFor, plural } from '../../base/terminal';
+import { printable, colorsFor, plural } from '../../base/terminal';
 import { toYaml } from '../../base/yaml/write';
 import { describe } from '../../model/object';
 import { formatSteps, withoutCommonEnds } from './fields';
@@ -136,9 +136,4 @@ function changedLines(before: readonly string[], after: readonly string[]): stri
   const [gone, come] = [only(rest.before, rest.after), only(rest.after, rest.before)];
   const [removed, added] = gone.length + come.length > 0 ? [gone, come] : [rest.before, rest.after];
   return [...removed.map((line) => `-   ${line}`), ...added.map((line) => `+   ${line}`)];
-}
-
-/** Control characters in a user's text must not steer the terminal or start a line. */
-function printable(text: string): string {
-  return text.replace(/(?!\t)\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }

@@ -3,6 +3,7 @@
 import { getPath, isRecord, setKey, type Data } from '../../base/data';
 import { isBuiltIn } from '../../model/kinds';
 import type { KubeObject } from '../../model/object';
+import { parseQuantity } from '../../model/quantity';
 import { byName } from './fields';
 import { LAST_APPLIED, withMergedData } from './objects';
 
@@ -23,23 +24,6 @@ const HOLDS_QUANTITIES = new Set([
   'target',
   'divisor',
 ]);
-const UNITS: Readonly<Record<string, number>> = {
-  n: 1e-9,
-  u: 1e-6,
-  m: 1e-3,
-  k: 1e3,
-  M: 1e6,
-  G: 1e9,
-  T: 1e12,
-  P: 1e15,
-  E: 1e18,
-  Ki: 2 ** 10,
-  Mi: 2 ** 20,
-  Gi: 2 ** 30,
-  Ti: 2 ** 40,
-  Pi: 2 ** 50,
-  Ei: 2 ** 60,
-};
 
 interface Context {
   readonly isBuiltIn: boolean;
@@ -107,9 +91,6 @@ function isZero(value: unknown): boolean {
 }
 
 function isSameQuantity(a: unknown, b: unknown): boolean {
-  const [first, second] = [a, b].map((value) => {
-    const [, number, unit] = /^([+-]?[\d.]+(?:[eE][+-]?\d+)?)([numkMGTPE]|[KMGTPE]i)?$/.exec(String(value)) ?? [];
-    return Number(number) * (UNITS[unit] ?? 1);
-  });
+  const [first, second] = [a, b].map(parseQuantity);
   return Math.abs(first - second) <= Math.abs(first) * 1e-12;
 }

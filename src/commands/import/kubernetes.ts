@@ -1,6 +1,6 @@
 // The resources of the kubernetes and kubectl providers as objects, with Terraform's marks on their fields.
 
-import { deepMerge, getPath, isRecord, type Data } from '../../base/data';
+import { withoutNulls, deepMerge, getPath, isRecord, type Data } from '../../base/data';
 import { parseManifests } from '../../model/manifests';
 import type { KubeObject, ObjectSelector } from '../../model/object';
 import { markAll, textOf, unmarked, withMarks } from './marks';
@@ -48,7 +48,7 @@ export function ingressOf(resource: TerraformResource): KubeObject {
 export function manifestOf(resource: TerraformResource): KubeObject {
   if (!isRecord(resource.values.manifest))
     throw new Unconvertible('Terraform holds no manifest for it yet; apply once, and import again');
-  return asObject(withoutNulls(marked(resource, 'manifest')));
+  return asObject(withoutNulls(marked(resource, 'manifest'), true));
 }
 
 /** Terraform marks every `yaml_body`, so only `sensitive_fields` says anything. */
@@ -118,13 +118,4 @@ function fromBlock(value: unknown): Data {
     ];
   });
   return Object.fromEntries(fields);
-}
-
-function withoutNulls(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  return isRecord(value)
-    ? Object.fromEntries(
-        Object.entries(value).flatMap(([key, item]) => (item === null ? [] : [[key, withoutNulls(item)]])),
-      )
-    : value;
 }

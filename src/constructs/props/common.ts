@@ -52,10 +52,22 @@ export const repositoryUrl = v.pipe(
   ),
 );
 
-export const objectSelector = props({
+/** Names objects that this app cannot see, and so has no `labels`. */
+export const objectReference = props({
+  /** Such as `Secret`. */
   kind: text,
+  /** @default every name */
   name: v.optional(text),
+  /** @default every namespace */
   namespace: v.optional(text),
   /** The API group, for when two groups have a kind of this name. */
   group: v.optional(v.string()),
+});
+
+export const objectSelector = props({
+  ...objectReference.entries,
+  /** @default every kind */
+  kind: v.optional(text),
+  /** Labels that the object has, among others. */
+  labels: v.optional(stringMap),
 });

@@ -52,6 +52,18 @@ export function parseProps<T extends v.GenericSchema>(schema: T, input: unknown,
   throw new InputError(result.issues.map((issue) => ({ ...explain(issue, []), subject, place })));
 }
 
+/** For a constructor. A subclass may hand `super` all its props, so those that `schema` does not know are left to it. */
+export function parseOwnProps<T extends v.GenericSchema & { readonly entries: v.ObjectEntries }>(
+  schema: T,
+  input: unknown,
+  subject: string,
+  isSubclass: boolean,
+): v.InferOutput<T> {
+  if (!isSubclass || !isRecord(input)) return parseProps(schema, input, subject);
+  const own = Object.entries(input).filter(([key]) => Object.hasOwn(schema.entries, key));
+  return parseProps(schema, Object.fromEntries(own), subject);
+}
+
 /** Stops at once for props that are each valid but wrong together. */
 export function badProps(subject: string, message: string, fix: string): never {
   throw new InputError({ subject, message, fix, place: captureCallSite()() });

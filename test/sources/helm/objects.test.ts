@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { Cluster, HelmRelease, Manifests } from 'argosmith';
 import fc from 'fast-check';
+import { programOf } from '../../../src/constructs/collect';
 import { fitsClientSideApply } from '../../../src/model/apply-size';
 import { parseTemplate } from '../../../src/sources/helm/template/parse';
 import { traceReads } from '../../../src/sources/helm/template/trace';
+import { gatherSources } from '../../../src/synth/sources';
 import { REPO_PROPS, synth, testApp } from '../../support/app';
 import { tempFolder } from '../../support/files';
 import { describeWith } from '../../support/programs';
@@ -65,7 +67,7 @@ describeWith(['helm'], 'the objects of a release', () => {
       ({ data }) => (data.a = 'c'),
     );
     expect(release.find({ kind: 'ConfigMap', name: 'a' }).data).toEqual({ a: 'c' });
-    expect(errorsOf(() => release.patch({ kind: 'ConfigMap', name: 'b' }, () => {}).toJson())).toEqual([
+    expect(errorsOf(() => release.patch({ kind: 'ConfigMap', name: 'b' }, () => {}).node.root.render())).toEqual([
       expect.stringMatching(/matches no object/),
     ]);
   });
@@ -200,7 +202,7 @@ describeWith(['helm'], 'large CRDs', () => {
     );
     for (const host of ['a', 'b'])
       new HelmRelease(new Cluster(app, host), 'demo', { chart: { path: 'chart' }, values: { host } });
-    const [first, second] = app.render().clusters.map(({ units }) => units[0].resources.at(-1).object);
+    const [first, second] = gatherSources(programOf(app)).clusters.map(({ units }) => units[0].resources.at(-1).object);
     expect(first.kind).toBe('CustomResourceDefinition');
     expect(second).toBe(first);
   });

@@ -1,7 +1,7 @@
 // All that we learn from a chart's files alone. It is cached by the chart's digest.
 
 import { posix } from 'node:path';
-import { isRecord, mapLeaves, setKey, type Data } from '../../../base/data';
+import { withoutNulls, mapLeaves, type Data } from '../../../base/data';
 import { toYaml } from '../../../base/yaml/write';
 import type { Command } from '../template/parse';
 import type { Reads } from '../template/reads';
@@ -72,7 +72,7 @@ export function profileOf(files: ChartFiles): ChartProfile {
     ),
     valuesFiles: new Map(
       charts.flatMap(({ folder, values, subcharts }) =>
-        values ? [[`${folder}values.yaml`, toYaml(withoutNulls(values, subcharts))] as const] : [],
+        values ? [[`${folder}values.yaml`, toYaml(withoutNullDefaults(values, subcharts))] as const] : [],
       ),
     ),
   };
@@ -140,10 +140,7 @@ function pinsIn({ source, commands }: ChartTemplate): string[] {
 }
 
 /** Helm 4 drops the defaults that are null and Helm 3 keeps them. Under a subchart's key, null removes a default of that chart in both. */
-function withoutNulls(values: Data, subcharts?: ChartTree['subcharts']): Data {
-  const copy: Data = {};
-  for (const [key, value] of Object.entries(values)) {
-    if (value !== null) setKey(copy, key, isRecord(value) && !subcharts?.has(key) ? withoutNulls(value) : value);
-  }
-  return copy;
+function withoutNullDefaults(values: Data, subcharts: ChartTree['subcharts']): Data {
+  const ofSubcharts = Object.entries(values).filter(([key, value]) => value !== null && subcharts.has(key));
+  return { ...withoutNulls(values), ...Object.fromEntries(ofSubcharts) };
 }
