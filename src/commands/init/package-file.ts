@@ -72,7 +72,7 @@ export function completed({ manifest, text }: PackageFile, argosmith: string): s
   add('dependencies', { argosmith, cdk8s: ours.cdk8s, constructs: ours.constructs }, DEPENDENCY_FIELDS);
   add(
     'devDependencies',
-    { '@types/node': ours['@types/node'], 'cdk8s-cli': ours['cdk8s-cli'], typescript: ours.typescript },
+    { '@types/node': ours['@types/node'], 'cdk8s-cli': ours['cdk8s-cli'], typescript: dependencies.typescript },
     DEPENDENCY_FIELDS,
   );
   if (text !== undefined && JSON.stringify(result) === JSON.stringify(manifest)) return text;
