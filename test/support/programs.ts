@@ -3,7 +3,7 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 /** Fetched from upstream by hand, so a test that needs one skips without it, in CI too. */
-const UPSTREAM = /^ARGOSMITH_(CHARTS|ARGOCD|CRDS)$/;
+const UPSTREAM = /^ARGOSMITH_(?!HELM3$|PACKAGING$)/;
 
 export function findProgram(name) {
   return (process.env.PATH ?? '')
