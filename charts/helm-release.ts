@@ -2,7 +2,6 @@ import {
   parseOwnProps,
   placeOf,
   declarationOf,
-  workspaceOf,
   GitOpsChart,
   chartEntries,
   chartPropsOf,
@@ -11,7 +10,7 @@ import {
   valuesEntries,
   badProps,
   props,
-  readValues,
+  userValuesOf,
 } from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
@@ -53,7 +52,7 @@ export class HelmRelease extends GitOpsChart {
       name,
       namespace,
       chart,
-      user: readValues(props, workspaceOf(this).rootDir, subject),
+      user: userValuesOf(this, props),
       valueChecks: ARGO_CD_VALUE_CHECKS,
       locate: () => placeOf(this),
     };

@@ -1,4 +1,5 @@
 import {
+  markIfPrivate,
   parseOwnProps,
   InputError,
   withContext,
@@ -12,6 +13,7 @@ import {
   props,
   findManifestFiles,
   readManifestFile,
+  type Workspace,
   type Resource,
 } from 'argosmith/kit';
 import type { Construct } from 'constructs';
@@ -30,14 +32,14 @@ export class Manifests extends GitOpsChart {
   constructor(scope: Construct, id: string, given: ManifestsProps) {
     const props = parseOwnProps(manifestsProps, given, id, new.target !== Manifests);
     super(scope, id, chartPropsOf(props));
-    const read = (): Resource[] => readManifests([props.path].flat(), workspaceOf(this).rootDir);
+    const read = (): Resource[] => readManifests([props.path].flat(), workspaceOf(this));
     declarationOf(this).resources = () => withContext(this.node.path, () => placeOf(this), read);
   }
 }
 
-function readManifests(patterns: readonly string[], rootDir: string): Resource[] {
-  const files = new Set(patterns.flatMap((pattern) => findManifestFiles(pattern, rootDir)));
-  const resources = [...files].flatMap(readManifestFile);
+function readManifests(patterns: readonly string[], workspace: Workspace): Resource[] {
+  const files = new Set(patterns.flatMap((pattern) => findManifestFiles(pattern, workspace.rootDir)));
+  const resources = [...files].flatMap((file) => markIfPrivate(readManifestFile(file), file, workspace));
   if (resources.length > 0) return resources;
   throw new InputError({
     message: `there is no object in ${patterns.join(', ')}`,

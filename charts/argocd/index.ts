@@ -8,7 +8,7 @@ import {
   DNS_LABEL,
   badProps,
   ARGOCD_CHART,
-  readValues,
+  userValuesOf,
   type Data,
 } from 'argosmith/kit';
 import type { Construct } from 'constructs';
@@ -42,7 +42,7 @@ export class ArgoCd extends GitOpsChart {
       badProps(subject, `${JSON.stringify(id)} cannot be the name of a release`, "set releaseName, such as 'argocd'");
 
     const { rootDir } = workspaceOf(this);
-    const givenValues = readValues(props, rootDir, subject);
+    const givenValues = userValuesOf(this, props);
     const exposure = exposureOf(props, givenValues.values, subject);
     const { user, ownValues } = valuesOf(props, exposure, givenValues, rootDir, subject);
     if (chart) {

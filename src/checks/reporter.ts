@@ -46,7 +46,7 @@ export class Reporter {
     };
   }
 
-  private isWaived(rule: string, object: KubeObject): boolean {
+  isWaived(rule: string, object: KubeObject): boolean {
     const selects = (name: string): boolean =>
       this.waivers.get(`${rule} ${name}`)?.some((waiver) => matches(object, waiver)) ?? false;
     return selects(object.metadata.name) || selects('') || rulesWaivedBy(object).includes(rule);

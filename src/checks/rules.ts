@@ -23,6 +23,7 @@ import { argocdSettings } from './argocd/settings';
 import { duplicate } from './duplicate';
 import { leakCredential } from './leaks/credential';
 import { leakInlineCredential } from './leaks/inline-credential';
+import { IGNORED_INPUT_RULE, PLAIN_SECRET_RULE } from './leaks/inputs';
 import { leakKnownSecret } from './leaks/known-secret';
 import { leakPrivateKey } from './leaks/private-key';
 import type { LeakRule } from './leaks/scan';
@@ -79,5 +80,7 @@ export const LEAK_RULES: readonly LeakRule[] = [leakPrivateKey, leakKnownSecret,
 
 export const RULE_NAMES: readonly string[] = [
   SCHEMA_RULE,
+  PLAIN_SECRET_RULE,
+  IGNORED_INPUT_RULE,
   ...[...API_RULES, ...RULES, argocdFolderSize, ...LEAK_RULES].map(({ name }) => name),
 ];

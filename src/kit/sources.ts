@@ -1,4 +1,4 @@
 export { findManifestFiles, readManifestFile } from '../model/manifests';
 export type { ChartSource, ReleaseRequest, RemoteChart, UserValues } from '../model/release';
 export type { ValueProblem } from '../sources/helm/job';
-export { childrenOf, isAllowedUnused, readValues } from '../sources/helm/values';
+export { childrenOf, isAllowedUnused } from '../sources/helm/values';

@@ -5,6 +5,7 @@ import { InputError, RunError, type Problem } from '../base/errors/finding';
 import { decodeText, readInputFile } from '../base/files';
 import { parseYaml, type YamlDocument } from '../base/yaml/read';
 import { isCrd, type KubeObject, type Resource } from './object';
+import { withoutServerFields } from './saved';
 
 /** The files that a file name, folder or glob stands for, as sorted absolute paths. A folder includes its subfolders. */
 export function findManifestFiles(pattern: string, baseDir: string): string[] {
@@ -26,7 +27,11 @@ export function findManifestFiles(pattern: string, baseDir: string): string[] {
 export function readManifestFile(file: string): Resource[] {
   const bytes = readInputFile(file);
   const resources = parseManifests(decodeText(bytes, file), file);
-  return resources.map((resource) => (isSopsEncrypted(resource.object) ? { ...resource, sealed: bytes } : resource));
+  return resources.map((resource) =>
+    isSopsEncrypted(resource.object)
+      ? { ...resource, sealed: bytes }
+      : { ...resource, object: withoutServerFields(resource.object) },
+  );
 }
 
 export function readCrds(patterns: readonly string[], baseDir: string): Resource[] {

@@ -48,6 +48,11 @@ export class Secret {
     return new Secret(compute);
   }
 
+  /** @internal A value from this machine. `name` says where from. */
+  static supplied(name: string, read: () => string): Secret {
+    return new Secret(read, { kind: 'supplied', name });
+  }
+
   /** @internal */
   static ofToken(id: number): Secret | undefined {
     return byId[id];

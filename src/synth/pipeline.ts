@@ -1,6 +1,7 @@
 // The pipeline, from what main.ts asks for to files as data: sources, layout, checks, secrets, text.
 
 import { throwOnErrors } from '../base/errors/finding';
+import { checkInputs } from '../checks/leaks/inputs';
 import { checkCluster, checkFiles } from '../checks/run';
 import { checkWaivers } from '../checks/waivers';
 import { idleCleartextSecrets, strandedCharts } from '../checks/whole-app';
@@ -24,13 +25,14 @@ export function prepare(program: Program): Checked {
   const { workspace, outdir, assumedRepoPath } = program;
   const sources = gatherSources(program);
   const findings = [sources.findings, assumedRepoPath ? repoPathWarning(workspace, outdir, assumedRepoPath) : []];
-  const clusters = sources.clusters.map((model) => {
+  const clusters = sources.clusters.map((model, index) => {
     for (const unit of model.units)
       unit.resources = unit.resources.map((resource) =>
         isSecret(resource.object) ? withEncodedTokens(resource) : resource,
       );
     const layout = layOut(model);
     findings.push(layout.findings, layout.files.flatMap(misplacedTokens), checkCluster(model, layout.files));
+    findings.push(checkInputs(program.clusters[index], layout.files, workspace));
     return { model, files: layout.files };
   });
   findings.push(sources.unusedPatches());

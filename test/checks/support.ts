@@ -1,7 +1,9 @@
 import { ArgosmithError } from '../../src/base/errors/finding';
 import { toYaml } from '../../src/base/yaml/write';
 import { lintFiles } from '../../src/checks/lint';
+import { programOf } from '../../src/constructs/collect';
 import { parseManifests } from '../../src/model/manifests';
+import { render } from '../../src/synth/pipeline';
 import { REPO_PROPS, chartOf, testApp } from '../support/app';
 
 /** The findings of `lint` for YAML text or a list of objects. */
@@ -16,7 +18,7 @@ export function lint(input, options = {}) {
 /** The findings of an app, whether or not they would stop its synth. */
 export function findingsOf(app) {
   try {
-    return app.render().findings;
+    return render(programOf(app)).findings;
   } catch (error) {
     if (error instanceof ArgosmithError) return error.findings;
     throw error;

@@ -5,6 +5,7 @@ import { posix, resolve } from 'node:path';
 import { deepMerge, getPath, type Data } from '../../base/data';
 import { toJsonText } from '../../base/json';
 import { parseYaml } from '../../base/yaml/read';
+import { hintOf } from '../../checks/leaks/recognize';
 import type { ChartSource } from '../../model/release';
 import { ARGOCD_CHART } from '../../model/versions';
 import { assign, parseSet, type Assignment } from '../../sources/helm/set';
@@ -12,7 +13,6 @@ import { pathWithin, withoutCredentials } from '../init/git';
 import type { Code } from '../init/source';
 import { Marked, explainMarks, markAll, textOf, withMarks } from './marks';
 import { Unconvertible, type Context, type Release } from './model';
-import { hintOf } from './recognize';
 import { scrub } from './scrub';
 import { block, listOf } from './terraform-json';
 

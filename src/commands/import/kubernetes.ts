@@ -3,6 +3,7 @@
 import { withoutNulls, deepMerge, getPath, isRecord, type Data } from '../../base/data';
 import { parseManifests } from '../../model/manifests';
 import type { KubeObject, ObjectSelector } from '../../model/object';
+import { SERVER_FIELDS } from '../../model/saved';
 import { markAll, textOf, unmarked, withMarks } from './marks';
 import { Unconvertible } from './model';
 import { camelCase } from './names';
@@ -12,7 +13,6 @@ import { block, listOf, type TerraformResource } from './terraform-json';
 const LIST_BLOCKS: Readonly<Record<string, string>> = { rule: 'rules', path: 'paths', tls: 'tls' };
 /** What the cluster writes into a Secret for a service account's token. */
 const TOKEN_KEYS = ['token', 'ca.crt', 'namespace', 'service-ca.crt'];
-const SERVER_FIELDS = ['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'managedFields', 'selfLink'];
 /** The kinds that other objects refer to by name. */
 const REFERRED_TO =
   /^kubernetes_(config_map|secret|service|service_account|persistent_volume_claim|role|cluster_role|deployment|stateful_set)(?:_v1)?$/;

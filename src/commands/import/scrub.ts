@@ -2,8 +2,6 @@
 
 import { isUtf8 } from 'node:buffer';
 import { formatPath, getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../base/data';
-import { Marked, explainMarks, textOf, unmarked } from './marks';
-import { Unconvertible, type Context } from './model';
 import {
   hasHarmlessShape,
   hintOf,
@@ -13,7 +11,9 @@ import {
   isReference,
   looksRandom,
   type Hint,
-} from './recognize';
+} from '../../checks/leaks/recognize';
+import { Marked, explainMarks, textOf, unmarked } from './marks';
+import { Unconvertible, type Context } from './model';
 import type { Stash } from './stash';
 
 /** Keys of Argo CD's repository and cluster Secrets that say what the credentials are for. */

@@ -1,9 +1,9 @@
 import { mapLeaves } from '../../base/data';
 import { leakKnownSecret } from '../../checks/leaks/known-secret';
+import { hintOf, isPublicKeyMaterial } from '../../checks/leaks/recognize';
 import type { Finder } from '../../checks/leaks/scan';
 import { Code, literal } from '../init/source';
 import { Names } from './names';
-import { hintOf, isPublicKeyMaterial } from './recognize';
 
 /** Two shorter values may be equal by chance, and should not change together. */
 const SHARED_FROM_LENGTH = 16;

@@ -1,14 +1,14 @@
-// What a secret looks like where Terraform does not mark it: by the name that it goes under, or by its own shape.
+// What a secret looks like where nothing marks it: by the name that it goes under, or by its own shape.
 
-import { leakCredential } from '../../checks/leaks/credential';
-import { leakPrivateKey } from '../../checks/leaks/private-key';
-import { leakUrlPassword } from '../../checks/leaks/url-password';
+import { leakCredential } from './credential';
+import { leakPrivateKey } from './private-key';
+import { leakUrlPassword } from './url-password';
 
 /** What a key says of its value: that it is a secret, that it is one if it looks random, that it only names or describes something, or nothing. */
 export type Hint = 'secret' | 'maybe' | 'harmless' | undefined;
 
 const SECRET_KEY =
-  /\b(pass(words?|wd|phrase)?|pwd|htpasswd|token|apikey|(client|shared|cookie|jwt) ?secret|(api|private|access|account|encryption|license|master|signing) ?key|connection string)$/;
+  /\b(pass(words?|wd|phrase)?|pwd|htpasswd|token|apikey|(client|shared|cookie|jwt) ?secret|(api|private|access|account|encryption|license|master|signing) ?key|connection string|bind pw)$/;
 const MAYBE_KEY = /\b(password|secrets?|tokens?|key$|credentials?|hash$|salt$|dsn$|webhook|authorization$)/;
 const HARMLESS_KEY = new RegExp(
   '\\b(existing|public|checksum)\\b|\\b(names?|namespaces?|type|kind|group|hosts?|hostname|domain|port|protocol|repository|registry|image|tag|digest|version|revision|' +
@@ -75,9 +75,17 @@ export function hasHarmlessShape(text: string): boolean {
 
 /** Whether some part of a text is a credential by its shape, follows a name such as `password: `, or is the manifest of a Secret. */
 export function holdsCredential(text: string): boolean {
-  if (FINDERS.some((find) => find(text) >= 0) || MORE_CREDENTIALS.test(text)) return true;
+  if (hasCredentialShape(text)) return true;
   if (/\bkind"?: *["']?Secret\b/.test(text) && /\b(data|stringData)"?:/.test(text)) return true;
-  for (const [, key, value] of text.matchAll(ASSIGNMENT))
-    if (hintOf(key) === 'secret' && !isReference(value)) return true;
-  return false;
+  return assignmentsIn(text).some(([key, value]) => hintOf(key) === 'secret' && !isReference(value));
+}
+
+/** Whether it holds a private key, a password hash, a marked token or a URL with a password. */
+export function hasCredentialShape(text: string): boolean {
+  return FINDERS.some((find) => find(text) >= 0) || MORE_CREDENTIALS.test(text);
+}
+
+/** The names in a text of configuration, each with the start of its value. */
+export function assignmentsIn(text: string): [key: string, value: string][] {
+  return Array.from(text.matchAll(ASSIGNMENT), ([, key, value]) => [key, value]);
 }
