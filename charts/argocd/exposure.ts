@@ -39,6 +39,8 @@ export function exposureOf(props: Checked, values: Data, subject: string): Expos
       'give className for a Gateway of its own, or parentRef for an existing one',
     );
   }
+  if (gateway?.parentRef && (gateway.httpPort ?? gateway.httpsPort))
+    badProps(subject, 'httpPort and httpsPort have no effect, as an existing Gateway has its own', 'remove them');
   if (gateway?.parentRef && tls)
     badProps(subject, 'tls has no effect, as an existing Gateway brings its own certificate', 'remove tls');
   if (gateway?.parentRef && !gateway.parentRef.sectionName && tls !== false) {

@@ -18,6 +18,7 @@ import { ARGO_CD_VALUE_CHECKS } from './check-values';
 import { exposureOf, type Exposure } from './exposure';
 import { addAnnotatedIngress } from './ingress/annotated';
 import { addGatewayRoutes } from './ingress/gateway';
+import type { Route } from './ingress/route';
 import { addTraefik } from './ingress/traefik';
 import { serverNameOf } from './names';
 import { argoCdProps, type ArgoCdProps, type Checked } from './props';
@@ -87,10 +88,17 @@ export class ArgoCd extends GitOpsChart {
   #publish({ ingress, namespace }: Checked, exposure: Exposure, releaseName: string, values: Data): void {
     if (!ingress) return;
     const service = serverNameOf(releaseName, values);
-    const [portKey, usualPort] =
-      exposure.termination === 'server' ? ['servicePortHttps', 443] : ['servicePortHttp', 80];
-    const port = Number(getPath(values, ['server', 'service', portKey]) ?? usualPort);
-    const route = { ...exposure, name: ingress.name ?? service, namespace, hostname: exposure.hosts[0], service, port };
+    const httpPort = Number(getPath(values, ['server', 'service', 'servicePortHttp']) ?? 80);
+    const httpsPort = Number(getPath(values, ['server', 'service', 'servicePortHttps']) ?? 443);
+    const route: Route = {
+      ...exposure,
+      name: ingress.name ?? service,
+      namespace,
+      hostname: exposure.hosts[0],
+      service,
+      port: exposure.termination === 'server' ? httpsPort : httpPort,
+      grpcPort: httpsPort,
+    };
     if (ingress.controller === 'traefik') addTraefik(this, ingress, route);
     else if (ingress.controller === 'gateway') addGatewayRoutes(this, ingress, route);
     else addAnnotatedIngress(this, ingress, route);

@@ -19,7 +19,7 @@ import {
   KEY_USAGES,
 } from 'argosmith/kit';
 import * as v from 'valibot';
-import { issuerRef, positive } from '../shared/props';
+import { issuerRef, port, positive } from '../shared/props';
 
 const host = v.pipe(
   v.string(),
@@ -73,6 +73,16 @@ const ingress = v.variant(
        * @default 'grpc.' and `hostname`
        */
       grpcHostname: v.optional(v.union([hostname, v.literal(false)])),
+      /**
+       * The port of the HTTP listener, with `className`.
+       * @default 80, or 8000 if the class's name holds `traefik`, whose listeners name the ports of its pod
+       */
+      httpPort: v.optional(port),
+      /**
+       * The port of the HTTPS listener, with `className`.
+       * @default 443, or 8443 if the class's name holds `traefik`
+       */
+      httpsPort: v.optional(port),
       ...ingressEntries,
     }),
   ],

@@ -83,6 +83,7 @@ function pathParams({ ingress }: Checked, { subPath }: Exposure): { basehref?: s
 function exposureDecisions(props: Checked, exposure: Exposure): Decision[] {
   const { termination, url } = exposure;
   const { basehref, rootpath } = pathParams(props, exposure);
+  const hasGrpcRoute = props.ingress?.controller === 'gateway' && props.ingress.grpcHostname !== false;
   return [
     ['hostname', ['global', 'domain'], props.hostname],
     // Where `values` decides TLS, it may also say which scheme and port the URL has.
@@ -90,6 +91,8 @@ function exposureDecisions(props: Checked, exposure: Exposure): Decision[] {
     ['tls', ['configs', 'params', 'server.insecure'], termination && termination !== 'server'],
     ['subPath', ['configs', 'params', 'server.basehref'], basehref],
     ['subPath', ['configs', 'params', 'server.rootpath'], rootpath],
+    // Without it, Istio and Envoy Gateway take the port for HTTP/1.1 or TLS.
+    ['ingress', ['server', 'service', 'servicePortHttpsAppProtocol'], hasGrpcRoute ? 'kubernetes.io/h2c' : undefined],
   ];
 }
 

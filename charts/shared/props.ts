@@ -30,6 +30,8 @@ export const httpUrl = v.pipe(
 
 export const positive = v.pipe(count, v.minValue(1, 'use 1 or more'));
 
+export const port = v.pipe(positive, v.maxValue(65_535, 'use a port up to 65535'));
+
 export const issuerRef = props({
   name: objectName,
   kind: v.optional(text, 'ClusterIssuer'),

@@ -17,23 +17,41 @@ const KINDS = [
   'TraefikService',
 ];
 
-/** CRDs that take any spec for each kind that Traefik watches, and its IngressClass. */
+const GATEWAY_KINDS = {
+  GatewayClass: 'gatewayclasses',
+  Gateway: 'gateways',
+  HTTPRoute: 'httproutes',
+  GRPCRoute: 'grpcroutes',
+  TLSRoute: 'tlsroutes',
+  ReferenceGrant: 'referencegrants',
+  BackendTLSPolicy: 'backendtlspolicies',
+};
+
+/** A CRD that takes any spec. */
+function openCrd(group, kind, plural, versions) {
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for tests' } },
+    spec: {
+      group,
+      scope: kind === 'GatewayClass' ? 'Cluster' : 'Namespaced',
+      names: { kind, plural },
+      versions: versions.map((name, index) => ({
+        name,
+        served: true,
+        storage: index === 0,
+        schema,
+        subresources: { status: {} },
+      })),
+    },
+  };
+}
+
+/** CRDs for each kind of Traefik's own, and its IngressClass. */
 export function traefikObjects() {
-  const crds = KINDS.map((kind) => {
-    const plural = `${kind.toLowerCase()}s`;
-    const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-    return {
-      apiVersion: 'apiextensions.k8s.io/v1',
-      kind: 'CustomResourceDefinition',
-      metadata: { name: `${plural}.traefik.io` },
-      spec: {
-        group: 'traefik.io',
-        scope: 'Namespaced',
-        names: { kind, plural },
-        versions: [{ name: 'v1alpha1', served: true, storage: true, schema }],
-      },
-    };
-  });
+  const crds = KINDS.map((kind) => openCrd('traefik.io', kind, `${kind.toLowerCase()}s`, ['v1alpha1']));
   return [
     ...crds,
     {
@@ -45,11 +63,23 @@ export function traefikObjects() {
   ];
 }
 
+export function applyObjects(server, items) {
+  server.mustKubectl(['apply', '-f', '-'], { input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) });
+}
+
 export function installTraefikCrds(server) {
-  server.mustKubectl(['apply', '-f', '-'], {
-    input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items: traefikObjects() }),
-  });
+  applyObjects(server, traefikObjects());
   server.mustKubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+}
+
+/** The Gateway API's kinds that Traefik watches, and its GatewayClass. */
+export function installGatewayApi(server) {
+  const group = 'gateway.networking.k8s.io';
+  const crds = Object.entries(GATEWAY_KINDS).map(([kind, plural]) => openCrd(group, kind, plural, ['v1', 'v1beta1']));
+  applyObjects(server, crds);
+  server.mustKubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+  const spec = { controllerName: 'traefik.io/gateway-controller' };
+  applyObjects(server, [{ apiVersion: `${group}/v1`, kind: 'GatewayClass', metadata: { name: 'traefik' }, spec }]);
 }
 
 /** Swaps a Service for one that leads to loopback. Traefik then dials the Service's own port, so the backend must listen there. */
@@ -68,8 +98,8 @@ export function pointServiceAtLoopback(server, namespace, name) {
 }
 
 /** Real Traefik on loopback, reading Ingresses and its own kinds from `server`. */
-export async function startTraefik(server) {
-  const [httpPort, httpsPort] = await freePorts(2);
+export async function startTraefik(server, { address = '127.0.0.1', ports = undefined, flags = [] } = {}) {
+  const [httpPort, httpsPort] = ports ?? (await freePorts(2));
   const providers = ['kubernetesingress', 'kubernetescrd'].map(
     (name) => `--providers.${name}.allowexternalnameservices=true`,
   );
@@ -78,8 +108,9 @@ export async function startTraefik(server) {
     '--providers.providersthrottleduration=100ms',
     '--global.checknewversion=false',
     '--global.sendanonymoususage=false',
-    `--entrypoints.web.address=127.0.0.1:${httpPort}`,
-    `--entrypoints.websecure.address=127.0.0.1:${httpsPort}`,
+    `--entrypoints.web.address=${address}:${httpPort}`,
+    `--entrypoints.websecure.address=${address}:${httpsPort}`,
+    ...flags,
   ];
   const traefik = startProcess('traefik', args, {
     cwd: tempFolder(),
@@ -89,9 +120,9 @@ export async function startTraefik(server) {
 }
 
 /** A GET to loopback in the name of `host`: over TLS, verified against `ca`, if that is given. */
-export function getThrough(port, host, path, ca) {
+export function getThrough(port, host, path, ca, more = {}) {
   return new Promise((resolve, reject) => {
-    const options = { host: '127.0.0.1', port, path, ca, servername: host, headers: { host }, agent: false };
+    const options = { host: '127.0.0.1', port, path, ca, servername: host, headers: { host }, agent: false, ...more };
     (ca ? httpsRequest : httpRequest)(options, async (response) =>
       resolve({ status: response.statusCode, headers: response.headers, body: await text(response) }),
     )

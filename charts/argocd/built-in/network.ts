@@ -28,7 +28,10 @@ export function addServices(install: Install): void {
       type: service.type,
       ports: [
         web('http', service.servicePortHttp, service.nodePortHttp),
-        web('https', service.servicePortHttps, service.nodePortHttps),
+        {
+          ...web('https', service.servicePortHttps, service.nodePortHttps),
+          appProtocol: service.servicePortHttpsAppProtocol || undefined,
+        },
       ],
     },
     service,

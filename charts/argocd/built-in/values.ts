@@ -132,6 +132,7 @@ export const builtInValues = group({
       labels: mapOf(text),
       servicePortHttp: v.nullish(port, 80),
       servicePortHttps: v.nullish(port, 443),
+      servicePortHttpsAppProtocol: v.nullish(text, ''),
       nodePortHttp: v.optional(v.nullable(port), 30_080),
       nodePortHttps: v.optional(v.nullable(port), 30_443),
     }),

@@ -3,52 +3,52 @@ import { GRPCRoute, Gateway, HTTPRoute } from '../../../imports/gateway.networki
 import type { IngressProps } from '../props';
 import type { Route } from './route';
 
-export function addGatewayRoutes(
-  scope: Construct,
-  { className, parentRef, annotations }: IngressProps<'gateway'>,
-  route: Route,
-): void {
+// Fields that the API server would fill in are spelled out here, or Argo CD would see them as drift in these lists.
+
+export function addGatewayRoutes(scope: Construct, props: IngressProps<'gateway'>, route: Route): void {
+  const { className, parentRef, annotations } = props;
   const { name, hostname, tlsSecret } = route;
   const grpcHostname = route.hosts[1];
-  // Fields that the API server would fill in are spelled out, or Argo CD would see them as drift in these lists.
-  const parent = (sectionName: string): { group: string; kind: string; name: string }[] => [
+  const parentsAt = (sectionName: string): { group: string; kind: string; name: string }[] => [
     { group: 'gateway.networking.k8s.io', kind: 'Gateway', ...(parentRef ?? { name, sectionName }) },
   ];
-  const backendRefs = [{ group: '', kind: 'Service', name: route.service, port: route.port, weight: 1 }];
+  const parentRefs = parentsAt(tlsSecret ? 'https' : 'http');
+  const backend = { group: '', kind: 'Service', name: route.service, weight: 1 };
   const matches = [{ path: { type: 'PathPrefix', value: route.subPath || '/' } } as const];
-  const main = tlsSecret ? 'https' : 'http';
 
-  if (className) {
-    const plain = { protocol: 'HTTP', port: 80, allowedRoutes: { namespaces: { from: 'Same' } } } as const;
-    const secure = tlsSecret
-      ? {
-          ...plain,
-          protocol: 'HTTPS',
-          port: 443,
-          tls: { mode: 'Terminate' as const, certificateRefs: [{ group: '', kind: 'Secret', name: tlsSecret }] },
-        }
-      : undefined;
-    const listeners = [
-      { ...plain, name: 'http', hostname },
-      ...(secure ? [{ ...secure, name: 'https', hostname }] : []),
-      ...(grpcHostname ? [{ ...(secure ?? plain), name: 'grpc', hostname: grpcHostname }] : []),
-    ];
-    new Gateway(scope, 'gateway', { metadata: { name }, spec: { gatewayClassName: className, listeners } });
-  }
+  if (className) addGateway(scope, className, props, route);
   new HTTPRoute(scope, 'http-route', {
     metadata: { name, annotations },
-    spec: { parentRefs: parent(main), hostnames: [hostname], rules: [{ matches, backendRefs }] },
+    spec: { parentRefs, hostnames: [hostname], rules: [{ matches, backendRefs: [{ ...backend, port: route.port }] }] },
   });
   if (tlsSecret) {
     const filters = [{ type: 'RequestRedirect', requestRedirect: { scheme: 'https', statusCode: 301 } } as const];
     new HTTPRoute(scope, 'redirect', {
       metadata: { name: `${name}-http` },
-      spec: { parentRefs: parent('http'), hostnames: [hostname], rules: [{ matches, filters }] },
+      spec: { parentRefs: parentsAt('http'), hostnames: [hostname], rules: [{ matches, filters }] },
     });
   }
-  if (grpcHostname)
+  if (grpcHostname) {
     new GRPCRoute(scope, 'grpc-route', {
       metadata: { name },
-      spec: { parentRefs: parent('grpc'), hostnames: [grpcHostname], rules: [{ backendRefs }] },
+      spec: { parentRefs, hostnames: [grpcHostname], rules: [{ backendRefs: [{ ...backend, port: route.grpcPort }] }] },
     });
+  }
+}
+
+function addGateway(scope: Construct, className: string, props: IngressProps<'gateway'>, route: Route): void {
+  // Traefik matches a listener to the port of an entry point in its pod, which its chart publishes as 80 or 443.
+  const isTraefik = className.includes('traefik');
+  const { httpPort = isTraefik ? 8000 : 80, httpsPort = isTraefik ? 8443 : 443 } = props;
+  // Two hosts share each listener: Envoy Gateway turns HTTP/2 off where two listeners have one certificate.
+  const hostname = route.hosts.length === 1 ? route.hostname : undefined;
+  const common = { hostname, allowedRoutes: { namespaces: { from: 'Same' } } } as const;
+  const http = { ...common, name: 'http', protocol: 'HTTP', port: httpPort };
+  const certificateRefs = route.tlsSecret ? [{ group: '', kind: 'Secret', name: route.tlsSecret }] : undefined;
+  const tls = { mode: 'Terminate', certificateRefs } as const;
+  const https = { ...common, name: 'https', protocol: 'HTTPS', port: httpsPort, tls };
+  new Gateway(scope, 'gateway', {
+    metadata: { name: route.name },
+    spec: { gatewayClassName: className, listeners: certificateRefs ? [http, https] : [http] },
+  });
 }

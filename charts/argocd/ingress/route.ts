@@ -9,6 +9,8 @@ export interface Route extends Exposure {
   readonly hostname: string;
   readonly service: string;
   readonly port: number;
+  /** The Service's other port, which is marked as HTTP/2 where a Gateway needs that. */
+  readonly grpcPort: number;
 }
 
 interface IngressOptions {

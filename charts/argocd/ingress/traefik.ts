@@ -2,8 +2,8 @@ import type { Construct } from 'constructs';
 import { IngressRoute, Middleware, type MiddlewareSpec } from '../../../imports/traefik.io';
 import type { IngressProps } from '../props';
 import { addIngress, type Route } from './route';
+import { ROUTER, routerLike, withLowerCaseRouterKeys } from './traefik-router';
 
-const ROUTER = 'traefik.ingress.kubernetes.io/router';
 /** gRPC-web has another content type, and goes through the Ingress as HTTP/1.1. */
 const IS_GRPC = 'HeaderRegexp(`Content-Type`, `^application/grpc([+;].*)?$`)';
 /** gRPC knows no sub-path, so on a shared host the route takes only Argo CD's own services. */
@@ -12,8 +12,12 @@ const IS_ARGOCD_SERVICE =
 
 export function addTraefik(scope: Construct, props: IngressProps<'traefik'>, route: Route): void {
   const { name, subPath, tlsSecret } = route;
-  const { className, annotations = {} } = props;
-  const entryPoint = tlsSecret ? props.httpsEntryPoint : props.httpEntryPoint;
+  const { className } = props;
+  const annotations = withLowerCaseRouterKeys({
+    [`${ROUTER}.entrypoints`]: tlsSecret ? props.httpsEntryPoint : props.httpEntryPoint,
+    [`${ROUTER}.tls`]: tlsSecret && 'true',
+    ...props.annotations,
+  });
   const middleware = (suffix: string, spec: MiddlewareSpec): string => {
     new Middleware(scope, suffix, { metadata: { name: `${name}-${suffix}` }, spec });
     // Traefik answers 404 to any other spelling.
@@ -33,13 +37,12 @@ export function addTraefik(scope: Construct, props: IngressProps<'traefik'>, rou
   ]
     .filter(Boolean)
     .join(',');
-  const own = { [`${ROUTER}.entrypoints`]: entryPoint, [`${ROUTER}.tls`]: tlsSecret && 'true' };
   addIngress(scope, route, {
     name,
     className,
     tlsSecret,
     paths,
-    annotations: { ...own, ...annotations, [`${ROUTER}.middlewares`]: middlewares || undefined },
+    annotations: { ...annotations, [`${ROUTER}.middlewares`]: middlewares || undefined },
   });
 
   if (tlsSecret) {
@@ -52,23 +55,14 @@ export function addTraefik(scope: Construct, props: IngressProps<'traefik'>, rou
     });
   }
 
-  // An Ingress turns gRPC into HTTP/1.1. This rule is the longer one, so it wins without a priority.
+  // An Ingress turns gRPC into HTTP/1.1, so gRPC has a route of its own, which must be no way around the user's guards.
   const match = [`Host(\`${route.hostname}\`)`, IS_GRPC, ...(subPath ? [IS_ARGOCD_SERVICE] : [])].join(' && ');
-  // The user's middlewares may limit who gets in, and gRPC must not be a way around them.
-  const guards = annotations[`${ROUTER}.middlewares`]?.split(',').map((reference) => ({ name: reference.trim() }));
+  const services = [{ name: route.service, port: route.port, scheme: 'h2c' }];
+  const { entryPoints, tls, route: guards } = routerLike(annotations, route.namespace, tlsSecret);
+  // A route without a class is served by any Traefik that has none, such as a public one beside an internal one.
+  const ofClass = className === 'traefik' ? undefined : { 'kubernetes.io/ingress.class': className };
   new IngressRoute(scope, 'grpc', {
-    metadata: { name: `${name}-grpc` },
-    spec: {
-      entryPoints: (annotations[`${ROUTER}.entrypoints`] ?? entryPoint).split(',').map((point) => point.trim()),
-      routes: [
-        {
-          kind: 'Rule',
-          match,
-          middlewares: guards,
-          services: [{ name: route.service, port: route.port, scheme: 'h2c' }],
-        },
-      ],
-      tls: tlsSecret ? { secretName: tlsSecret } : undefined,
-    },
+    metadata: { name: `${name}-grpc`, annotations: ofClass },
+    spec: { entryPoints, routes: [{ kind: 'Rule', match, ...guards, services }], tls },
   });
 }

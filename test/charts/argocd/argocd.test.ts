@@ -1,23 +1,12 @@
 import { X509Certificate } from 'node:crypto';
-import { ArgoCd, GitOpsApp, SecretValue } from 'argosmith';
+import { SecretValue } from 'argosmith';
 import { compareSync } from 'bcryptjs';
-import { REPO_PROPS, decoded, synth } from '../../support/app';
+import { decoded } from '../../support/app';
 import { tempFolder, writeFiles } from '../../support/files';
 import { describeWith, mustRun } from '../../support/programs';
+import { hostname, install } from './support';
 
-const hostname = 'argocd.example.com';
 const traefik = { hostname, ingress: { controller: 'traefik' } };
-
-function install(props, rootDir = tempFolder()) {
-  const app = new GitOpsApp({ ...REPO_PROPS, rootDir });
-  new ArgoCd(app, 'argocd', props);
-  const result = synth(app);
-  return {
-    ...result,
-    cm: result.find('ConfigMap', 'argocd-cm').data,
-    params: result.find('ConfigMap', 'argocd-cmd-params-cm').data,
-  };
-}
 
 const withEnv = (value) => ((process.env.TEST_VALUE = value), SecretValue.fromEnv('TEST_VALUE'));
 afterEach(() => jest.useRealTimers());
@@ -53,14 +42,6 @@ describe('one TLS setting', () => {
     expect([whole.params['server.rootpath'], whole.cm.url]).toEqual(['/argocd', `https://${hostname}/argocd`]);
   });
 
-  test("the user's middlewares guard gRPC too", () => {
-    const annotations = { 'traefik.ingress.kubernetes.io/router.middlewares': 'office-only@file' };
-    expect(
-      install({ hostname, ingress: { controller: 'traefik', annotations } }).find('IngressRoute').spec.routes[0]
-        .middlewares,
-    ).toEqual([{ name: 'office-only@file' }]);
-  });
-
   test('the Gateway API gets a route for each protocol, and cert-manager a certificate for both hosts', () => {
     const { find } = install({
       hostname,
@@ -77,9 +58,9 @@ describe('one TLS setting', () => {
     expect(
       [find('HTTPRoute', 'argocd-server'), find('GRPCRoute'), find('HTTPRoute', 'argocd-server-http')].map(listenerOf),
     ).toMatchObject([
-      { protocol: 'HTTPS', hostname },
-      { protocol: 'HTTPS', hostname: `grpc.${hostname}` },
-      { protocol: 'HTTP', hostname },
+      { protocol: 'HTTPS', port: 443 },
+      { protocol: 'HTTPS', port: 443 },
+      { protocol: 'HTTP', port: 80 },
     ]);
   });
 
@@ -95,7 +76,7 @@ describe('one TLS setting', () => {
 test.each([
   [
     { ...traefik, values: { configs: { params: { 'server.insecure': false } } } },
-    /argocd.test.ts:\d+: argocd: values.configs.params."server.insecure" contradicts tls/,
+    /support.ts:\d+: argocd: values.configs.params."server.insecure" contradicts tls/,
   ],
   [
     { hostname, ingress: { controller: 'nginx' }, values: { server: { extraArgs: ['--insecure'] } } },
