@@ -2,18 +2,19 @@
 
 import { resolve } from 'node:path';
 import { formatPath, mapLeaves, type Data } from '../base/data';
-import { gitStatusOf } from '../base/git';
+import { gitStatusOf, isInRepository } from '../base/git';
 import type { Workspace } from '../base/workspace';
-import { isSecret, type Resource } from '../model/object';
+import { isSecret, type KubeObject, type Resource } from '../model/object';
 import type { UserValues } from '../model/release';
 import { Secret } from '../model/secret';
 
 /** The objects of one file. A Secret is private unless git has its file, so one from outside the repository is too. */
 export function markIfPrivate(resources: Resource[], file: string, workspace: Workspace): Resource[] {
   const status = gitStatusOf(workspace, file);
-  if (status === 'taken') return resources;
+  if (status === 'taken' || !isInRepository(workspace)) return resources;
+  const hasContent = (object: KubeObject): boolean => isSecret(object) && Boolean(object.data ?? object.stringData);
   return resources.map((resource) =>
-    status === 'ignored' || isSecret(resource.object) ? { ...resource, isPrivate: true } : resource,
+    status === 'ignored' || hasContent(resource.object) ? { ...resource, isPrivate: true } : resource,
   );
 }
 

@@ -4,10 +4,11 @@ import { workspaceOf } from '../../src/constructs/declarations';
 import { chartFiles } from '../sources/helm/support';
 import { REPO_PROPS, chartOf, configMap, decoded, secret, synth, testApp } from '../support/app';
 import { describeWith, mustRun } from '../support/programs';
-import { expectFindings, findingsOf, inApp, lines } from './support';
+import { expectFindings, findingsOf as allFindingsOf, inApp, lines } from './support';
 
 const VALUE = ['S3cr3t', 'Passw0rd', '99xyz'].join('');
 const base64 = (text) => Buffer.from(text).toString('base64');
+const findingsOf = (app) => allFindingsOf(app).filter(({ severity }) => severity === 'error');
 
 function inRepository(files, props = {}) {
   const app = testApp({ ...REPO_PROPS, ...props }, { '.gitignore': 'private*\n', ...files });

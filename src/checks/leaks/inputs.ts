@@ -44,7 +44,7 @@ export function checkInputs(
   for (const resource of committed.filter(({ isPrivate, sealed }) => isPrivate && !sealed)) {
     const fix =
       'keep only Secrets in that file, and move the rest to one that git takes; if it is public, waive this rule';
-    report(Field.of(resource), 'comes from a file that git ignores, but would be committed', fix);
+    report(Field.of(resource), 'comes from a file that git leaves out, but would be committed', fix);
   }
   return [...findings, ...reporter.findings];
 }
