@@ -1,4 +1,5 @@
 import {
+  badProps,
   markIfPrivate,
   parseOwnProps,
   InputError,
@@ -19,9 +20,23 @@ import {
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
 
+const url = v.pipe(
+  v.string(),
+  v.regex(/^https?:\/\/[^\s/]\S*$/, 'use a URL such as https://example.com/v1.0.0/install.yaml'),
+  v.check((given) => !/:\/\/[^/]*@/.test(given), 'take the credentials out of the URL, which is committed'),
+);
+
 const manifestsProps = props({
-  /** A file, a folder with its subfolders, or a glob, or a list of these. Files are multi-document YAML or JSON. */
-  path: v.union([text, v.pipe(v.array(text), v.nonEmpty('name at least one path'))]),
+  /**
+   * A file, a folder with its subfolders, or a glob, or a list of these. Files are multi-document YAML or JSON.
+   * @default none, if there is a `url`
+   */
+  path: v.optional(v.union([text, v.pipe(v.array(text), v.nonEmpty('name at least one path'))])),
+  /**
+   * A file to download, or a list of them. The lock file pins each by its digest.
+   * @default none, if there is a `path`
+   */
+  url: v.optional(v.union([url, v.pipe(v.array(url), v.nonEmpty('name at least one URL'))])),
   ...chartEntries,
 });
 
@@ -32,8 +47,14 @@ export class Manifests extends GitOpsChart {
   constructor(scope: Construct, id: string, given: ManifestsProps) {
     const props = parseOwnProps(manifestsProps, given, id, new.target !== Manifests);
     super(scope, id, chartPropsOf(props));
-    const read = (): Resource[] => readManifests([props.path].flat(), workspaceOf(this));
-    declarationOf(this).resources = () => withContext(this.node.path, () => placeOf(this), read);
+    const subject = this.node.path;
+    const locate: Resource['locate'] = () => placeOf(this);
+    const [paths, urls] = [props.path, props.url].map((given) => [...new Set([given ?? []].flat())]);
+    if (paths.length + urls.length === 0) badProps(subject, 'there is nothing to read', 'set path or url');
+    if (paths.some((path) => /^https?:\/\//.test(path))) badProps(subject, 'path is a URL', 'give it as url');
+    declarationOf(this).urls = urls.map((url) => ({ remote: { url }, subject, locate }));
+    const read = (): Resource[] => readManifests(paths, workspaceOf(this));
+    if (paths.length > 0) declarationOf(this).resources = () => withContext(subject, locate, read);
   }
 }
 

@@ -2,7 +2,9 @@
 
 import type { Place } from '../base/errors/finding';
 import type { Workspace } from '../base/workspace';
+import type { KustomizationRequest } from './kustomization';
 import type { KubeObject, ObjectSelector } from './object';
+import type { Pins, RemoteFile, Wanted } from './pins';
 import type { ReleaseRequest } from './release';
 import type { ClusterModel, Unit } from './units';
 
@@ -19,6 +21,8 @@ export interface Program {
   readonly isWhole: boolean;
   /** The app was made by a test, so the project's lock file may hold pins that it does not use. */
   readonly isTrial?: boolean;
+  /** Pins that stand in for the lock file, which is then neither read nor written. What they lack is resolved anew. */
+  readonly trialPins?: Pins;
   readonly clusters: readonly DeclaredCluster[];
   readonly locate: () => Place | undefined;
 }
@@ -35,6 +39,8 @@ export interface DeclaredCluster extends Omit<ClusterModel, 'knownCrds' | 'patch
 export interface DeclaredChart {
   readonly unit: Unit;
   readonly release?: ReleaseRequest;
+  readonly kustomization?: KustomizationRequest;
+  readonly urls?: readonly Wanted<RemoteFile>[];
   readonly patches: readonly Patch[];
   /** What its patches reach: its own unit and those of the charts inside it. */
   readonly reach: readonly Unit[];

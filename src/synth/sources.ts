@@ -1,17 +1,22 @@
 // The first stage: the objects of each chart, whatever makes them, and then the chart's patches.
 
-import { throwOnErrors, type Finding } from '../base/errors/finding';
+import { isError, throwOnErrors, type Finding } from '../base/errors/finding';
 import { Kinds } from '../model/kinds';
 import { readCrds } from '../model/manifests';
 import { isCrd, matches, withMetadata, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
+import type { UsedPin } from '../model/pins';
 import type { DeclaredCluster, Program } from '../model/program';
 import type { ClusterModel } from '../model/units';
 import { renderReleases, type HelmResult, type HelmTarget } from '../sources/helm/render';
+import { Lock } from '../sources/lock/lock';
+import { readRemoteManifests } from '../sources/manifests/remote';
 import { Patcher } from './patches';
 
 export interface Gathered {
   readonly clusters: readonly ClusterModel[];
   readonly findings: readonly Finding[];
+  /** The pin of every remote chart, file and base, once for each construct that uses it. */
+  readonly pins: readonly UsedPin[];
   /** Ask after the layout, since a patch may be meant for an object that it generates. */
   unusedPatches(): Finding[];
 }
@@ -25,11 +30,20 @@ export function gatherSources(program: Program): Gathered {
     ...cluster,
     knownCrds: readCrds(cluster.settings.crds, workspace.rootDir),
   }));
-  const helm = renderReleases(clusters.map(helmTargetOf), workspace, program.isWhole && !program.isTrial);
+  const lock = new Lock(workspace, program.trialPins);
+  const charts = clusters.flatMap((cluster) => cluster.charts);
+  const downloaded = readRemoteManifests(
+    lock,
+    charts.flatMap(({ urls = [] }) => urls),
+  );
+  for (const { unit, urls = [] } of charts)
+    unit.resources = [...unit.resources, ...urls.flatMap((url) => downloaded.get(url) ?? [])];
+  const helm = renderReleases(clusters.map(helmTargetOf), lock);
   throwOnErrors(helm.findings);
 
   const patcher = new Patcher();
   const findings = [...helm.findings, ...clusters.flatMap((cluster) => complete(cluster, helm, patcher))];
+  if (program.isWhole && !program.isTrial && !findings.some(isError)) findings.push(...lock.tidy());
   throwOnErrors(findings);
   // One of the app's patches needs to match in only one of its clusters.
   const patches = clusters.flatMap((cluster) => [
@@ -39,6 +53,7 @@ export function gatherSources(program: Program): Gathered {
   return {
     clusters: clusters.map((cluster) => modelOf(cluster, patcher)),
     findings,
+    pins: lock.used,
     unusedPatches: () => patcher.unused(patches),
   };
 }

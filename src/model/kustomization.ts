@@ -1,0 +1,15 @@
+import type { Place } from '../base/errors/finding';
+
+/** The names that kustomize looks for in a folder. */
+export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+/** One folder for kustomize to build. */
+export interface KustomizationRequest {
+  /** The construct's path, for messages. */
+  readonly subject: string;
+  /** A folder, from that of main.ts, or the URL of a remote base. */
+  readonly path: string;
+  /** Keys of the values of `helmCharts` that may have no effect. */
+  readonly allowUnusedValues?: readonly string[];
+  readonly locate: () => Place | undefined;
+}
