@@ -79,10 +79,10 @@ function clusterOf(scope: IConstruct, nodes: readonly ChartNode[], dependencies:
 }
 
 function chartOf(chart: Chart, units: ReadonlyMap<Chart, Unit>): DeclaredChart {
-  const { release, needs } = declarationOf(chart);
+  const { release, kustomization, urls, needs } = declarationOf(chart);
   const patches = patchesOf(chart);
   const reach = patches.length > 0 ? chart.node.findAll().flatMap((inner) => units.get(inner as Chart) ?? []) : [];
-  return { unit: units.get(chart) as Unit, release, patches, reach, needs };
+  return { unit: units.get(chart) as Unit, release, kustomization, urls, patches, reach, needs };
 }
 
 function inOrder(units: ReadonlyMap<Chart, Unit>, edges: Edges<Chart>): Unit[] {

@@ -5,7 +5,9 @@ import type { IConstruct } from 'constructs';
 import type { Data } from '../base/data';
 import { remember } from '../base/remember';
 import type { Workspace } from '../base/workspace';
+import type { KustomizationRequest } from '../model/kustomization';
 import type { ObjectSelector, Resource } from '../model/object';
+import type { RemoteFile, Wanted } from '../model/pins';
 import type { ReleaseRequest } from '../model/release';
 import type { ClusterSettings } from '../model/settings';
 import type { ArgoCdInstall, Delivery } from '../model/units';
@@ -28,6 +30,10 @@ export interface ChartDeclaration {
   resources?: () => Resource[];
   /** A Helm release whose objects belong to the chart. */
   release?: ReleaseRequest;
+  /** A Kustomize build whose objects belong to the chart. */
+  kustomization?: KustomizationRequest;
+  /** Files to download, whose objects belong to the chart. */
+  urls?: readonly Wanted<RemoteFile>[];
   /** Set by the chart that installs Argo CD. */
   install?: ArgoCdInstall;
   /** Objects that the chart takes to exist, whether this app makes them or not. */

@@ -8,14 +8,9 @@ import { declarationOf, workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
 import { walkTree } from '../../constructs/tree';
 import type { KubeObject } from '../../model/object';
-import { LOCK_FILE, pinKey, readPins, writePins, type Pin, type Pins } from '../../sources/helm/source/lock-file';
-import {
-  distinctRemotes,
-  downloadCharts,
-  pinOf,
-  trialPins,
-  type RemoteRelease,
-} from '../../sources/helm/source/sources';
+import { isChart, pinKey, type ChartPin, type Pins } from '../../model/pins';
+import { distinctRemotes, downloadCharts, pinOf, type RemoteRelease } from '../../sources/helm/source/sources';
+import { LOCK_FILE, readPins, writePins } from '../../sources/lock/lock-file';
 import { prepare } from '../../synth/pipeline';
 import type { Checked } from '../../synth/rendering';
 import { toText } from '../diff/format';
@@ -31,10 +26,11 @@ export interface UpdateOptions {
 export function update(app: GitOpsApp, names: readonly string[], options: UpdateOptions): boolean {
   const workspace = workspaceOf(app);
   const pins = readPins(workspace);
+  const old = new Map([...pins.values()].filter(isChart).map((pin) => [pinKey(pin), pin]));
   const releases = chosenReleases(app, names, options.cluster);
   const fresh = downloadCharts(workspace, releases).map((download, index) => pinOf(releases[index].chart, download));
-  const moved = fresh.filter((pin) => pins.get(pinKey(pin))?.digest !== pin.digest);
-  const replaced = moved.filter((pin) => pins.get(pinKey(pin))?.resolved === pin.resolved);
+  const moved = fresh.filter((pin) => old.get(pinKey(pin))?.digest !== pin.digest);
+  const replaced = moved.filter((pin) => old.get(pinKey(pin))?.resolved === pin.resolved);
   if (replaced.length > 0 && !options.acceptDigest) {
     throw new InputError(
       replaced.map(({ name, resolved, repo }) => ({
@@ -44,7 +40,7 @@ export function update(app: GitOpsApp, names: readonly string[], options: Update
     );
   }
 
-  for (const pin of fresh) console.log(describeMove(pins.get(pinKey(pin)), pin));
+  for (const pin of fresh) console.log(describeMove(old.get(pinKey(pin)), pin));
   if (releases.length === 0) console.log('no release uses a chart from a repository');
   if (moved.length === 0) return false;
   const withMoved = (earlier: Pins): Pins => new Map([...earlier, ...moved.map((pin) => [pinKey(pin), pin] as const)]);
@@ -92,7 +88,7 @@ function chosenReleases(app: GitOpsApp, names: readonly string[], cluster: strin
   );
 }
 
-function describeMove(old: Pin | undefined, { name, version, resolved, digest }: Pin): string {
+function describeMove(old: ChartPin | undefined, { name, version, resolved, digest }: ChartPin): string {
   if (!old) return `${name} ${version}: pinned at ${resolved}`;
   if (old.digest !== digest)
     return old.resolved === resolved
@@ -105,10 +101,8 @@ function describeMove(old: Pin | undefined, { name, version, resolved, digest }:
 
 /** Only the new pins must pass the checks: the old archive may be gone, or the values may already suit the new one. */
 function describeChanges(app: GitOpsApp, oldPins: Pins, newPins: Pins, cluster: string | undefined): string {
-  const clustersWith = (pins: Pins): Checked['clusters'] => {
-    trialPins.set(workspaceOf(app), pins);
-    return prepare(programOf(app, cluster)).clusters;
-  };
+  const clustersWith = (trialPins: Pins): Checked['clusters'] =>
+    prepare({ ...programOf(app, cluster), trialPins }).clusters;
   const objectsOf = ({ files }: Checked['clusters'][number]): KubeObject[] =>
     files.flatMap(({ resources }) => resources.map(({ object }) => object));
   const after = clustersWith(newPins);

@@ -2,9 +2,9 @@
 
 import { compareText, formatPath } from '../../base/data';
 import { InputError, type Finding } from '../../base/errors/finding';
-import type { Workspace } from '../../base/workspace';
 import { isCrd, type KubeObject, type Resource } from '../../model/object';
 import type { ReleaseRequest } from '../../model/release';
+import type { Lock } from '../lock/lock';
 import { apisOf } from './capabilities';
 import { unpinnedFields } from './checks/repeatable';
 import type { Job, Outcome } from './job';
@@ -37,13 +37,12 @@ interface State {
   outcome: Outcome;
 }
 
-/** With `isWholeApp`, a pin that no release uses is removed from the lock file. */
-export function renderReleases(targets: readonly HelmTarget[], workspace: Workspace, isWholeApp: boolean): HelmResult {
+export function renderReleases(targets: readonly HelmTarget[], lock: Lock): HelmResult {
   const sources = new ChartSources(
-    workspace,
+    lock,
     targets.flatMap(({ releases }) => releases),
   );
-  const outcomes = new Outcomes(workspace, sources);
+  const outcomes = new Outcomes(lock.workspace, sources);
   const orders = targets.flatMap((target) => {
     const apiVersions =
       target.releases.length > 0 ? sorted([...target.apiVersions, ...target.crds.flatMap(apisOf)]) : [];
@@ -75,7 +74,6 @@ export function renderReleases(targets: readonly HelmTarget[], workspace: Worksp
 
   const findings = states.flatMap(findingsOf);
   if (!states.some(({ outcome }) => outcome.failed)) outcomes.rememberFailures();
-  if (isWholeApp && findings.every(({ severity }) => severity !== 'error')) findings.push(...sources.dropUnusedPins());
   const byRelease = new Map(states.map((state) => [state.release, state.outcome]));
   return {
     findings,

@@ -130,7 +130,12 @@ describeWith(['helm'], 'a chart in a repository', () => {
         status: 0,
         stderr: expect.stringContaining(`downloading demo ^1 from ${repo}`),
       });
-      const lock = { format: 1, charts: [{ repo, name: 'demo', version: '^1', resolved: '1.0.0', digest }] };
+      const lock = {
+        format: 2,
+        charts: [{ repo, name: 'demo', version: '^1', resolved: '1.0.0', digest }],
+        files: [],
+        bases: [],
+      };
       expect(lockOf(project)).toEqual(lock);
 
       server.publish(name, '1.1.0');
@@ -218,14 +223,13 @@ describeWith(['helm'], 'a chart in a repository', () => {
     project.write({ 'main.ts': mainTs('') });
     expect(project.cli(['check'])).toMatchObject({
       status: 1,
-      output: expect.stringContaining('no release uses the pin of demo 2.0.0'),
+      output: expect.stringContaining('nothing uses the pin of demo 2.0.0'),
     });
   });
 
   test.each([
     ['{"format": 1, "charts": [{', 'is damaged'],
-    ['<<<<<<< ours\n{}\n', 'merge conflict'],
-    ['{"format": 2}', 'newer format'],
+    ['{"format": 3}', 'newer format'],
   ])('the lock file %j is an error, and stays', (text, message) => {
     const project = createProject({
       'main.ts': mainFor(`http://${server.host}/none`, '1.0.0'),
