@@ -18,4 +18,6 @@ trap 'rm -f "$hosts"' EXIT
 echo '127.0.0.1 localhost git.example.com argocd.example.com argocd-redis argocd-repo-server argocd-dex-server' > "$hosts"
 mount --bind "$hosts" /etc/hosts
 unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY
+# Memory is cheaper than the time that Go's programs spend collecting garbage.
+export GOGC=400
 node_modules/.bin/jest --testMatch='**/*.e2e.ts' --testTimeout=600000 --verbose --runInBand "$@"

@@ -13,26 +13,9 @@ const {
   symlinkSync,
   writeFileSync,
 } = require('node:fs');
-const { dirname, join, relative } = require('node:path');
+const { dirname, join } = require('node:path');
 
-const ARGOCD_NAMES = [
-  'argocd',
-  'argocd-server',
-  'argocd-repo-server',
-  'argocd-application-controller',
-  'argocd-cmp-server',
-];
 const SYSTEM_FOLDERS = ['usr', 'bin', 'sbin', 'lib', 'lib64', 'dev', 'proc'];
-
-/** What stands in for an image: its programs, entry point and variables. Undefined for an image that we cannot run. */
-function imageOf(name, programs) {
-  if (/\/argocd:/.test(name)) {
-    const env = { HOME: '/home/argocd', USER: 'argocd', ARGOCD_GPG_ENABLED: 'false' };
-    return { env, entrypoint: [], tools: Object.fromEntries(ARGOCD_NAMES.map((tool) => [tool, programs.argocd])) };
-  }
-  const tool = { redis: 'redis-server', kubectl: 'kubectl', sops: 'sops' }[/\/(\w+):[^/]*$/.exec(name)?.[1]];
-  return tool && { env: {}, entrypoint: [tool], tools: { [tool]: programs[tool] } };
-}
 
 /** `volumes` gives the folder of each volume by name. */
 function startContainer(container, image, env, volumes, folder) {
@@ -57,11 +40,11 @@ function startContainer(container, image, env, volumes, folder) {
   for (const path of ['tmp', 'home/argocd']) mkdirSync(join(root, path), { recursive: true });
 
   const bin = mkdtempSync(join(folder, 'bin-'));
+  const programs = Object.entries(image.tools).map(([tool, program]) => [tool, realpathSync(program)]);
   // A program may load libraries from beside its own folder.
-  const program = realpathSync(Object.values(image.tools)[0]);
-  const prefix = dirname(dirname(program));
-  mount(prefix, 'image');
-  for (const tool of Object.keys(image.tools)) symlinkSync(join('/image', relative(prefix, program)), join(bin, tool));
+  const prefixOf = (program) => dirname(dirname(program));
+  for (const prefix of new Set(programs.map(([, program]) => prefixOf(program)))) mount(prefix, join('image', prefix));
+  for (const [tool, program] of programs) symlinkSync(join('/image', program), join(bin, tool));
   mount(bin, 'usr/local/bin');
 
   for (const { name, mountPath, subPath = '' } of (container.volumeMounts ?? []).toSorted(
@@ -73,14 +56,17 @@ function startContainer(container, image, env, volumes, folder) {
   }
   if (container.securityContext?.readOnlyRootFilesystem) script.push(`mount -o remount,bind,ro ${quote(root)}`);
 
-  // The image's cp is newer than that of many machines.
-  const command = [...(container.command ?? image.entrypoint), ...(container.args ?? [])].map((word) =>
-    expand(word, env).replace('--update=none', '-n'),
+  const words = [...(container.command ?? image.entrypoint ?? []), ...(container.args ?? []), ...(image.args ?? [])];
+  const command = words.map((word) =>
+    expand(word, env)
+      // The image's cp is newer than that of many machines.
+      .replace('--update=none', '-n')
+      .replace(/(?<==[\d.]*:)\d+$/, (port) => image.ports?.[port] ?? port),
   );
   script.push(`exec chroot ${quote(root)} env -C ${quote(container.workingDir ?? '/')} "$@"`);
   const log = openSync(join(folder, `${container.name}.log`), 'a');
   const options = {
-    env: { PATH: '/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin', ...image.env, ...env },
+    env: { PATH: '/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin', GOGC: process.env.GOGC, ...image.env, ...env },
     stdio: ['ignore', log, log],
   };
   const child = spawn(
@@ -97,4 +83,4 @@ function expand(text, env) {
   return text.replace(/\$\((\w+)\)/g, (whole, name) => env[name] ?? whole);
 }
 
-module.exports = { expand, imageOf, startContainer };
+module.exports = { expand, startContainer };

@@ -2,16 +2,25 @@
 const { once } = require('node:events');
 const { mkdirSync } = require('node:fs');
 const { join } = require('node:path');
+const { createInterface } = require('node:readline');
+const { Readable } = require('node:stream');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { imageOf, startContainer } = require('./container');
+const { startContainer } = require('./container');
 const { variablesOf, writeVolumes } = require('./pod-inputs');
 
-const { url, token, programs, folder: podsFolder } = JSON.parse(process.env.KUBELET);
+const { url, token, images, idle, folder: podsFolder } = JSON.parse(process.env.KUBELET);
 const POD_IP = process.env.ARGOSMITH_POD_IP;
 const NODE = 'stand-in';
-/** All pods share one address, and these would take ports of the others. */
-const NOT_RUN = /applicationset|dex|notifications/;
+/** The ApplicationSet controller shares Argo CD's image, and would take ports of the server and the repo server. */
+const APPLICATION_SET_PORTS = { 8080: 18080, 8081: 18081 };
 const pods = new Map();
+
+/** Undefined for an image that we cannot run. */
+function imageOf(container) {
+  const [name, tag] = container.image.split('@')[0].split('/').at(-1).split(':');
+  const image = images[`${name}:${tag}`] ?? images[name];
+  return image && container.name.includes('applicationset') ? { ...image, ports: APPLICATION_SET_PORTS } : image;
+}
 
 /** Gives undefined for an object that is not there. */
 async function api(method, path, body) {
@@ -28,6 +37,7 @@ async function api(method, path, body) {
 class Pod {
   children = new Set();
   stopped = false;
+  writing = Promise.resolve();
 
   constructor(pod) {
     this.pod = pod;
@@ -51,25 +61,19 @@ class Pod {
           Promise.reject(new Error(`waits for claim ${claimName}`)),
       );
     }
-    if (imageOf(spec.containers[0].image, programs) && !NOT_RUN.test(metadata.name)) await this.runForReal();
+    if (imageOf(spec.containers[0]) && !idle.some((part) => metadata.name.includes(part))) await this.runForReal();
     await this.report(this.isJob ? 'Succeeded' : 'Running');
-    while (this.volumes && !this.isJob && !this.stopped)
-      await sleep(3000).then(() => writeVolumes(api, this.pod, this.folder));
   }
 
   async runForReal() {
-    const { metadata, spec } = this.pod;
+    const { spec } = this.pod;
     mkdirSync(this.folder, { recursive: true });
     this.volumes = await this.until(() => writeVolumes(api, this.pod, this.folder));
     for (const container of spec.initContainers ?? []) await this.keepRunning(container, true);
     if (this.isJob) return Promise.all(spec.containers.map((container) => this.keepRunning(container, true)));
     // In a rollout, the old pod must give up its ports.
-    const nameOf = ({ labels }) => labels['app.kubernetes.io/name'];
-    await Promise.all(
-      [...pods.values()]
-        .filter((other) => other !== this && nameOf(other.pod.metadata) === nameOf(metadata))
-        .map((other) => other.stop()),
-    );
+    const isReplaced = (other) => other !== this && other.pod.spec.containers[0].name === spec.containers[0].name;
+    await Promise.all([...pods.values()].filter(isReplaced).map((other) => other.stop()));
     for (const container of spec.containers) this.keepRunning(container, false).catch(() => {});
     for (const container of spec.containers) await this.until(() => this.probe(container));
   }
@@ -84,7 +88,7 @@ class Pod {
         KUBERNETES_SERVICE_PORT: port,
         ...own,
       };
-      const child = startContainer(container, imageOf(container.image, programs), env, this.volumes, this.folder);
+      const child = startContainer(container, imageOf(container), env, this.volumes, this.folder);
       this.children.add(child);
       const [code] = await once(child, 'exit');
       this.children.delete(child);
@@ -94,12 +98,22 @@ class Pod {
     }
   }
 
-  async probe({ readinessProbe: { httpGet } = {}, ports = [] }) {
+  async probe(container) {
+    const { readinessProbe: { httpGet } = {}, ports = [] } = container;
     if (this.children.size < this.pod.spec.containers.length) throw new Error('starts');
     if (!httpGet) return;
     const port = ports.find(({ name }) => name === httpGet.port)?.containerPort ?? httpGet.port;
-    const { status } = await fetch(`http://127.0.0.1:${port}${httpGet.path}`, { redirect: 'manual' });
+    const moved = imageOf(container).ports?.[port] ?? port;
+    const { status } = await fetch(`http://127.0.0.1:${moved}${httpGet.path}`, { redirect: 'manual' });
     if (status >= 400) throw new Error(`its readiness probe gives ${status}`);
+  }
+
+  /** Brings the volumes up to date, one write after the other. */
+  refreshVolumes() {
+    if (!this.volumes || this.isJob || this.stopped) return;
+    this.writing = this.writing
+      .then(() => writeVolumes(api, this.pod, this.folder))
+      .catch((error) => this.say(error.message));
   }
 
   /** Retries until `attempt` works, or the pod is stopped. */
@@ -135,26 +149,49 @@ class Pod {
   }
 }
 
-async function reconcile() {
-  const { items } = await api('GET', '/api/v1/pods');
-  for (const item of items) {
-    const { uid, deletionTimestamp } = item.metadata;
-    const pod = pods.get(uid) ?? new Pod(item);
-    if (deletionTimestamp) {
-      await pod.stop();
-      if (item.status.phase !== 'Succeeded') await pod.report('Failed');
-      await api('DELETE', pod.path, { gracePeriodSeconds: 0, preconditions: { uid } });
-    } else if (!pods.has(uid)) {
-      pods.set(uid, pod);
-      pod.run().catch((error) => pod.say(error.message));
-    }
+async function onPod(item, type) {
+  const { uid, deletionTimestamp } = item.metadata;
+  const pod = pods.get(uid) ?? new Pod(item);
+  if (type === 'DELETED') {
+    await pod.stop();
+  } else if (deletionTimestamp) {
+    await pod.stop();
+    if (!['Succeeded', 'Failed'].includes(item.status.phase)) await pod.report('Failed');
+    await api('DELETE', pod.path, { gracePeriodSeconds: 0, preconditions: { uid } });
+  } else if (!pods.has(uid)) {
+    pods.set(uid, pod);
+    pod.run().catch((error) => pod.say(error.message));
   }
+}
+
+function onVolumeSource({ metadata: { namespace, name } }) {
+  for (const pod of pods.values()) {
+    const { metadata, spec } = pod.pod;
+    if (metadata.namespace === namespace && JSON.stringify(spec.volumes ?? []).includes(`"${name}"`))
+      pod.refreshVolumes();
+  }
+}
+
+/** A watch starts with every object that is there, so nothing is missed when it is opened again. */
+async function watch(resource, handle) {
+  const complain = (error) => console.log(error.message);
+  const follow = async () => {
+    const { body } = await fetch(`${url}/api/v1/${resource}?watch=1&timeoutSeconds=240`, {
+      headers: { authorization: `Bearer ${token}` },
+    });
+    for await (const line of createInterface({ input: Readable.fromWeb(body) })) {
+      const { type, object } = JSON.parse(line);
+      if (!object?.metadata?.uid) throw new Error(`the watch of ${resource} ended: ${line}`);
+      await Promise.resolve(handle(object, type)).catch(complain);
+    }
+  };
+  for (;;) await follow().catch((error) => sleep(1000, complain(error)));
 }
 
 async function main() {
   process.on('SIGTERM', () => Promise.all([...pods.values()].map((pod) => pod.stop())).then(() => process.exit()));
   await api('POST', '/api/v1/nodes', { metadata: { name: NODE } });
-  for (;;) await Promise.all([reconcile().catch((error) => console.log(error.message)), sleep(700)]);
+  await Promise.all([watch('pods', onPod), watch('configmaps', onVolumeSource), watch('secrets', onVolumeSource)]);
 }
 
 void main();

@@ -64,7 +64,7 @@ export function lifeCycle(install) {
       90,
     );
 
-  beforeAll(async () => (world = await startWorld()));
+  beforeAll(async () => (world = await startWorld({ applicationSets: true })));
   beforeEach(
     () => void process.stderr.write(`${new Date().toISOString().slice(11, 19)} ${expect.getState().currentTestName}\n`),
   );

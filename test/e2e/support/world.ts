@@ -1,33 +1,42 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { API_SERVER_PROGRAMS, startApiServer } from '../../support/api-server';
 import { tempFolder } from '../../support/files';
-import { freePorts, startProcess } from '../../support/processes';
-import { findProgram, mustRun } from '../../support/programs';
+import { startProcess } from '../../support/processes';
+import { mustRun } from '../../support/programs';
 import { createProject, mainTs } from '../../support/project';
+import { GIT_TOKEN, startGitServer } from './git';
+import { standardImages } from './images';
 
 export const WORLD_PROGRAMS = [
   ...API_SERVER_PROGRAMS,
   'kube-controller-manager',
   'redis-server',
   'git',
+  'curl',
   'openssl',
   'sops',
   'traefik',
   'ARGOSMITH_ARGOCD',
 ];
 export const ADMIN_PASSWORD = 'correct horse battery';
-const GIT_TOKEN = 'token-of-the-test-repository';
+const APPLICATIONS = '/apis/argoproj.io/v1alpha1/namespaces/argocd/applications';
 const CONTROLLERS =
   'deployment,replicaset,statefulset,job,ttl-after-finished,garbagecollector,namespace,serviceaccount,root-ca-cert-publisher,serviceaccount-token,endpointslice,pvc-protection';
 
-/** An empty cluster that runs pods, a private git server, and a project that pushes to it. Only for test/e2e/run.sh. */
-export async function startWorld() {
+/**
+ * An empty cluster that runs pods, a private git server, and a project that pushes to it. Only for test/e2e/run.sh.
+ * `images` adds to those of ./images.ts, and `hosts` are further names for loopback, in pods too.
+ */
+export async function startWorld({ images = {}, applicationSets = false, hosts = [] } = {}) {
   if (!process.env.ARGOSMITH_POD_IP)
     throw new Error('start this through test/e2e/run.sh, which gives it a network of its own');
-  const cold = await startApiServer();
+  // run.sh has put a file of this run's own in its place.
+  if (hosts.length > 0) appendFileSync('/etc/hosts', `127.0.0.1 ${hosts.join(' ')}\n`);
+  // Without kube-proxy, a webhook can be reached only at its pod's address.
+  const cold = await startApiServer(['--enable-aggregator-routing', '--enable-priority-and-fairness=false']);
   const server = withWarmCache(cold);
   const git = await startGitServer();
   const manager = startProcess('kube-controller-manager', [
@@ -38,15 +47,18 @@ export async function startWorld() {
     '--leader-elect=false',
     `--controllers=${CONTROLLERS}`,
   ]);
-  const programs = {
-    argocd: process.env.ARGOSMITH_ARGOCD,
-    ...Object.fromEntries(['redis-server', 'kubectl', 'sops'].map((name) => [name, findProgram(name)])),
-  };
+  const idle = ['notifications', ...(applicationSets ? [] : ['applicationset'])];
   const folder = tempFolder();
   const kubelet = startProcess(process.execPath, [join(__dirname, 'kubelet.js')], {
     env: {
       NODE_EXTRA_CA_CERTS: server.caFile,
-      KUBELET: JSON.stringify({ url: server.url, token: server.token, programs, folder }),
+      KUBELET: JSON.stringify({
+        url: server.url,
+        token: server.token,
+        images: { ...standardImages(), ...images },
+        idle,
+        folder,
+      }),
     },
   });
 
@@ -55,24 +67,23 @@ export async function startWorld() {
   project.git('init', '--initial-branch=main');
   project.git('remote', 'add', 'origin', git.folder);
   const applications = () =>
-    Object.fromEntries(
-      server.get('applications', '-n', 'argocd').items.map((application) => [application.metadata.name, application]),
-    );
-  /** What a webhook of the git server would do. */
-  const refresh = () =>
-    server.kubectl([
-      'annotate',
-      'applications',
-      '--all',
-      '-n',
-      'argocd',
-      '--overwrite',
-      'argocd.argoproj.io/refresh=normal',
-    ]);
+    Object.fromEntries(request(server, 'GET', APPLICATIONS).items.map((item) => [item.metadata.name, item]));
+  /** What a webhook of the git server would do. Before the first apply there is nothing to refresh. */
+  const refresh = (names = request(server, 'GET', APPLICATIONS)?.items.map(({ metadata }) => metadata.name) ?? []) => {
+    const patch = { metadata: { annotations: { 'argocd.argoproj.io/refresh': 'normal' } } };
+    for (const name of names) request(server, 'PATCH', `${APPLICATIONS}/${name}`, patch);
+    return true;
+  };
+  /** Those that Argo CD looked at before its repo server was up. It would look again only after minutes. */
+  const unreached = () =>
+    (request(server, 'GET', APPLICATIONS)?.items ?? [])
+      .filter(({ status }) => status?.conditions?.some(({ message }) => message.includes('connection refused')))
+      .map(({ metadata }) => metadata.name);
 
   const world = {
     server,
     project,
+    git,
     applications,
     refresh,
     /** The props of ArgoCd that let it read the repository. */
@@ -81,11 +92,15 @@ export async function startWorld() {
     apply: (path = 'dist') => cold.mustKubectl(['apply', '-f', project.path(path)]),
     kubeletLog: kubelet.log,
     podLogs: () => mustRun('sh', ['-c', 'tail -n +1 */*.log'], { cwd: folder }),
-    /** Writes main.ts, synthesizes, commits and pushes. */
-    push(body, beforeSynth = () => {}) {
-      project.write({ 'main.ts': mainTs(body, `{ repo: { url: '${git.url}', revision: 'main' } }`) });
+    /** Writes main.ts, synthesizes, commits and pushes. `appProps` is source text for the app's props besides `repo`. */
+    push(body, beforeSynth = () => {}, appProps = '') {
+      project.write({ 'main.ts': mainTs(body, `{ repo: { url: '${git.url}', revision: 'main' }, ${appProps} }`) });
       beforeSynth();
       project.synth();
+      world.commit();
+    },
+    /** Commits and pushes the project as it stands. */
+    commit() {
       project.git('add', '-A');
       project.git('commit', '--allow-empty', '-m', 'Change');
       project.git('push', 'origin', 'main');
@@ -97,6 +112,7 @@ export async function startWorld() {
         try {
           return await check();
         } catch (error) {
+          refresh(unreached());
           if (Date.now() < deadline) continue;
           // jest reports only when the whole file has run.
           process.stderr.write(
@@ -116,7 +132,8 @@ export async function startWorld() {
       };
       return world.until(() => {
         const found = Object.values(applications());
-        if (found.some(({ status }) => status?.sync && status.sync.revision !== expected.revision)) refresh();
+        const behind = found.filter(({ status }) => status?.sync && status.sync.revision !== expected.revision);
+        refresh(behind.map(({ metadata }) => metadata.name));
         const states = found.map(({ metadata, operation, status: { sync, conditions } }) => [
           metadata.name,
           { sync: sync.status, revision: sync.revision, conditions, operation },
@@ -130,6 +147,16 @@ export async function startWorld() {
     },
   };
   return world;
+}
+
+/** Much less work than starting kubectl. Gives undefined for what is not there. */
+function request({ url, token, caFile }, method, path, patch = undefined) {
+  const body = patch ? ['-H', 'Content-Type: application/merge-patch+json', '-d', JSON.stringify(patch)] : [];
+  const access = ['--cacert', caFile, '--oauth2-bearer', token];
+  const text = mustRun('curl', ['-sS', ...access, '-X', method, ...body, '-w', '%{http_code}', url + path]);
+  const [answer, status] = [text.slice(0, -3), text.slice(-3)];
+  if (status !== '200' && status !== '404') throw new Error(`${method} ${path}: ${answer}`);
+  return status === '200' ? JSON.parse(answer) : undefined;
 }
 
 /** Polling would otherwise spend most of its time on discovery. */
@@ -158,57 +185,4 @@ function statesOf(server) {
       `custom-columns=${columns.map((path) => `X:.${path}`).join(',')}`,
     ])
     .output.replace(/ +/g, ' ');
-}
-
-async function startGitServer() {
-  const root = tempFolder();
-  const openssl = (name, ...args) =>
-    mustRun(
-      'openssl',
-      [
-        'req',
-        '-x509',
-        '-newkey',
-        'rsa:2048',
-        '-nodes',
-        '-keyout',
-        `${name}.key`,
-        '-out',
-        `${name}.pem`,
-        '-subj',
-        `/CN=${name}`,
-        ...args,
-      ],
-      { cwd: root },
-    );
-  openssl('ca');
-  openssl(
-    'server',
-    '-CA',
-    'ca.pem',
-    '-CAkey',
-    'ca.key',
-    '-addext',
-    'subjectAltName=DNS:git.example.com',
-    '-addext',
-    'basicConstraints=CA:FALSE',
-  );
-  mustRun('git', ['init', '--bare', '--initial-branch=main', 'homelab.git'], { cwd: root });
-  const [port] = await freePorts(1);
-  const settings = {
-    root,
-    port,
-    credentials: `git:${GIT_TOKEN}`,
-    keyFile: join(root, 'server.key'),
-    certFile: join(root, 'server.pem'),
-  };
-  const { stop } = startProcess(process.execPath, [join(__dirname, 'git-server.js')], {
-    env: { GIT_SERVER: JSON.stringify(settings) },
-  });
-  return {
-    stop,
-    url: `https://git.example.com:${port}/homelab.git`,
-    folder: join(root, 'homelab.git'),
-    caFile: join(root, 'ca.pem'),
-  };
 }
