@@ -44,7 +44,7 @@ function configMapsOf(files: readonly PlannedFile[], namespace: string): KubeObj
     const text = toYaml(resources[0].object);
     const size = Buffer.byteLength(JSON.stringify(text)) + path.length;
     if (size > room) [room, parts[parts.length]] = [CONFIG_MAP_BYTES, {}];
-    parts[parts.length - 1][basename(path)] = text;
+    parts[parts.length - 1][keyOf(path, resources[0].object)] = text;
     room -= size;
   }
   return parts.map((data, index) => ({
@@ -53,6 +53,11 @@ function configMapsOf(files: readonly PlannedFile[], namespace: string): KubeObj
     metadata: { name: index ? `${SEED_NAME}-${index + 1}` : SEED_NAME, namespace },
     data,
   }));
+}
+
+/** kubectl goes by name, and Argo CD looks again only after minutes at an Application that came before its project. */
+function keyOf(path: string, { kind }: KubeObject): string {
+  return (kind === 'AppProject' ? '0-' : '') + basename(path);
 }
 
 /** It may create the seeded kinds, and read and patch just the seeded objects. A kind of unknown scope needs a ClusterRole. */
