@@ -8,7 +8,7 @@ new ArgoCd(app, 'argocd', {
   hostname: 'argocd.example.com',
   ingress: { controller: 'traefik' },
   adminPassword: SecretValue.generated(),
-  // chart: { version: '10.1.1' }, // the upstream Helm chart in place of the built-in install
+  // chart: { version: '10.1.1' }, version: 'v3.5.13', // the upstream Helm chart in place of the built-in install
 });
 
 app.synth();

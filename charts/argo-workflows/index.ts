@@ -1,4 +1,12 @@
-import { parseOwnProps, deepMerge, GitOpsChart, badProps, ARGO_WORKFLOWS_CHART, type Data } from 'argosmith/kit';
+import {
+  parseOwnProps,
+  deepMerge,
+  GitOpsChart,
+  badProps,
+  ARGO_WORKFLOWS_CHART,
+  ARGO_WORKFLOWS_VERSION,
+  type Data,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import { HelmRelease } from '../helm-release';
 import { publish } from '../istio/gateway';
@@ -54,7 +62,10 @@ export class ArgoWorkflows extends GitOpsChart {
         artifactSecret: azureBlob && ARTIFACT_KEY.name,
       });
 
+    const source = sourceOf(props, ARGO_WORKFLOWS_CHART);
+    const isPinnedChart = 'version' in source.chart && source.chart.version === ARGO_WORKFLOWS_CHART.version;
     const values = {
+      images: { tag: props.version ?? (isPinnedChart ? ARGO_WORKFLOWS_VERSION : undefined) },
       // The full CRDs come from a hook that downloads them from GitHub at every sync.
       crds: { full: false },
       workflow: { serviceAccount: { create: true, name: WORKFLOW_ACCOUNT } },
@@ -66,10 +77,11 @@ export class ArgoWorkflows extends GitOpsChart {
       server: { servicePortName: 'http', ...signIn },
       artifactRepository: azureBlob && addAzureBlob(config, azureBlob, namespaces),
     };
-    const release = releaseOf(subject, props, values, { fixed: FIXED_VALUES, joined: ['server.extraEnv'] });
-    new HelmRelease(this, RELEASE, { namespace, ...sourceOf(props, ARGO_WORKFLOWS_CHART), ...release }).addDependency(
-      config,
-    );
+    const release = releaseOf(subject, props, values, {
+      fixed: props.version ? [...FIXED_VALUES, 'images.tag'] : FIXED_VALUES,
+      joined: ['server.extraEnv'],
+    });
+    new HelmRelease(this, RELEASE, { namespace, ...source, ...release }).addDependency(config);
   }
 }
 

@@ -1,7 +1,7 @@
 import { dnsLabel, freeForm, text, byShape, props } from 'argosmith/kit';
 import * as v from 'valibot';
 import { publishEntries } from '../istio/gateway';
-import { httpUrl, issuedSecret, listOf } from '../shared/props';
+import { httpUrl, issuedSecret, listOf, releaseVersion } from '../shared/props';
 import { releaseEntries, sourceEntries } from '../shared/upstream';
 
 const ssoEntries = {
@@ -71,6 +71,11 @@ export const argoWorkflowsProps = props({
   sso: v.optional(byShape([[oidcSso, 'issuer']], entraSso)),
   /** An Azure Blob container as the artifact store. */
   azureBlob: v.optional(azureBlob),
+  /**
+   * Argo Workflows' own version.
+   * @default 'v4.0.18', or with another `chart` the chart's own
+   */
+  version: v.optional(releaseVersion),
   ...sourceEntries,
   ...releaseEntries,
 });

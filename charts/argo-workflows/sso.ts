@@ -55,7 +55,9 @@ function addGroups(
   precedence: number,
 ): void {
   const name = `sso-${level}`;
-  addAccount(config, name, groups.map((group) => `${JSON.stringify(group)} in groups`).join(' || '), precedence);
+  // A bare `groups` is an error for a person whose token has no such claim, and the server then tries no other rule.
+  const rule = groups.map((group) => `${JSON.stringify(group)} in ($env?.groups ?? [])`).join(' || ');
+  addAccount(config, name, rule, precedence);
 
   const role = `${release}-${level}`;
   declarationOf(config).needs.push({ kind: 'ClusterRole', name: role });

@@ -12,7 +12,7 @@ import {
   type ValueProblem,
 } from 'argosmith/kit';
 import { distance } from 'fastest-levenshtein';
-import { PARAM_KEYS } from './built-in/params';
+import { paramKeys } from './catalog';
 
 type Section = 'cm' | 'params' | 'rbac';
 
@@ -65,7 +65,7 @@ const SETTINGS: Readonly<Record<Section, { readonly keys: ReadonlySet<string>; r
     families: /^policy\..+\.csv$/,
   },
   params: {
-    keys: PARAM_KEYS,
+    keys: paramKeys(305),
     families: /^(applicationsetcontroller|commitserver|controller|dexserver|notificationscontroller|reposerver)\./,
   },
 };

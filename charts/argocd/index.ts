@@ -7,7 +7,6 @@ import {
   GitOpsChart,
   DNS_LABEL,
   badProps,
-  ARGOCD_CHART,
   userValuesOf,
   type Data,
 } from 'argosmith/kit';
@@ -15,6 +14,7 @@ import type { Construct } from 'constructs';
 import { setAdminPassword } from './admin-password';
 import { addCertificate } from './certificate';
 import { ARGO_CD_VALUE_CHECKS } from './check-values';
+import { updateChartCrds } from './crds';
 import { exposureOf, type Exposure } from './exposure';
 import { addAnnotatedIngress } from './ingress/annotated';
 import { addGatewayRoutes } from './ingress/gateway';
@@ -26,6 +26,7 @@ import { requireRedisPassword } from './redis';
 import { addRepositories } from './repositories';
 import { addSopsKey } from './sops';
 import { valuesOf } from './values';
+import { chartSourceOf, requireBuiltInVersion } from './version';
 
 export type { ArgoCdProps };
 
@@ -47,28 +48,20 @@ export class ArgoCd extends GitOpsChart {
     const exposure = exposureOf(props, givenValues.values, subject);
     const { user, ownValues } = valuesOf(props, exposure, givenValues, rootDir, subject);
     if (chart) {
-      const source =
-        'path' in chart
-          ? chart
-          : { ...chart, repo: chart.repo ?? ARGOCD_CHART.repo, name: chart.name ?? ARGOCD_CHART.name };
-      if ('version' in source && /^v?[0-6]\./.test(source.version))
-        badProps(
-          subject,
-          `chart ${source.version} is too old`,
-          "use 7.0 or later; this is the chart's version, not Argo CD's",
-        );
       declarationOf(this).release = {
         subject,
         name: releaseName,
         namespace,
-        chart: source,
+        chart: chartSourceOf(chart, subject),
         user,
         ownValues,
         valueChecks: ARGO_CD_VALUE_CHECKS,
         locate: () => placeOf(this),
       };
       requireRedisPassword(this, user.values);
+      updateChartCrds(this, props.version, user.values);
     } else {
+      requireBuiltInVersion(props.version, subject);
       const { BuiltInInstall } = require('./built-in') as typeof import('./built-in');
       new BuiltInInstall(this, 'install', { releaseName, namespace, user, ownValues });
     }

@@ -19,7 +19,7 @@ import {
   KEY_USAGES,
 } from 'argosmith/kit';
 import * as v from 'valibot';
-import { issuerRef, port, positive } from '../shared/props';
+import { issuerRef, port, positive, releaseVersion } from '../shared/props';
 
 const host = v.pipe(
   v.string(),
@@ -203,6 +203,11 @@ export const argoCdProps = props({
    */
   chart: v.optional(byShape([[localChart, 'path']], upstreamChart)),
   /**
+   * Argo CD's own version. The built-in install takes any 3.4 or 3.5.
+   * @default 'v3.5.13', or under `chart` the chart's own
+   */
+  version: v.optional(releaseVersion),
+  /**
    * The Helm release's name, from which the objects take theirs.
    * @default the construct's id
    */
@@ -285,7 +290,16 @@ export const argoCdProps = props({
    * Commits the Secrets of workload charts, encrypted with SOPS to an age key of the cluster's own, and lets Argo CD decrypt them.
    * @default false: they are local files
    */
-  sops: v.optional(v.boolean(), false),
+  sops: v.optional(
+    v.union([
+      v.boolean(),
+      props({
+        /** A mirror of the sidecar's image, which must hold `sops` and a shell. */
+        image: v.pipe(v.string(), v.regex(/^\w[\w./:@-]*$/, "use an image's name, such as 'example.com/sops:v3'")),
+      }),
+    ]),
+    false,
+  ),
   /**
    * Has Applications wait for those that they depend on, and ends a sync that hangs. `false` leaves both settings as the chart
    * has them, so that adopting a running install restarts no pod.

@@ -5,6 +5,7 @@ import {
   ENCRYPTED_SUFFIX,
   SOPS_IMAGE,
   generateAgeKey,
+  getPath,
   type Data,
   type ArgoCdInstall,
 } from 'argosmith/kit';
@@ -15,6 +16,8 @@ const PLUGIN = 'sops';
 const KEY_SECRET = 'sops-age';
 const KEY_FOLDER = '/etc/sops-age';
 const KEY_FILE = 'keys.txt';
+/** The user of Argo CD's image. That of sops has root. */
+const ARGOCD_USER = 999;
 
 /** A plugin renders the whole folder, so it also passes the plain files on. awk ends a last line that has no line end. */
 const GENERATE = `set -eu
@@ -29,38 +32,46 @@ done
 
 export const SOPS_VALUES: readonly (readonly [path: readonly string[], value: unknown])[] = [
   [['configs', 'cmp', 'create'], true],
-  [
-    ['configs', 'cmp', 'plugins', PLUGIN],
-    { discover: { fileName: `./*${ENCRYPTED_SUFFIX}` }, generate: { command: ['sh', '-c'], args: [GENERATE] } },
-  ],
+  // Without `discover`, the plugin gets only the Applications that name it, and never one of the user's by chance.
+  [['configs', 'cmp', 'plugins', PLUGIN], { generate: { command: ['sh', '-c'], args: [GENERATE] } }],
 ];
 
-export const SOPS_SIDECAR: Data = {
-  name: PLUGIN,
-  image: SOPS_IMAGE,
-  command: ['/var/run/argocd/argocd-cmp-server'],
-  env: [
-    { name: 'SOPS_AGE_KEY_FILE', value: `${KEY_FOLDER}/${KEY_FILE}` },
-    { name: 'HOME', value: '/tmp' },
-  ],
-  // An autoscaler needs requests on every container of the pod.
-  resources: { requests: { cpu: '50m', memory: '128Mi' } },
-  securityContext: {
-    runAsNonRoot: true,
-    runAsUser: 999,
-    allowPrivilegeEscalation: false,
-    readOnlyRootFilesystem: true,
-    capabilities: { drop: ['ALL'] },
-    seccompProfile: { type: 'RuntimeDefault' },
-  },
-  volumeMounts: [
-    { name: 'var-files', mountPath: '/var/run/argocd' },
-    { name: 'plugins', mountPath: '/home/argocd/cmp-server/plugins' },
-    { name: 'sops-plugin', mountPath: '/home/argocd/cmp-server/config/plugin.yaml', subPath: `${PLUGIN}.yaml` },
-    { name: 'sops-age', mountPath: KEY_FOLDER, readOnly: true },
-    { name: 'sops-tmp', mountPath: '/tmp' },
-  ],
-};
+/** Being in the repo server's pod, it has that pod's nodes, tolerations and pull secrets. */
+export function sopsSidecar(sops: true | { readonly image: string }, values: Data): Data {
+  const valueAt = (path: string): unknown => getPath(values, path.split('.'));
+  // The two containers share a socket, so they need one user. OpenShift picks it, and refuses a pod that names one.
+  const user =
+    valueAt('repoServer.containerSecurityContext.runAsUser') ??
+    valueAt('global.securityContext.runAsUser') ??
+    (valueAt('openshift.enabled') ? undefined : ARGOCD_USER);
+  return {
+    name: PLUGIN,
+    image: sops === true ? SOPS_IMAGE : sops.image,
+    imagePullPolicy: valueAt('global.image.imagePullPolicy') || undefined,
+    command: ['/var/run/argocd/argocd-cmp-server'],
+    env: [
+      { name: 'SOPS_AGE_KEY_FILE', value: `${KEY_FOLDER}/${KEY_FILE}` },
+      { name: 'HOME', value: '/tmp' },
+    ],
+    // An autoscaler needs requests on every container of the pod.
+    resources: { requests: { cpu: '50m', memory: '128Mi' } },
+    securityContext: {
+      runAsNonRoot: true,
+      runAsUser: user,
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ['ALL'] },
+      seccompProfile: { type: 'RuntimeDefault' },
+    },
+    volumeMounts: [
+      { name: 'var-files', mountPath: '/var/run/argocd' },
+      { name: 'plugins', mountPath: '/home/argocd/cmp-server/plugins' },
+      { name: 'sops-plugin', mountPath: '/home/argocd/cmp-server/config/plugin.yaml', subPath: `${PLUGIN}.yaml` },
+      { name: 'sops-age', mountPath: KEY_FOLDER, readOnly: true },
+      { name: 'sops-tmp', mountPath: '/tmp' },
+    ],
+  };
+}
 
 export const SOPS_VOLUMES: readonly Data[] = [
   { name: 'sops-plugin', configMap: { name: 'argocd-cmp-cm' } },

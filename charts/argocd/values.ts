@@ -16,7 +16,7 @@ import {
 } from 'argosmith/kit';
 import { serverFlag, type Exposure } from './exposure';
 import type { Checked } from './props';
-import { SOPS_SIDECAR, SOPS_VALUES, SOPS_VOLUMES } from './sops';
+import { SOPS_VALUES, SOPS_VOLUMES, sopsSidecar } from './sops';
 import { APPLICATION_HEALTH, SYNC_TIMEOUT_SECONDS } from './sync-settings';
 
 /** A value that a prop decides. */
@@ -105,6 +105,7 @@ function otherDecisions(props: Checked, rootDir: string, subject: string): Decis
     readAuthority(resolve(rootDir, file), subject),
   ]);
   return [
+    ['version', ['global', 'image', 'tag'], props.version],
     ['rbac.defaultRole', ['configs', 'rbac', 'policy.default'], rbac?.defaultRole],
     ['rbac.policies', ['configs', 'rbac', 'policy.csv'], rbac?.policies?.map((line) => `${line}\n`).join('')],
     ['rbac.scopes', ['configs', 'rbac', 'scopes'], rbac?.scopes && `[${rbac.scopes.join(', ')}]`],
@@ -145,7 +146,10 @@ function appended({ sops, repositories }: Checked, values: Data): Data {
     .map((line) => line.trim());
   return {
     repoServer: sops
-      ? { extraContainers: list('extraContainers', [SOPS_SIDECAR]), volumes: list('volumes', SOPS_VOLUMES) }
+      ? {
+          extraContainers: list('extraContainers', [sopsSidecar(sops, values)]),
+          volumes: list('volumes', SOPS_VOLUMES),
+        }
       : undefined,
     configs:
       hosts.length > 0 ? { ssh: { extraHosts: `${[...new Set(lines)].filter(Boolean).join('\n')}\n` } } : undefined,

@@ -30,6 +30,13 @@ export const httpUrl = v.pipe(
 
 export const positive = v.pipe(count, v.minValue(1, 'use 1 or more'));
 
+/** A release of one of Argo's programs, spelled as its image's tag. */
+export const releaseVersion = v.pipe(
+  v.string(),
+  v.regex(/^v?\d+\.\d+\.\d+(-rc\d+)?$/, "use a whole version, such as 'v1.2.3'"),
+  v.transform((version) => version.replace(/^v?/, 'v')),
+);
+
 export const port = v.pipe(positive, v.maxValue(65_535, 'use a port up to 65535'));
 
 export const issuerRef = props({

@@ -16,6 +16,7 @@ new CiliumLoadBalancer(app, 'default-pool', {
 
 new ArgoCd(app, 'argocd', {
   chart: localCharts ? { path: `${localCharts}/argo-cd-10.1.1` } : { version: '10.1.1' },
+  version: 'v3.5.13',
   releaseName: 'argo-cd',
   hostname: 'argocd.example.com',
   ingress: { controller: 'cilium' },

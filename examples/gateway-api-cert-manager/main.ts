@@ -1,5 +1,5 @@
-import { ArgoCd, GitOpsApp, GitOpsChart, HelmRelease, SecretValue } from 'argosmith';
 // Argo CD behind the Gateway API, with a certificate from cert-manager, which Argo CD itself installs.
+import { ArgoCd, GitOpsApp, GitOpsChart, HelmRelease, SecretValue } from 'argosmith';
 import { ApiObject } from 'cdk8s';
 
 const app = new GitOpsApp({

@@ -1,5 +1,6 @@
-import { ArgoCd, GitOpsApp, GitOpsChart, SecretValue } from 'argosmith';
 // A home lab: Argo CD behind nginx, following a git server with a private CA, and Secrets committed with SOPS.
+// ingress-nginx is retired and gets no patches. For a new cluster, start from the Traefik or Gateway API example.
+import { ArgoCd, GitOpsApp, GitOpsChart, SecretValue } from 'argosmith';
 import { ApiObject } from 'cdk8s';
 
 // A folder of unpacked charts, for working without the network.
@@ -20,7 +21,8 @@ const app = new GitOpsApp({
 });
 
 new ArgoCd(app, 'argocd', {
-  chart: localCharts ? { path: `${localCharts}/argo-cd-7.3.3` } : { version: '7.3.3' },
+  chart: localCharts ? { path: `${localCharts}/argo-cd-10.1.1` } : { version: '10.1.1' },
+  version: 'v3.5.13',
   namespaceLabels: {
     'pod-security.kubernetes.io/enforce': 'baseline',
     'pod-security.kubernetes.io/enforce-version': 'latest',

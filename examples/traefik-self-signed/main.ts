@@ -9,6 +9,7 @@ const app = new GitOpsApp();
 
 new ArgoCd(app, 'argocd', {
   chart: localCharts ? { path: `${localCharts}/argo-cd-10.1.1` } : { version: '10.1.1' },
+  version: 'v3.5.13',
   hostname: 'argocd.example.com',
   // subPath: '/argocd', // adds a strip-prefix Middleware and attaches it
   ingress: { controller: 'traefik', name: 'argocd-server-ingress' },

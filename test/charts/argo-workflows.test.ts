@@ -66,9 +66,9 @@ test('groups stay text in their rules, admins come first, and every account has 
       annotations['workflows.argoproj.io/rbac-rule-precedence'],
     ]),
   ).toEqual([
-    ['sso-admin', `"a" in groups || "o'b\\" || true" in groups`, '2'],
+    ['sso-admin', `"a" in ($env?.groups ?? []) || "o'b\\" || true" in ($env?.groups ?? [])`, '2'],
     ['sso-login', 'true', '0'],
-    ['sso-view', '"v" in groups', '1'],
+    ['sso-view', '"v" in ($env?.groups ?? [])', '1'],
   ]);
   for (const { name } of accounts)
     expect(find('Secret', `${name}.service-account-token`).type).toBe('kubernetes.io/service-account-token');

@@ -1,13 +1,6 @@
-import {
-  placeOf,
-  declarationOf,
-  GitOpsChart,
-  type Data,
-  type KubeObject,
-  type Resource,
-  type UserValues,
-} from 'argosmith/kit';
+import { placeOf, declarationOf, GitOpsChart, type Data, type Resource, type UserValues } from 'argosmith/kit';
 import type { Construct } from 'constructs';
+import { crdsOf } from '../crds';
 import { addConfig } from './config';
 import { Install } from './install';
 import { addNetworkPolicies, addServices } from './network';
@@ -33,7 +26,6 @@ export class BuiltInInstall extends GitOpsChart {
     addServices(install);
     addNetworkPolicies(install);
     const locate: Resource['locate'] = () => placeOf(this);
-    declarationOf(this).resources = () =>
-      (require('#data/argocd-crds.json') as KubeObject[]).map((object) => ({ object, locate }));
+    declarationOf(this).resources = () => crdsOf(install.minor).map((object) => ({ object, locate }));
   }
 }

@@ -1,6 +1,7 @@
 import type { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import { componentNameOf } from '../names';
+import { builtInMinorOf } from '../version';
 import type { Values } from './values';
 
 export type Component =
@@ -22,6 +23,11 @@ export class Install {
     readonly namespace: string,
     readonly values: Values,
   ) {}
+
+  /** The minor version of Argo CD that the objects are made for, such as 305. */
+  get minor(): number {
+    return builtInMinorOf(this.values.global.image.tag);
+  }
 
   nameOf(component: Component): string {
     return componentNameOf(this.releaseName, this.values, component);

@@ -15,9 +15,11 @@ import {
   type UserValues,
 } from 'argosmith/kit';
 import * as v from 'valibot';
+import { paramKeys } from '../catalog';
 import { checkArgoCdValues } from '../check-values';
-import { PARAM_KEYS } from './params';
 import { NEEDS_CHART, builtInValues, type Values } from './values';
+
+const PARAM_KEYS = paramKeys(305);
 
 interface Refusal {
   readonly path: FieldPath;

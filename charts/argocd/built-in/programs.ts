@@ -1,9 +1,9 @@
 // The pods of Argo CD's four programs.
 
 import type { k8s } from 'cdk8s-plus-28';
+import { PROFILER_PARAMS, paramVariables, type Program } from '../catalog';
 import type { Checksums } from './config';
 import type { Install } from './install';
-import { PARAM_VARIABLES, PROFILER_PARAMS, type Program } from './params';
 import { argoCdContainer, type Mount, type Pod } from './pod';
 import { REDIS_PASSWORD } from './redis';
 
@@ -27,7 +27,14 @@ function repoServerTls(folder: string): Mount {
   };
 }
 
-function profiler(program: keyof typeof PROFILER_PARAMS): Mount {
+/** From 3.5 on, the programs use mutual TLS with the repo server as soon as this Secret exists. */
+function mutualTls({ minor }: Install, keys = ['client.crt', 'client.key', 'server-ca.crt']): Mount[] {
+  const name = 'argocd-repo-server-mtls';
+  const secret = { secretName: name, optional: true, items: keys.map((key) => ({ key, path: key })) };
+  return minor >= 305 ? [{ name, secret, mountPath: '/app/config/reposerver/mtls' }] : [];
+}
+
+function profiler(program: Program): Mount {
   const name = 'argocd-cmd-params-cm';
   return {
     name,
@@ -40,8 +47,8 @@ function setting(name: string, map: string, key: string): k8s.EnvVar {
   return { name, valueFrom: { configMapKeyRef: { name: map, key, optional: true } } };
 }
 
-function paramsOf(program: Program): k8s.EnvVar[] {
-  return [...PARAM_VARIABLES[program]].map(([key, name]) => setting(name, 'argocd-cmd-params-cm', key));
+function paramsOf({ minor }: Install, program: Program): k8s.EnvVar[] {
+  return paramVariables(program, minor).map(([key, name]) => setting(name, 'argocd-cmd-params-cm', key));
 }
 
 const RECONCILIATION = setting('ARGOCD_RECONCILIATION_TIMEOUT', 'argocd-cm', 'timeout.reconciliation');
@@ -67,9 +74,20 @@ export function serverPod(install: Install, checksums: Checksums): Pod {
       args: ['/usr/local/bin/argocd-server', '--port=8080', '--metrics-port=8083'],
       ports: ports({ server: 8080, metrics: 8083 }),
       ...probes(install, 'server'),
-      env: [{ name: 'ARGOCD_SERVER_NAME', value: install.nameOf('server') }, REDIS_PASSWORD, ...paramsOf('server')],
+      env: [
+        { name: 'ARGOCD_SERVER_NAME', value: install.nameOf('server') },
+        REDIS_PASSWORD,
+        ...paramsOf(install, 'server'),
+      ],
     },
-    mounts: [...GIT_TRUST, repoServerTls('server'), scratch('plugins-home', '/home/argocd'), profiler('server'), TMP],
+    mounts: [
+      ...GIT_TRUST,
+      repoServerTls('server'),
+      ...mutualTls(install),
+      scratch('plugins-home', '/home/argocd'),
+      profiler('server'),
+      TMP,
+    ],
   };
 }
 
@@ -100,13 +118,15 @@ export function repoServerPod(install: Install, checksums: Checksums): Pod {
         REDIS_PASSWORD,
         ...helmFolders,
         RECONCILIATION,
-        ...paramsOf('repoServer'),
+        ...paramsOf(install, 'repoServer'),
       ],
     },
     mounts: [
       ...GIT_TRUST,
       ...GPG,
       repoServerTls('reposerver'),
+      ...mutualTls(install, ['client-ca.crt']),
+      profiler('repoServer'),
       scratch('helm-working-dir', '/helm-working-dir'),
       scratch('plugins', '/home/argocd/cmp-server/plugins'),
       scratch('var-files'),
@@ -136,11 +156,12 @@ export function controllerPod(install: Install, checksums: Checksums): Pod {
         RECONCILIATION,
         setting('ARGOCD_HARD_RECONCILIATION_TIMEOUT', 'argocd-cm', 'timeout.hard.reconciliation'),
         setting('ARGOCD_RECONCILIATION_JITTER', 'argocd-cm', 'timeout.reconciliation.jitter'),
-        ...paramsOf('controller'),
+        ...paramsOf(install, 'controller'),
       ],
     },
     mounts: [
       repoServerTls('controller'),
+      ...mutualTls(install),
       scratch('argocd-home', '/home/argocd'),
       profiler('controller'),
       scratch('argocd-application-controller-tmp', '/tmp'),
@@ -170,9 +191,9 @@ export function applicationSetPod(install: Install, checksums: Checksums): Pod {
       ports: ports({ metrics: 8080, probe: 8081, webhook: 7000 }),
       env: [
         { name: 'NAMESPACE', valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } },
-        ...paramsOf('applicationSet'),
+        ...paramsOf(install, 'applicationSet'),
       ],
     },
-    mounts: [...GIT_TRUST, ...GPG, repoServerTls('reposerver'), profiler('applicationSet'), TMP],
+    mounts: [...GIT_TRUST, ...GPG, repoServerTls('reposerver'), ...mutualTls(install), profiler('applicationSet'), TMP],
   };
 }

@@ -13,7 +13,8 @@ import {
 import * as v from 'valibot';
 import { KNOWN_HOSTS } from './known-hosts';
 
-export const NEEDS_CHART = `needs \`chart\`: add \`chart: { version: '${ARGOCD_CHART_VERSION}' }\``;
+/** With `version`, since the chart's own is older. */
+export const NEEDS_CHART = `needs \`chart\`: add \`chart: { version: '${ARGOCD_CHART_VERSION}' }, version: '${ARGOCD_VERSION}'\``;
 
 type Group<T extends v.ObjectEntries> = v.GenericSchema<unknown, v.InferOutput<v.ObjectSchema<T, undefined>>> & {
   readonly known: T;

@@ -1,8 +1,10 @@
 import { closest } from '../../base/errors/suggest';
+import { minorName, minorOf } from '../../model/versions';
 import type { Field } from '../field';
 import { commandLineOf, podsOf } from '../references/pods';
 import type { Report, Rule } from '../rule';
 import { programOf } from './applications';
+import { imageOf } from './version';
 
 /** What scripts/argocd-flags.mts writes. Versions are numbers, such as 211 for 2.11. */
 interface FlagTable {
@@ -19,9 +21,8 @@ export const argocdFlags: Rule = {
     for (const container of inventory.shared(podsOf).flatMap((pod) => pod.select('spec.containers[]'))) {
       const program = programOf(container);
       if (!program) continue;
-      const [, major, minor] = /:v?(\d+)\.(\d+)/.exec(container.get('image').text) ?? [];
-      for (const word of commandLineOf(container))
-        checkFlag(word, program, Number(major) * 100 + Number(minor), report);
+      const version = minorOf(imageOf(container).tag);
+      for (const word of commandLineOf(container)) checkFlag(word, program, version, report);
     }
   },
 };
@@ -31,18 +32,17 @@ function checkFlag(word: Field, program: string, version: number, report: Report
   if (!flag) return;
   const { oldest, newest, programs } = require('#data/argocd-flags.json') as FlagTable;
   const flags = programs[program];
-  const name = (number: number): string => `${Math.floor(number / 100)}.${number % 100}`;
   if (Object.hasOwn(flags, flag)) {
     const [first, last] = flags[flag];
     if (version >= oldest && version < first)
       report(
         word,
-        `is --${flag}, which ${program} has only from version ${name(first)} on`,
+        `is --${flag}, which ${program} has only from version ${minorName(first)} on`,
         'remove it, or upgrade Argo CD',
       );
     // A flag that upstream no longer lists may still be taken, and ignored.
     else if (version > last && last < newest)
-      report(word, `is --${flag}, which ${program} dropped after version ${name(last)}`, 'remove it', 'warning');
+      report(word, `is --${flag}, which ${program} dropped after version ${minorName(last)}`, 'remove it', 'warning');
     return;
   }
   const likely = closest(flag, Object.keys(flags));

@@ -91,6 +91,7 @@ const CASES = [
           type: 'NodePort',
           servicePortHttp: 8080,
           servicePortHttps: 8443,
+          servicePortHttpsAppProtocol: 'kubernetes.io/h2c',
           nodePortHttps: 31_443,
           annotations: { a: 'b' },
           labels: { c: 'd' },
@@ -124,6 +125,8 @@ const CASES = [
 /** What the chart has only for features that the built-in install lacks. */
 const UNUSED =
   /^(styles|health|argocd-dex-server-tls|REDIS_USERNAME|REDIS_SENTINEL_.*|.*-health-configmap|(commitserver|dexserver|notificationscontroller)\.log\..*|helm\.sh\/chart|app\.kubernetes\.io\/managed-by)$/;
+/** What Argo CD's own manifests have, and the chart lacks. */
+const ONLY_UPSTREAM = /^(GRPC_ENABLE_TXT_SERVICE_CONFIG|ARGOCD_K8S_(CLIENT|TCP|TLS)_.*|ARGOCD_HELM_USER_AGENT)$/;
 const API_DEFAULTS = {
   protocol: 'TCP',
   optional: false,
@@ -143,7 +146,9 @@ const UNORDERED = ['env', 'volumes', 'volumeMounts'];
 /** An object without differences of form: order, stated defaults, comments in embedded YAML, and the values of hashes. */
 function meaning(value, key = '') {
   if (Array.isArray(value)) {
-    const items = value.filter((item) => !UNUSED.test(item.name)).map((item) => meaning(item));
+    const items = value
+      .filter((item) => !UNUSED.test(item.name) && !ONLY_UPSTREAM.test(item.name))
+      .map((item) => meaning(item));
     return UNORDERED.includes(key) ? items.toSorted((a, b) => a.name.localeCompare(b.name)) : items;
   }
   if (key.startsWith('checksum/')) return 'hash';
@@ -194,7 +199,10 @@ function comparable(objects) {
 
 describeWith(['helm', 'ARGOSMITH_CHARTS'], 'the built-in install and chart 10.1.1', () => {
   test.each(CASES)('agree on every object, given %s', (_title, release, given) => {
-    const values = deepMerge(given, { dex: { enabled: false }, notifications: { enabled: false } });
+    const values = deepMerge({ global: { image: { tag: 'v3.4.19' } } }, given, {
+      dex: { enabled: false },
+      notifications: { enabled: false },
+    });
     const args = [
       'template',
       release,
@@ -211,6 +219,13 @@ describeWith(['helm', 'ARGOSMITH_CHARTS'], 'the built-in install and chart 10.1.
     const upstream = parseManifests(mustRun('helm', args, { input: JSON.stringify(values) }), 'chart').map(
       ({ object }) => object,
     );
-    expect(comparable(builtIn(values, release))).toEqual(comparable(upstream));
+    const own = builtIn(values, release);
+    // The chart has no profiler for the repo server either.
+    const { spec } = own.find(({ kind, metadata }) => kind === 'Deployment' && metadata.name.endsWith('repo-server'))
+      .spec.template;
+    const isInChart = ({ name }) => name !== 'argocd-cmd-params-cm';
+    spec.volumes = spec.volumes.filter(isInChart);
+    spec.containers[0].volumeMounts = spec.containers[0].volumeMounts.filter(isInChart);
+    expect(comparable(own)).toEqual(comparable(upstream));
   });
 });
