@@ -179,6 +179,7 @@ export interface ApplicationSpecSource {
   readonly plugin?: ApplicationSpecSourcePlugin;
   readonly ref?: string;
   readonly repoURL: string;
+  readonly tagPrefix?: string;
   readonly targetRevision?: string;
 }
 
@@ -244,6 +245,7 @@ export interface ApplicationSpecSourceHydratorHydrateTo {
 
 export interface ApplicationSpecSourceHydratorSyncSource {
   readonly path: string;
+  readonly repoURL?: string;
   readonly targetBranch: string;
 }
 
@@ -504,6 +506,7 @@ export interface ApplicationSetSpecGeneratorsScmProviderFilters {
 export interface ApplicationSetSpecGeneratorsScmProviderGitea {
   readonly allBranches?: boolean;
   readonly api: string;
+  readonly excludeArchivedRepos?: boolean;
   readonly insecure?: boolean;
   readonly owner: string;
   readonly tokenRef?: ApplicationSetSpecGeneratorsPullRequestGiteaTokenRef;
@@ -513,6 +516,7 @@ export interface ApplicationSetSpecGeneratorsScmProviderGithub {
   readonly allBranches?: boolean;
   readonly api?: string;
   readonly appSecretName?: string;
+  readonly excludeArchivedRepos?: boolean;
   readonly organization: string;
   readonly tokenRef?: ApplicationSetSpecGeneratorsPullRequestGiteaTokenRef;
 }
@@ -522,6 +526,7 @@ export interface ApplicationSetSpecGeneratorsScmProviderGitlab {
   readonly api?: string;
   readonly caRef?: ApplicationSetSpecGeneratorsPullRequestGitlabCaRef;
   readonly group: string;
+  readonly includeArchivedRepos?: boolean;
   readonly includeSharedProjects?: boolean;
   readonly includeSubgroups?: boolean;
   readonly insecure?: boolean;
@@ -677,6 +682,28 @@ export interface AppProjectSpecSignatureKeys {
   readonly keyID: string;
 }
 
+export interface AppProjectSpecSourceIntegrityGitPoliciesGpg {
+  readonly keys: readonly string[];
+  readonly mode: string;
+}
+
+export interface AppProjectSpecSourceIntegrityGitPoliciesRepos {
+  readonly url: string;
+}
+
+export interface AppProjectSpecSourceIntegrityGitPolicies {
+  readonly gpg: AppProjectSpecSourceIntegrityGitPoliciesGpg;
+  readonly repos: readonly AppProjectSpecSourceIntegrityGitPoliciesRepos[];
+}
+
+export interface AppProjectSpecSourceIntegrityGit {
+  readonly policies: readonly AppProjectSpecSourceIntegrityGitPolicies[];
+}
+
+export interface AppProjectSpecSourceIntegrity {
+  readonly git: AppProjectSpecSourceIntegrityGit;
+}
+
 export interface AppProjectSpecSyncWindows {
   readonly andOperator?: boolean;
   readonly applications?: readonly string[];
@@ -687,6 +714,7 @@ export interface AppProjectSpecSyncWindows {
   readonly manualSync?: boolean;
   readonly namespaces?: readonly string[];
   readonly schedule?: string;
+  readonly syncOverrun?: boolean;
   readonly timeZone?: string;
 }
 
@@ -702,6 +730,7 @@ export interface AppProjectSpec {
   readonly permitOnlyProjectScopedClusters?: boolean;
   readonly roles?: readonly AppProjectSpecRoles[];
   readonly signatureKeys?: readonly AppProjectSpecSignatureKeys[];
+  readonly sourceIntegrity?: AppProjectSpecSourceIntegrity;
   readonly sourceNamespaces?: readonly string[];
   readonly sourceRepos?: readonly string[];
   readonly syncWindows?: readonly AppProjectSpecSyncWindows[];

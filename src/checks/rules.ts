@@ -20,6 +20,7 @@ import { argocdFolderSize } from './argocd/folder-size';
 import { argocdOwnership } from './argocd/ownership';
 import { argocdProject } from './argocd/project';
 import { argocdSettings } from './argocd/settings';
+import { unpatchedVersion } from './argocd/version';
 import { duplicate } from './duplicate';
 import { leakCredential } from './leaks/credential';
 import { leakInlineCredential } from './leaks/inline-credential';
@@ -73,6 +74,7 @@ export const RULES: readonly Rule[] = [
   argocdOwnership,
   argocdFlags,
   argocdSettings,
+  unpatchedVersion,
   leakInlineCredential,
 ];
 
