@@ -1,5 +1,5 @@
 import { relative, resolve, sep } from 'node:path';
-import { InputError, RunError } from '../../base/errors/finding';
+import { InputError, RunError, type Finding } from '../../base/errors/finding';
 import { formatFindings } from '../../base/errors/format';
 import { shellWord } from '../../base/terminal';
 import type { GitOpsAppProps } from '../../constructs/settings';
@@ -10,11 +10,18 @@ import { Code, call, comment } from './source';
 
 export interface InitFlags extends Partial<Answers> {
   readonly yes?: boolean;
+  readonly upgrade?: boolean;
   readonly install: boolean;
 }
 
-export async function init(dir: string, { yes, install, ...flags }: InitFlags): Promise<void> {
-  const scaffold = new Scaffold(dir);
+const NGINX_IS_RETIRED: Finding = {
+  severity: 'warning',
+  message: 'ingress-nginx was retired in March 2026, and gets no more security fixes',
+  fix: "move to controller: 'traefik' or 'gateway' when you can",
+};
+
+export async function init(dir: string, { yes, upgrade, install, ...flags }: InitFlags): Promise<void> {
+  const scaffold = new Scaffold(dir, upgrade);
   let repo = scaffold.repository?.remote;
   if (scaffold.has('main.ts')) {
     checkOwnProgram(scaffold, Object.keys(flags));
@@ -31,8 +38,16 @@ export async function init(dir: string, { yes, install, ...flags }: InitFlags): 
       repo,
       needsAnswers ? { input: process.stdin, output: process.stderr } : undefined,
     );
+    if (answers.ingress === 'nginx') scaffold.findings.push(NGINX_IS_RETIRED);
     repo = answers.repo === NONE ? undefined : answers.repo;
-    scaffold.create('main.ts', programOf(answers, scaffold.appProps(repo, [scaffold.ownRecipient()]), dir));
+    scaffold.create(
+      'main.ts',
+      programOf(
+        answers,
+        { ...scaffold.appProps(repo, [scaffold.ownRecipient()]), kubernetesVersion: answers.kubernetesVersion },
+        dir,
+      ),
+    );
   }
   scaffold.addSupportingFiles(repo);
 
@@ -90,12 +105,16 @@ function programOf({ hostname, ingress, gatewayClass, chart }: Answers, appProps
   ].join('\n');
 }
 
-function nextSteps({ dir, repository, outdir }: Scaffold, repo: string | undefined, isInstalled: boolean): string[] {
+function nextSteps(
+  { dir, repository, outdir, manager }: Scaffold,
+  repo: string | undefined,
+  isInstalled: boolean,
+): string[] {
   const folder = relative('.', dir);
   return [
     folder && `cd ${shellWord(folder)}`,
-    !isInstalled && 'npm install',
-    'npx argosmith synth',
+    !isInstalled && `${manager.install[0]} install`,
+    `${manager.run} argosmith synth`,
     repo && !repository && `git init && git remote add origin ${shellWord(repo)}`,
     repo && 'git add -A && git commit && git push -u origin HEAD',
     `kubectl apply -f ${outdir}`,

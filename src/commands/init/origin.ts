@@ -1,28 +1,17 @@
-// Where a new project gets argosmith from. Never by name: whoever holds that name in a registry is not us.
+// A project gets argosmith as an archive that it commits. Never by name, as whoever holds that name in a registry is
+// not us, and never from git, which npm 12 refuses and which would build the package again in every install.
 
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { files, version } from '../../../package.json';
 import { getPath } from '../../base/data';
+import { shortHash } from '../../base/hash';
 import { PACKAGE_DIR } from '../../base/package';
-import { withoutCredentials } from './git';
-
-export const VENDORED_ARCHIVE = `vendor/argosmith-${version}.tgz`;
 
 /** A git or archive URL, or `owner/repo`, as npm writes them. */
-const URL_SOURCE = /^(?:git(?:\+\w+)?|https?|ssh|github|gitlab|bitbucket):|^[\w-][\w.-]*\/[\w.-]+(?:#|$)|^git@/;
-
-/** The URL that this copy was installed from, by npm or npx, if it was one. */
-export function installedFromUrl(): string | undefined {
-  const [owner] = PACKAGE_DIR.split(/[\\/]node_modules[\\/]/);
-  const file = join(owner, 'package.json');
-  const manifest: unknown =
-    owner !== PACKAGE_DIR && existsSync(file)
-      ? JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''))
-      : undefined;
-  const source = argosmithSourceIn(manifest);
-  return source && URL_SOURCE.test(source) ? withoutCredentials(source) : undefined;
-}
+export const URL_SOURCE = /^(?:git(?:\+\w+)?|https?|ssh|github|gitlab|bitbucket):|^[\w-][\w.-]*\/[\w.-]+(?:#|$)|^git@/;
+/** The group is the archive's path. */
+export const VENDORED_SOURCE = /^file:(vendor\/argosmith-[\w.-]+\.tgz)$/;
 
 export function argosmithSourceIn(manifest: unknown): string | undefined {
   return ['dependencies', 'devDependencies']
@@ -30,13 +19,30 @@ export function argosmithSourceIn(manifest: unknown): string | undefined {
     .find((source) => typeof source === 'string');
 }
 
-/** Packs this copy as `npm pack` would, so that CI and other clones can install what was only on this machine. */
-export function vendorArchive(dir: string): void {
+/** Packs this copy as `npm pack` would, and gives the path. A lock file holds the digest of a name, so that follows the content. */
+export function vendorArchive(dir: string): string {
   const { create } = require('tar') as typeof import('tar');
-  const file = join(dir, VENDORED_ARCHIVE);
+  const draft = join(dir, `vendor/argosmith.${process.pid}.tmp`);
   const paths = ['package.json', 'README.md', 'LICENSE', ...files].filter((path) =>
     existsSync(join(PACKAGE_DIR, path)),
   );
-  mkdirSync(dirname(file), { recursive: true });
-  create({ file, cwd: PACKAGE_DIR, prefix: 'package', gzip: true, portable: true, noMtime: true, sync: true }, paths);
+  mkdirSync(dirname(draft), { recursive: true });
+  // pnpm installs files as hard links, which an archive would keep as links.
+  const linkCache = Object.assign(new Map(), { get: () => undefined });
+  create(
+    {
+      file: draft,
+      cwd: PACKAGE_DIR,
+      prefix: 'package',
+      gzip: true,
+      portable: true,
+      noMtime: true,
+      sync: true,
+      linkCache,
+    },
+    paths,
+  );
+  const path = `vendor/argosmith-${version}-${shortHash(readFileSync(draft, 'latin1'))}.tgz`;
+  renameSync(draft, join(dir, path));
+  return path;
 }

@@ -8,28 +8,6 @@ import { readTextFile } from '../../base/files';
 const SCRIPTS = { synth: 'argosmith synth', check: 'argosmith check' };
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies'];
 
-export interface PackageManager {
-  readonly install: readonly [string, ...string[]];
-  /** Installs from the lock file, in CI. */
-  readonly restore: string;
-}
-
-const NPM: PackageManager = {
-  install: ['npm', 'install', '--no-audit', '--no-fund', '--loglevel=error'],
-  restore: 'npm ci',
-};
-const BY_LOCK_FILE: Readonly<Record<string, PackageManager>> = {
-  'pnpm-lock.yaml': {
-    install: ['pnpm', 'install', '--no-frozen-lockfile'],
-    restore: 'npm install -g pnpm && pnpm install --frozen-lockfile',
-  },
-  'yarn.lock': { install: ['yarn', 'install'], restore: 'npx --yes corepack yarn install --frozen-lockfile' },
-};
-
-export function packageManagerOf(dir: string): PackageManager {
-  return Object.entries(BY_LOCK_FILE).find(([file]) => existsSync(join(dir, file)))?.[1] ?? NPM;
-}
-
 export interface PackageFile {
   readonly manifest: Data;
   /** Absent if there is no file yet. */
@@ -59,17 +37,25 @@ export function readPackageFile(dir: string): PackageFile {
   });
 }
 
-/** The file with the scripts and packages that it lacks, in its own style. What it has stays as it is. */
+/** The file with the scripts and packages that it lacks, in its own style. What it has stays, but for argosmith's source. */
 export function completed({ manifest, text }: PackageFile, argosmith: string): string {
   const result = { ...manifest };
   const add = (field: string, entries: Record<string, string>, lookIn: readonly string[]): void => {
     const missing = Object.entries(entries).filter(([key]) =>
       lookIn.every((other) => getPath(manifest, [other, key]) === undefined),
     );
-    if (missing.length > 0) result[field] = { ...(manifest[field] as Data), ...Object.fromEntries(missing) };
+    if (missing.length > 0) result[field] = { ...(result[field] as Data), ...Object.fromEntries(missing) };
   };
+  for (const field of DEPENDENCY_FIELDS) {
+    if (getPath(manifest, [field, 'argosmith']) !== undefined)
+      result[field] = { ...(manifest[field] as Data), argosmith };
+  }
   add('scripts', SCRIPTS, ['scripts']);
-  add('dependencies', { argosmith, cdk8s: ours.cdk8s, constructs: ours.constructs }, DEPENDENCY_FIELDS);
+  add(
+    'dependencies',
+    { argosmith, cdk8s: ours.cdk8s, 'cdk8s-plus-28': dependencies['cdk8s-plus-28'], constructs: ours.constructs },
+    DEPENDENCY_FIELDS,
+  );
   add(
     'devDependencies',
     { '@types/node': ours['@types/node'], 'cdk8s-cli': ours['cdk8s-cli'], typescript: dependencies.typescript },

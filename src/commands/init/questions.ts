@@ -6,11 +6,12 @@ import { ArgosmithError, InputError, RunError } from '../../base/errors/finding'
 import { hostname, objectName, repositoryUrl } from '../../constructs/props/common';
 import { remoteChart } from '../../constructs/props/helm';
 import { parseProps } from '../../constructs/props/parse';
-import { ARGOCD_CHART_VERSION } from '../../model/versions';
+import { clusterProps } from '../../constructs/settings';
+import { ARGOCD_CHART_VERSION, KUBERNETES_VERSION } from '../../model/versions';
 
 export const NONE = 'none';
 export const BUILT_IN = 'built-in';
-const CONTROLLERS = ['traefik', 'nginx', 'cilium', 'gateway', NONE];
+const CONTROLLERS = ['traefik', 'gateway', 'cilium', 'nginx', NONE];
 
 export interface Answers {
   readonly hostname: string;
@@ -18,6 +19,7 @@ export interface Answers {
   readonly ingress: string;
   readonly gatewayClass?: string;
   readonly chart: string;
+  readonly kubernetesVersion: string;
 }
 
 interface Question {
@@ -57,7 +59,7 @@ function questions(remote: string | undefined): Question[] {
     },
     {
       name: 'ingress',
-      prompt: `Ingress controller (${CONTROLLERS.join(', ')})`,
+      prompt: `Ingress controller (${CONTROLLERS.join(', ')}; nginx is retired)`,
       fallback: 'traefik',
       schema: v.picklist(CONTROLLERS, `use one of ${CONTROLLERS.join(', ')}`),
     },
@@ -70,6 +72,12 @@ function questions(remote: string | undefined): Question[] {
         v.string(),
         v.check((chart) => chart === BUILT_IN || isChartVersion(chart) || existsSync(chart), chartFix),
       ),
+    },
+    {
+      name: 'kubernetesVersion',
+      prompt: 'Kubernetes version of the cluster',
+      fallback: KUBERNETES_VERSION,
+      schema: clusterProps.entries.kubernetesVersion.wrapped,
     },
   ];
 }

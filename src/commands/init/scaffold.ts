@@ -1,7 +1,7 @@
 // Everything in a project besides main.ts. A file that exists is kept; package.json and .gitignore get what they lack.
 
 import { spawnSync } from 'node:child_process';
-import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { rmSync, existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative, resolve } from 'node:path';
 import { InputError, RunError, type Finding } from '../../base/errors/finding';
 import { readTextFile, writeFileAtomically } from '../../base/files';
@@ -11,12 +11,13 @@ import { CDK8S_STAND_IN } from '../../output/destination';
 import { ageKeyFile } from '../../secrets/age';
 import { ensureAgeKey } from './age-key';
 import { pathWithin, repositoryAround, type Repository } from './git';
-import { VENDORED_ARCHIVE, argosmithSourceIn, installedFromUrl, vendorArchive } from './origin';
-import { completed, packageManagerOf, readPackageFile, type PackageFile } from './package-file';
+import { URL_SOURCE, VENDORED_SOURCE, argosmithSourceIn, vendorArchive } from './origin';
+import { completed, readPackageFile, type PackageFile } from './package-file';
+import { packageManagerOf, type PackageManager } from './package-manager';
 import { workflowFor } from './workflow';
 
 const CDK8S_YAML = `language: typescript
-app: node node_modules/argosmith/bin/argosmith.js synth
+app: node -e "require('argosmith/start').start(['synth'])"
 # cdk8s deletes its output before it runs the app, so it gets a link that stands in for the real folder.
 output: ${CDK8S_STAND_IN}
 `;
@@ -38,16 +39,21 @@ export class Scaffold {
   readonly repository: Repository | undefined;
   /** `dist`, unless that already holds something else, such as a build. */
   readonly outdir: string;
+  readonly manager: PackageManager;
   readonly findings: Finding[] = [];
   private readonly packageFile: PackageFile;
   private readonly log: string[] = [];
 
   /** Reads what is there, so that a problem stops the command before anything is written. */
-  constructor(readonly dir: string) {
+  constructor(
+    readonly dir: string,
+    private readonly isUpgrade = false,
+  ) {
     if (existsSync(dir) && !statSync(dir).isDirectory())
       throw new InputError({ place: { file: dir }, message: 'this is a file', fix: 'name a folder' });
     this.repository = repositoryAround(dir);
     this.packageFile = readPackageFile(dir);
+    this.manager = packageManagerOf(dir);
     const isFree = (folder: string): boolean =>
       !this.has(folder) || (statSync(this.path(folder)).isDirectory() && readdirSync(this.path(folder)).length === 0);
     const given = /\boutdir: '([\w/-]+)'/.exec(this.read('main.ts'))?.[1];
@@ -114,6 +120,7 @@ export class Scaffold {
         .map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`),
     ]);
     this.write('package.json', completed(this.packageFile, this.argosmithSource()));
+    for (const [path, text] of Object.entries(this.manager.files ?? {})) this.create(path, text);
     this.create('tsconfig.json', TSCONFIG);
     this.create('cdk8s.yaml', CDK8S_YAML);
     if (!this.read('cdk8s.yaml').includes(CDK8S_STAND_IN)) {
@@ -125,7 +132,7 @@ export class Scaffold {
           .join(' and ')}`,
       );
     }
-    const workflow = workflowFor(repoUrl, this.repository?.folder ?? '', packageManagerOf(this.dir).restore);
+    const workflow = workflowFor(repoUrl, this.repository?.folder ?? '', this.manager.restore);
     const path = posix.join(this.repository?.folder.replace(/[^/]+/g, '..') ?? '', workflow.path);
     this.create(path, workflow.text);
     if (!this.read(path).includes('argosmith check'))
@@ -142,7 +149,7 @@ export class Scaffold {
   }
 
   install(): void {
-    const [program, ...args] = packageManagerOf(this.dir).install;
+    const [program, ...args] = this.manager.install;
     process.stderr.write(`running ${program} install\n`);
     const { status } = spawnSync(program, args, {
       cwd: this.dir,
@@ -174,18 +181,30 @@ export class Scaffold {
   }
 
   private argosmithSource(): string {
-    const source = argosmithSourceIn(this.packageFile.manifest) ?? installedFromUrl();
-    const local = /^(?:git\+)?file:(?:\/\/)?(.*)/.exec(source ?? '')?.[1];
-    if (local && pathWithin(this.repository?.root ?? this.dir, resolve(this.dir, local)) === undefined) {
+    const source = argosmithSourceIn(this.packageFile.manifest);
+    if (source && !this.isUpgrade) return this.checked(source);
+    const { green, red } = colorsFor(process.stdout);
+    const [old, archive] = [VENDORED_SOURCE.exec(source ?? '')?.[1], vendorArchive(this.dir)];
+    if (old !== archive) this.log.push(green(`  + ${archive}`));
+    if (old && old !== archive) {
+      rmSync(this.path(old), { force: true });
+      this.log.push(red(`  - ${old}`));
+    }
+    return `file:${archive}`;
+  }
+
+  private checked(source: string): string {
+    const fix = 'run init again with --upgrade, which puts an archive of this copy into the project';
+    const local = /^file:(?:\/\/)?(.*)/.exec(source)?.[1];
+    if (URL_SOURCE.test(source))
+      this.warn('package.json', 'argosmith comes from a URL, which npm 12 refuses by default', fix);
+    else if (local && pathWithin(this.repository?.root ?? this.dir, resolve(this.dir, local)) === undefined) {
       this.warn(
         'package.json',
         'argosmith comes from a path outside the repository, which CI and other clones lack',
-        'install it from a git URL, or from an archive that you commit',
+        fix,
       );
     }
-    if (source) return source;
-    if (!this.has(VENDORED_ARCHIVE)) vendorArchive(this.dir);
-    this.log.push(colorsFor(process.stdout).green(`  + ${VENDORED_ARCHIVE}`));
-    return `file:${VENDORED_ARCHIVE}`;
+    return source;
   }
 }
