@@ -2,7 +2,11 @@ module.exports = {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
   transform: { '\\.ts$': '<rootDir>/test/support/transform.js' },
-  moduleNameMapper: { '^argosmith$': '<rootDir>/src/index.ts', '^argosmith/kit$': '<rootDir>/src/kit/index.ts' },
+  moduleNameMapper: {
+    '^argosmith$': '<rootDir>/src/index.ts',
+    '^argosmith/imports/(.*)$': '<rootDir>/imports/$1.ts',
+    '^argosmith/kit$': '<rootDir>/src/kit/index.ts',
+  },
   globalSetup: '<rootDir>/test/support/global-setup.js',
   globalTeardown: '<rootDir>/test/support/global-teardown.js',
   testTimeout: 120_000,

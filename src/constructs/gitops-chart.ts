@@ -7,32 +7,21 @@ import { gatherSources } from '../synth/sources';
 import { programOfChart } from './collect';
 import { appAround, declarationOf } from './declarations';
 import { addPatch, addRemoval } from './patches';
-import { dnsLabel, freeForm, objectSelector, stringMap } from './props/common';
+import { chartEntries } from './props/chart';
+import { objectSelector, stringMap } from './props/common';
 import { parseOwnProps, badProps, parseProps, props } from './props/parse';
-
-/** The props that every chart of ours takes. */
-export const chartEntries = {
-  /**
-   * The namespace of objects that name none. It is created unless the app lists it as `existing`.
-   * @default 'default'
-   */
-  namespace: v.optional(dnsLabel),
-  /** Labels for that namespace, such as `pod-security.kubernetes.io/enforce`. */
-  namespaceLabels: v.optional(stringMap),
-  /**
-   * Has kubectl apply this chart along with Argo CD, instead of giving it an Application of its own.
-   * @default false, unless a bootstrap chart depends on it
-   */
-  bootstrap: v.optional(v.boolean()),
-  /** Merged over the spec of the chart's Application, for `ignoreDifferences` or `syncPolicy`, say. `null` removes a field. */
-  application: v.optional(freeForm),
-};
 
 const chartProps = props({
   ...chartEntries,
-  /** Labels for the chart's ApiObjects. */
+  /**
+   * Labels for the chart's ApiObjects.
+   * @default none
+   */
   labels: v.optional(stringMap),
-  /** As in cdk8s. */
+  /**
+   * Leaves the hash out of the names that cdk8s makes up.
+   * @default false
+   */
   disableResourceNameHashes: v.optional(v.boolean()),
 });
 

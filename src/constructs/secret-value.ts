@@ -31,6 +31,8 @@ const generatedProps = props({
   ),
 });
 
+export type GeneratedProps = v.InferInput<typeof generatedProps>;
+
 /** Text with LF line ends. A single line loses its line end, which an editor or `echo` added. */
 export function secretText(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(/^([^\n]*)\n+$/, '$1');
@@ -42,7 +44,7 @@ export function secretText(text: string): string {
  */
 export class SecretValue extends Secret {
   /** Random letters and digits, made once and remembered. */
-  static generated(options: v.InferInput<typeof generatedProps> = {}): SecretValue {
+  static generated(options: GeneratedProps = {}): SecretValue {
     const { name, length } = parseProps(generatedProps, options, 'SecretValue.generated');
     const make = (): Fields => ({ value: Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('') });
     const secret: SecretValue = new SecretValue(

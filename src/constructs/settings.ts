@@ -30,10 +30,8 @@ const repo = props({
   ),
 });
 
-const rule = props({
-  /** Shown with its findings, and named by `waive`. */
+const rule: v.GenericSchema<Rule> = props({
   name: dnsLabel,
-  /** Called with a read-only copy of each object, as it will be written. */
   check: v.custom<Rule['check']>((input) => typeof input === 'function', 'use a function of an object and `report`'),
 });
 
@@ -55,21 +53,56 @@ const clusterEntries = {
   kubernetesVersion: v.optional(
     v.pipe(v.string(), v.regex(/^v?1\.\d+(\.\d+)?$/, "use a version such as '1.34' or '1.34.2'")),
   ),
-  /** APIs that the cluster has although this app does not install them, such as `monitoring.coreos.com/v1`. Helm charts see them. */
+  /**
+   * APIs that the cluster has although this app does not install them, such as `monitoring.coreos.com/v1`. Helm charts see them.
+   * @default none
+   */
   apiVersions: v.optional(v.array(text)),
-  /** Files, folders or globs with CRDs that the cluster has. They are not installed; they give schemas and scopes. */
+  /**
+   * Files, folders or globs with CRDs that the cluster has. They are not installed; they give schemas and scopes.
+   * @default none
+   */
   crds: v.optional(v.array(text)),
-  /** Namespaces to create, by name, beyond those that charts use, and their labels and annotations. */
+  /**
+   * Namespaces to create, by name, beyond those that charts use, and their labels and annotations.
+   * @default none
+   */
   namespaces: v.optional(
-    v.record(dnsLabel, props({ labels: v.optional(stringMap), annotations: v.optional(stringMap) })),
+    v.record(
+      dnsLabel,
+      props({
+        /**
+         * Labels of the Namespace.
+         * @default none
+         */
+        labels: v.optional(stringMap),
+        /**
+         * Annotations of the Namespace.
+         * @default none
+         */
+        annotations: v.optional(stringMap),
+      }),
+    ),
   ),
-  /** Objects that something else puts into the cluster. They may be referred to, and a Namespace or Secret among them is not written. */
+  /**
+   * Objects that something else puts into the cluster. They may be referred to, and a Namespace or Secret among them is not written.
+   * @default none
+   */
   existing: v.optional(v.array(objectReference)),
-  /** Secrets to commit in the clear, each as `namespace/name`. */
+  /**
+   * Secrets to commit in the clear, each as `namespace/name`.
+   * @default none
+   */
   cleartextSecrets: v.optional(v.array(v.pipe(v.string(), v.regex(/^[^/]+\/[^/]+$/, 'use namespace/name')))),
-  /** Your own checks, which run on every object along with ours. */
+  /**
+   * Your own checks, which run on every object along with ours.
+   * @default none
+   */
   rules: v.optional(v.array(rule)),
-  /** Checks to waive, each for the objects that it selects. */
+  /**
+   * Checks to waive, each for the objects that it selects.
+   * @default none
+   */
   waive: v.optional(
     v.array(
       props({
@@ -79,11 +112,18 @@ const clusterEntries = {
       }),
     ),
   ),
-  /** The AppProject of the root Application and its children. */
+  /**
+   * The AppProject of the root Application and its children.
+   * @default a project named gitops, if there is a `repo`
+   */
   project: v.optional(
     props({
       /** @default 'gitops' */
       name: v.optional(dnsLabel),
+      /**
+       * Shown in Argo CD.
+       * @default none
+       */
       description: v.optional(v.string()),
       /** @default the repositories of the project's Applications */
       sourceRepos: v.optional(v.array(text)),
@@ -91,16 +131,25 @@ const clusterEntries = {
       destinations: v.optional(v.array(freeForm)),
       /** @default every kind */
       clusterResourceWhitelist: v.optional(v.array(freeForm)),
-      /** Any other field of an AppProject's spec, such as `roles`. */
+      /**
+       * Any other field of an AppProject's spec, such as `roles`.
+       * @default none
+       */
       spec: v.optional(freeForm),
     }),
   ),
-  /** The Application that follows the output folder. It needs `repo`. */
+  /**
+   * The Application that follows the output folder. It needs `repo`.
+   * @default an Application named root
+   */
   rootApplication: v.optional(
     props({
       /** @default 'root' */
       name: v.optional(dnsLabel),
-      /** Merged over the Application's spec. `null` removes a field, as in `{ syncPolicy: { automated: null } }`. */
+      /**
+       * Merged over the Application's spec. `null` removes a field, as in `{ syncPolicy: { automated: null } }`.
+       * @default none
+       */
       spec: v.optional(freeForm),
     }),
   ),
@@ -108,8 +157,29 @@ const clusterEntries = {
 
 export const clusterProps = props({
   ...clusterEntries,
-  /** Changes to the app's `repo` for this cluster, such as another `revision`. */
-  repo: v.optional(props(v.partial(repo).entries)),
+  /**
+   * Changes to the app's `repo` for this cluster, such as another `revision`.
+   * @default the app's
+   */
+  repo: v.optional(
+    props({
+      /**
+       * The git URL, as Argo CD reaches it.
+       * @default the app's
+       */
+      url: v.optional(repo.entries.url),
+      /**
+       * The branch, tag or commit to follow.
+       * @default the app's
+       */
+      revision: repo.entries.revision,
+      /**
+       * The path of the output folder inside the repository.
+       * @default the app's
+       */
+      path: repo.entries.path,
+    }),
+  ),
 });
 
 export const ageRecipient = v.pipe(
@@ -135,7 +205,10 @@ export const appProps = props({
    * @default the working directory; under the `argosmith` command, the folder of main.ts
    */
   rootDir: v.optional(text),
-  /** cdk8s resolvers for the values of ApiObjects. */
+  /**
+   * cdk8s resolvers for the values of ApiObjects.
+   * @default none
+   */
   resolvers: v.optional(
     v.array(
       v.custom<IResolver>(

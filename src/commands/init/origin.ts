@@ -3,7 +3,7 @@
 
 import { existsSync, readFileSync, renameSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { files, version } from '../../../package.json';
+import { version } from '../../../package.json';
 import { getPath } from '../../base/data';
 import { shortHash } from '../../base/hash';
 import { PACKAGE_DIR } from '../../base/package';
@@ -13,19 +13,20 @@ export const URL_SOURCE = /^(?:git(?:\+\w+)?|https?|ssh|github|gitlab|bitbucket)
 /** The group is the archive's path. */
 export const VENDORED_SOURCE = /^file:(vendor\/argosmith-[\w.-]+\.tgz)$/;
 
+/** The package without its sources. */
+const BUILT_FILES = ['package.json', 'README.md', 'CHANGELOG.md', 'LICENSE', 'bin', 'lib', 'imports/data', 'docs'];
+
 export function argosmithSourceIn(manifest: unknown): string | undefined {
   return ['dependencies', 'devDependencies']
     .map((field) => getPath(manifest, [field, 'argosmith']))
     .find((source) => typeof source === 'string');
 }
 
-/** Packs this copy as `npm pack` would, and gives the path. A lock file holds the digest of a name, so that follows the content. */
+/** Packs this copy, and gives the path. A lock file holds the digest of a name, so that follows the content. */
 export function vendorArchive(dir: string): string {
   const { create } = require('tar') as typeof import('tar');
   const draft = join(dir, `vendor/argosmith.${process.pid}.tmp`);
-  const paths = ['package.json', 'README.md', 'LICENSE', ...files].filter((path) =>
-    existsSync(join(PACKAGE_DIR, path)),
-  );
+  const paths = BUILT_FILES.filter((path) => existsSync(join(PACKAGE_DIR, path)));
   mkdirSync(dirname(draft), { recursive: true });
   // pnpm installs files as hard links, which an archive would keep as links.
   const linkCache = Object.assign(new Map(), { get: () => undefined });

@@ -58,7 +58,7 @@ export function completed({ manifest, text }: PackageFile, argosmith: string): s
   );
   add(
     'devDependencies',
-    { '@types/node': ours['@types/node'], 'cdk8s-cli': ours['cdk8s-cli'], typescript: dependencies.typescript },
+    { '@types/node': dependencies['@types/node'], 'cdk8s-cli': ours['cdk8s-cli'], typescript: dependencies.typescript },
     DEPENDENCY_FIELDS,
   );
   if (text !== undefined && JSON.stringify(result) === JSON.stringify(manifest)) return text;

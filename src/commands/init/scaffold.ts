@@ -25,13 +25,14 @@ output: ${CDK8S_STAND_IN}
 const TSCONFIG = `{
   "compilerOptions": {
     "target": "ES2022",
+    "lib": ["ES2023"],
     "module": "preserve",
     "types": ["node"],
     "strict": true,
     "skipLibCheck": true,
     "noEmit": true
   },
-  "include": ["main.ts"]
+  "include": ["main.ts", "imports/values"]
 }
 `;
 

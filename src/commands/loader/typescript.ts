@@ -54,7 +54,8 @@ export function registerTypeScript(workspace: Workspace): void {
   loader._resolveFilename = function (this: Loader, request, parent, ...rest): string {
     // The command and main.ts share one copy of the library.
     if (request === 'argosmith') return BUNDLE;
-    if (request === 'argosmith/kit') return resolve(BUNDLE, '../kit.js');
+    if (/^argosmith\/(kit$|imports\/)/.test(request))
+      return resolve(BUNDLE, `../${request.slice('argosmith/'.length)}.js`);
     // TypeScript lets './x.js' stand for './x.ts'.
     const source =
       parent?.filename && /^\.\.?\/.*\.[cm]?js$/.test(request)

@@ -60,7 +60,10 @@ export const objectReference = props({
   name: v.optional(text),
   /** @default every namespace */
   namespace: v.optional(text),
-  /** The API group, for when two groups have a kind of this name. */
+  /**
+   * The API group, for when two groups have a kind of this name.
+   * @default every group
+   */
   group: v.optional(v.string()),
 });
 
@@ -68,6 +71,9 @@ export const objectSelector = props({
   ...objectReference.entries,
   /** @default every kind */
   kind: v.optional(text),
-  /** Labels that the object has, among others. */
+  /**
+   * Labels that the object has, among others.
+   * @default any labels
+   */
   labels: v.optional(stringMap),
 });

@@ -18,6 +18,7 @@ export const remoteChart = props({
       'take the credentials out of the URL, which is committed, and give them to `helm repo add` or `helm registry login`',
     ),
   ),
+  /** The chart's name in that repository. */
   name: v.pipe(text, v.regex(CHART_NAME, "use the chart's name alone, without repository or version")),
   /** A version, or a range such as `^1.2` or `*`. The lock file holds what it resolved to. */
   version: v.pipe(text, v.regex(CHART_VERSION, 'use a version such as 1.2.3, or a range such as ^1.2')),
@@ -49,12 +50,24 @@ const setEntry = props({
 
 /** The props through which a chart takes Helm values. Of `valuesFiles`, `values` and `set`, the later wins. */
 export const valuesEntries = {
-  /** YAML files of values. A later file wins. */
+  /**
+   * YAML files of values. A later file wins.
+   * @default none
+   */
   valuesFiles: v.optional(v.array(text)),
-  /** `null` removes a default of the chart; `undefined` leaves it. */
+  /**
+   * `null` removes a default of the chart; `undefined` leaves it.
+   * @default none
+   */
   values: v.optional(freeForm),
-  /** Single values, as in Terraform's `helm_release`. */
+  /**
+   * Single values, as in Terraform's `helm_release`.
+   * @default none
+   */
   set: v.optional(v.array(setEntry)),
-  /** Keys that may have no effect, spelled as in the error, such as `server.ingress.hosts`. Each covers the keys below it. */
+  /**
+   * Keys that may have no effect, spelled as in the error, such as `server.ingress.hosts`. Each covers the keys below it.
+   * @default none
+   */
   allowUnusedValues: v.optional(v.array(text)),
 };

@@ -167,7 +167,7 @@ testWith(['git'], 'a key file inside the project is kept out of git', () => {
   expect(project.git('status', '--porcelain')).not.toContain('keys');
 });
 
-test('a copy that came from no URL is packed into the project, and never named as a registry package', () => {
+test('the copy that runs is packed into the project, and never named as a registry package', () => {
   const project = createProject();
   init(project);
   const [, archive] = /^file:(vendor\/.*)/.exec(JSON.parse(read(project, 'package.json')).dependencies.argosmith);
@@ -176,6 +176,40 @@ test('a copy that came from no URL is packed into the project, and never named a
   expect(paths).toEqual(
     expect.arrayContaining(['package/package.json', 'package/lib/index.js', 'package/imports/data/argocd-crds.json']),
   );
+});
+
+test('--upgrade replaces a URL, or an earlier archive, with this copy', () => {
+  const project = createProject(INSTALLED);
+  const sourceOf = () => JSON.parse(read(project, 'package.json')).dependencies.argosmith;
+  expect(init(project).stderr).toMatch(/npm 12 refuses.*\n.*--upgrade/);
+  init(project, ['--upgrade']);
+  const current = sourceOf();
+  const old = 'vendor/argosmith-0.1.0.tgz';
+  writeFiles(project.dir, { [old]: '', 'package.json': read(project, 'package.json').replace(current, `file:${old}`) });
+  init(project, ['--upgrade']);
+  expect(sourceOf()).toBe(current);
+  expect(Object.keys(readTree(project.path('vendor'))).map((name) => `file:vendor/${name}`)).toEqual([current]);
+});
+
+test.each([
+  [{ 'pnpm-workspace.yaml': 'packages: [tools/*]' }, 'pnpm install', []],
+  [{ 'pnpm-workspace.yaml': 'packages: [tools/*, "!tools/gitops"]' }, 'pnpm install', ['pnpm-workspace.yaml']],
+  [{ 'yarn.lock': '', 'package.json': '{ "workspaces": ["tools/*"] }' }, 'yarn install', []],
+  [{ 'package.json': '{ "packageManager": "yarn@4.0.0" }' }, 'yarn install', ['.yarnrc.yml', 'yarn.lock']],
+])('in a workspace of %j, its package manager is used', (files, command, own) => {
+  const project = createProject({ ...files, 'tools/gitops/package.json': INSTALLED['package.json'] });
+  expect(init(project, ['tools/gitops']).stdout).toContain(command);
+  expect(
+    Object.keys(readTree(project.path('tools/gitops')))
+      .filter((name) => /yarn|pnpm/.test(name))
+      .sort(),
+  ).toEqual(own);
+});
+
+test('the Kubernetes version is written down, and ingress-nginx is called retired', () => {
+  const project = createProject(INSTALLED);
+  expect(init(project, ['--ingress', 'nginx', '--kubernetes-version', '1.33']).stderr).toContain('retired');
+  expect(read(project, 'main.ts')).toContain("kubernetesVersion: '1.33'");
 });
 
 test.each([

@@ -11,15 +11,21 @@ async function dialogue(flags, typed) {
 }
 
 test('empty answers take the defaults, and the git remote is offered', async () => {
-  const { answers, shown } = await dialogue({}, '\n\n\n\n');
-  expect(answers).toEqual({ hostname: 'argocd.localhost', repo: REMOTE, ingress: 'traefik', chart: 'built-in' });
+  const { answers, shown } = await dialogue({}, '\n\n\n\n\n');
+  expect(answers).toEqual({
+    hostname: 'argocd.localhost',
+    repo: REMOTE,
+    ingress: 'traefik',
+    chart: 'built-in',
+    kubernetesVersion: '1.34.0',
+  });
   expect(shown).toContain(`[${REMOTE}]`);
 });
 
 test('a flag is not asked for, a bad answer is asked for again, and a gateway needs its class', async () => {
   const { answers, shown } = await dialogue(
     { repo: 'none' },
-    'https://cd.example.com\r\n cd.example.com \r\ngateway\r\n\r\ncilium\r\n3.4.4\r\n10.1.1\r\n',
+    'https://cd.example.com\r\n cd.example.com \r\ngateway\r\n\r\ncilium\r\n3.4.4\r\n10.1.1\r\n35\r\n1.35\r\n',
   );
   expect(answers).toEqual({
     hostname: 'cd.example.com',
@@ -27,6 +33,7 @@ test('a flag is not asked for, a bad answer is asked for again, and a gateway ne
     ingress: 'gateway',
     gatewayClass: 'cilium',
     chart: '10.1.1',
+    kubernetesVersion: '1.35',
   });
   expect(shown).toMatch(/without scheme[^]*not Argo CD's own version/);
   expect(shown).not.toContain('Git URL');
