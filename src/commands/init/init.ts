@@ -3,7 +3,7 @@ import { InputError, RunError, type Finding } from '../../base/errors/finding';
 import { formatFindings } from '../../base/errors/format';
 import { shellWord } from '../../base/terminal';
 import type { GitOpsAppProps } from '../../constructs/settings';
-import { ARGOCD_CHART_VERSION } from '../../model/versions';
+import { ARGOCD_CHART_VERSION, ARGOCD_VERSION } from '../../model/versions';
 import { BUILT_IN, NONE, gatherAnswers, isChartVersion, type Answers } from './questions';
 import { Scaffold } from './scaffold';
 import { Code, call, comment } from './source';
@@ -84,6 +84,7 @@ function programOf({ hostname, ingress, gatewayClass, chart }: Answers, appProps
     ? { version: chart }
     : { path: relative(dir, resolve(chart)).replaceAll(sep, '/') };
   const argocd = {
+    version: ARGOCD_VERSION,
     hostname,
     ingress: ingress === NONE ? undefined : { controller: ingress, className: gatewayClass },
     adminPassword: new Code('SecretValue.generated()'),
