@@ -1,5 +1,7 @@
 import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { threadId } from 'node:worker_threads';
 import { ensurePrivateFolder } from './files';
 import { sha256 } from './hash';
 import type { Workspace } from './workspace';
@@ -8,7 +10,8 @@ import type { Workspace } from './workspace';
 declare const BUILD_ID: string;
 
 const DIGEST_LENGTH = 64;
-const MAX_AGE_MS = 30 * 24 * 3600 * 1000;
+const DAY_MS = 24 * 3600 * 1000;
+const MAX_AGE_MS = 30 * DAY_MS;
 
 /**
  * Results by the hash of everything that they depend on, our own code included. An entry that is
@@ -16,7 +19,7 @@ const MAX_AGE_MS = 30 * 24 * 3600 * 1000;
  */
 export class Cache {
   private readonly folder: string;
-  private swept = false;
+  private isReady = false;
 
   constructor(
     private readonly workspace: Workspace,
@@ -38,13 +41,11 @@ export class Cache {
   set(key: string, content: string | Uint8Array): void {
     if (this.workspace.readOnly) return;
     const file = this.fileOf(key);
-    const draft = `${file}.${process.pid}`;
+    const draft = `${file}.${process.pid}.${threadId}`;
     try {
-      ensurePrivateFolder(this.workspace.privateDir);
-      mkdirSync(dirname(file), { recursive: true });
+      if (!this.isReady) this.prepare();
       writeFileSync(draft, Buffer.concat([Buffer.from(sha256(content)), Buffer.from(content)]), { mode: 0o600 });
       renameSync(draft, file);
-      this.sweep();
     } catch {
       // A full or read-only disk costs time on the next run, nothing more.
     }
@@ -58,15 +59,39 @@ export class Cache {
     return made;
   }
 
+  /** For anything that can be cloned: maps, sets, bigints and bytes too. */
+  getValue<T>(key: string): T | undefined {
+    const content = this.get(key);
+    return content && (deserialize(content) as T);
+  }
+
+  setValue(key: string, value: unknown): void {
+    if (!this.workspace.readOnly) this.set(key, serialize(value));
+  }
+
+  value<T>(key: string, make: () => T): T {
+    const cached = this.getValue<T>(key);
+    if (cached !== undefined) return cached;
+    const made = make();
+    this.setValue(key, made);
+    return made;
+  }
+
   private fileOf(key: string): string {
     return join(this.folder, sha256(BUILD_ID + key));
   }
 
-  private sweep(): void {
-    if (this.swept) return;
-    this.swept = true;
+  /** Makes the folder, and once a day removes what is old. */
+  private prepare(): void {
+    ensurePrivateFolder(this.workspace.privateDir);
+    mkdirSync(this.folder, { recursive: true });
+    this.isReady = true;
+    const ageOf = (file: string): number => Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    const swept = join(this.folder, 'swept');
+    if (ageOf(swept) < DAY_MS) return;
+    writeFileSync(swept, '');
     for (const file of readdirSync(this.folder).map((name) => join(this.folder, name))) {
-      if (Date.now() - statSync(file).mtimeMs > MAX_AGE_MS) rmSync(file);
+      if (ageOf(file) > MAX_AGE_MS) rmSync(file, { force: true });
     }
   }
 }

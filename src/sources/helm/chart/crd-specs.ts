@@ -7,7 +7,7 @@ import { sha256 } from '../../../base/hash';
 import { toJsonText } from '../../../base/json';
 import { remember } from '../../../base/remember';
 import type { KubeObject } from '../../../model/object';
-import { jsonOfSpec, specFromJson } from '../../../model/parts';
+import { fromStoredSpec, toStoredSpec, type StoredSpec } from '../../../model/parts';
 import type { Span } from '../template/parse';
 import type { Edit } from '../template/rewrite';
 
@@ -51,14 +51,18 @@ export class Specs {
   constructor(private readonly cache: Cache) {}
 
   has(hash: string): boolean {
-    const json = this.parsed.has(hash) ? undefined : this.cache.get(`spec ${hash}`);
-    if (json) this.parsed.set(hash, specFromJson(json.toString()));
+    const stored = this.parsed.has(hash) ? undefined : this.cache.getValue<StoredSpec>(`spec ${hash}`);
+    if (stored)
+      this.parsed.set(
+        hash,
+        fromStoredSpec(stored, (key, make) => this.cache.value(key, make)),
+      );
     return this.parsed.has(hash);
   }
 
   add(hash: string, spec: unknown): void {
     this.parsed.set(hash, spec);
-    this.cache.set(`spec ${hash}`, isRecord(spec) ? jsonOfSpec(spec) : toJsonText(spec));
+    if (isRecord(spec)) this.cache.setValue(`spec ${hash}`, toStoredSpec(spec));
   }
 
   /** An object with its spec again. Every cluster gets the same object for the same CRD, so that later steps can do their work on it once. */
