@@ -31,7 +31,12 @@ export async function buildBundles(folder: string): Promise<void> {
   } as const;
   const { outputFiles } = await build({
     ...common,
-    entryPoints: { index: 'src/index.ts', start: 'src/commands/start.ts', tasks: 'src/synth/task-process.ts' },
+    entryPoints: {
+      index: 'src/index.ts',
+      start: 'src/commands/start.ts',
+      tasks: 'src/synth/task-process.ts',
+      thread: 'src/synth/thread.ts',
+    },
     outdir: folder,
     mainFields: ['module', 'main'],
     // esbuild ignores a tsconfig.json under node_modules, where a package from git builds itself.
