@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { ALIASES } from './aliases.ts';
 
 const UNSET_BUILD_ID = 'unset-build-id';
 
@@ -40,7 +41,7 @@ export async function buildBundles(folder: string): Promise<void> {
     outdir: folder,
     mainFields: ['module', 'main'],
     // esbuild ignores a tsconfig.json under node_modules, where a package from git builds itself.
-    alias: { 'argosmith/kit': './src/kit/index.ts' },
+    alias: { ...ALIASES, 'argosmith/kit': './src/kit/index.ts' },
     tsconfig: 'tsconfig.json',
     plugins: [relativeImports],
     define: { BUILD_ID: JSON.stringify(UNSET_BUILD_ID) },

@@ -7,7 +7,7 @@ import { hostname, objectName, repositoryUrl } from '../../constructs/props/comm
 import { remoteChart } from '../../constructs/props/helm';
 import { parseProps } from '../../constructs/props/parse';
 import { clusterProps } from '../../constructs/settings';
-import { ARGOCD_CHART_VERSION, KUBERNETES_VERSION } from '../../model/versions';
+import { ARGOCD_CHART_VERSION, ARGOCD_OLDEST_CURRENT_CHART, KUBERNETES_VERSION } from '../../model/versions';
 
 export const NONE = 'none';
 export const BUILT_IN = 'built-in';
@@ -35,11 +35,13 @@ export interface Terminal {
 }
 
 export function isChartVersion(chart: string): boolean {
-  return v.is(remoteChart.entries.version, chart) && /^[\^~]?v?(?:[7-9]|[1-9]\d+)(?:\.|$)/.test(chart);
+  const { coerce, gte } = require('semver') as typeof import('semver');
+  const lowest = /^[\^~]?v?\d+(?:\.|$)/.test(chart) && v.is(remoteChart.entries.version, chart) ? coerce(chart) : null;
+  return lowest !== null && gte(lowest, ARGOCD_OLDEST_CURRENT_CHART);
 }
 
 function questions(remote: string | undefined): Question[] {
-  const chartFix = `use ${BUILT_IN}, a version of the chart from 7.0 on such as ${ARGOCD_CHART_VERSION} (not Argo CD's own version), or the path of a local chart`;
+  const chartFix = `use ${BUILT_IN}, a version of the chart from ${ARGOCD_OLDEST_CURRENT_CHART} on such as ${ARGOCD_CHART_VERSION} (not Argo CD's own version), or the path of a local chart`;
   return [
     // Names under localhost resolve to this machine, which suits a first trial on kind or k3d.
     {

@@ -220,6 +220,7 @@ test.each([
   [{}, ['--yes', '--ingress', 'gateway'], 1, '--gateway-class has no default'],
   [{}, ['--yes', '--gateway-class', 'cilium'], 1, 'has no effect'],
   [{}, ['--yes', '--chart', 'v3.4.4'], 1, "not Argo CD's own version"],
+  [{}, ['--yes', '--chart', '7.3.3'], 1, 'a version of the chart from 9'],
   [{}, [], 2, 'add --yes'],
   [{ 'package.json': '{ "token": s3cr3t }' }, ['--yes'], 1, 'not a valid package.json'],
   [{ 'main.ts': 'console.log(1);' }, ['--yes'], 1, 'a folder of its own'],
