@@ -1,7 +1,8 @@
 module.exports = {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  transform: { '\\.ts$': '<rootDir>/test/support/transform.js' },
+  transform: { '\\.ts$': '<rootDir>/bin/jest-transform.js' },
+  globals: { BUILD_ID: 'test' },
   moduleNameMapper: {
     '^argosmith$': '<rootDir>/src/index.ts',
     '^argosmith/imports/(.*)$': '<rootDir>/imports/$1.ts',

@@ -1,10 +1,11 @@
 // Installs the package as a user would. That reaches the npm registry, so it runs only under ARGOSMITH_PACKAGING.
 
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { readdirSync, cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { filesOf } from './docs/pages';
 import { API_SERVER_PROGRAMS, startApiServer } from './support/api-server';
-import { REPO, readTree, tempFolder } from './support/files';
+import { writeFiles, REPO, readTree, tempFolder } from './support/files';
 import { describeWith, mustRun } from './support/programs';
 import { createProject } from './support/project';
 
@@ -63,7 +64,7 @@ describeWith(['ARGOSMITH_PACKAGING', 'npm', ...API_SERVER_PROGRAMS], 'the packag
   }, 10 * MINUTES);
   afterAll(() => server?.stop());
 
-  test('holds only what users need', () => {
+  test('holds the build and its sources, and nothing else', () => {
     const paths = packed.files.map(({ path }) => path);
     expect(paths).toEqual(
       expect.arrayContaining([
@@ -76,7 +77,12 @@ describeWith(['ARGOSMITH_PACKAGING', 'npm', ...API_SERVER_PROGRAMS], 'the packag
       ]),
     );
     expect(
-      paths.filter((path) => !/^(bin\/|lib\/|imports\/data\/|docs\/|\w+\.md$|LICENSE$|package\.json$)/.test(path)),
+      paths.filter(
+        (path) =>
+          !/^(bin\/|lib\/|imports\/|docs\/|src\/|charts\/|scripts\/build|tsconfig|\w+\.md$|LICENSE$|package\.json$)/.test(
+            path,
+          ),
+      ),
     ).toEqual([]);
   });
 
@@ -90,10 +96,12 @@ describeWith(['ARGOSMITH_PACKAGING', 'npm', ...API_SERVER_PROGRAMS], 'the packag
       const [dir, clone, user] = [tempFolder(), tempFolder(), newUser()];
       user(dir, 'git', 'init', '-q');
       if (isInstalledFirst) user(dir, 'npm', 'install', '--prefix', '.', sources[kind]);
-      const npx = isInstalledFirst ? ['--no-install'] : ['--yes', '--package', sources[kind]];
+      const npx = isInstalledFirst
+        ? ['--no-install']
+        : ['--yes', '--allow-git=all', '--ignore-scripts', '--package', sources[kind]];
       user(dir, 'npx', ...npx, 'argosmith', 'init', '--yes', '--repo', 'https://git.example.com/me/lab.git');
       expect(JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8')).dependencies.argosmith).toMatch(
-        kind === 'git' ? sources.git : /^file:.*\.tgz$/,
+        /^file:.*\.tgz$/,
       );
 
       user(dir, 'npx', '--no-install', 'cdk8s', 'synth', '--no-check-upgrade');
@@ -113,6 +121,31 @@ describeWith(['ARGOSMITH_PACKAGING', 'npm', ...API_SERVER_PROGRAMS], 'the packag
       stranger(clone, 'npx', '--no-install', 'argosmith', 'check');
       user(clone, 'npm', 'run', 'synth');
       expect(readTree(join(clone, 'dist'))).toEqual(dist);
+    },
+    10 * MINUTES,
+  );
+
+  test(
+    "a chart library, written from the guide, passes its own test and works in a user's project",
+    () => {
+      const { 'main.ts': main, ...files } = filesOf('docs/guides/write-a-chart.md');
+      const [library, dir, user] = [tempFolder(files), tempFolder(), newUser()];
+      user(dir, 'npx', '--yes', '--package', sources.archive, 'argosmith', 'init', '--yes', '--repo', 'none');
+      const archive = join(dir, 'vendor', readdirSync(join(dir, 'vendor'))[0]);
+      user(library, 'npm', 'install', '--save-dev', archive, 'cdk8s', 'constructs', 'typescript', 'jest');
+      user(library, 'npm', 'test');
+      user(library, 'npm', 'pack');
+
+      user(dir, 'npm', 'install', join(library, 'example-charts-1.0.0.tgz'));
+      writeFiles(dir, { 'main.ts': main });
+      user(dir, 'npx', '--no-install', 'argosmith', 'synth');
+      expect(readFileSync(join(dir, 'dist/50-deployment_shop_shop.yaml'), 'utf8')).toContain(
+        'registry.example.com/shop:1.0',
+      );
+      writeFiles(dir, { 'main.ts': main.replace('registry.example.com', 'example.com') });
+      expect(() => user(dir, 'npx', '--no-install', 'argosmith', 'synth')).toThrow(
+        /main.ts:5 .*pulls.*\[own-registry\]/,
+      );
     },
     10 * MINUTES,
   );

@@ -1,19 +1,10 @@
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { REPO } from '../support/files';
 import { run } from '../support/programs';
 import { createProject } from '../support/project';
+import { PAGES, filesOf } from './pages';
 
-const PAGES = ['README.md', 'examples/README.md', ...readdirSync(join(REPO, 'docs')).map((name) => `docs/${name}`)].map(
-  (page) => {
-    const text = readFileSync(join(REPO, page), 'utf8');
-    const blocks = [...text.matchAll(/^```(.*)\n([^]*?)^```$/gm)].map(([, info, code]) => ({ info, code }));
-    const files = Object.fromEntries(
-      blocks.flatMap(({ info, code }) => (/title="(.+)"/.test(info) ? [[/title="(.+)"/.exec(info)[1], code]] : [])),
-    );
-    return { page, text, files, samples: blocks.filter(({ info }) => info === 'ts').map(({ code }) => code) };
-  },
-);
 const SAMPLES = PAGES.flatMap(({ page, files, samples }) =>
   samples.map((code, index) => ({ name: `${page.replace(/\W/g, '-')}-${index + 1}`, code, files })),
 );
@@ -26,7 +17,11 @@ test.each(SAMPLES)('sample $name synthesizes', ({ code, files }) => {
 
 test('the samples pass the type checker', () => {
   const compilerOptions = {
-    paths: { argosmith: [join(REPO, 'src/index.ts')], 'argosmith/kit': [join(REPO, 'src/kit/index.ts')] },
+    paths: {
+      argosmith: [join(REPO, 'lib/types/src/index.d.ts')],
+      'argosmith/kit': [join(REPO, 'lib/types/src/kit/index.d.ts')],
+      'argosmith/imports/*': [join(REPO, 'lib/types/imports/*.d.ts')],
+    },
     typeRoots: [join(REPO, 'node_modules/@types')],
   };
   const tsconfig = JSON.stringify({ extends: join(REPO, 'tsconfig.json'), compilerOptions, include: ['*.ts'] });
@@ -54,4 +49,10 @@ test.each(PAGES)('links in $page lead somewhere', ({ page, text }) => {
     );
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the guide's own jest test passes", () => {
+  const { dir } = createProject({ ...filesOf('docs/guides/test-your-charts.md'), 'package.json': '{}' });
+  const result = run(process.execPath, [join(REPO, 'node_modules/jest/bin/jest.js')], { cwd: dir });
+  expect(result).toMatchObject({ status: 0, output: expect.stringContaining('1 passed') });
 });

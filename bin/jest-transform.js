@@ -1,3 +1,4 @@
+// `argosmith/jest`: lets jest load TypeScript.
 const { transformSync } = require('esbuild');
 
 module.exports = {
@@ -9,6 +10,5 @@ module.exports = {
       target: 'node20',
       sourcemap: 'both',
       supported: { 'dynamic-import': false },
-      define: { BUILD_ID: '"test"' },
     }),
 };
