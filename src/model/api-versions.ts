@@ -41,7 +41,7 @@ export const REMOVED = new Map(
   }),
 );
 
-/** The minor version that first serves an API, keyed in the same way. */
+/** The minor version that first serves an API, keyed in the same way. After 1.33, the tables of kinds say it. */
 export const ADDED = new Map(
   Object.entries({
     'admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy': 30,
@@ -53,9 +53,7 @@ export const ADDED = new Map(
     'networking.k8s.io/v1 IPAddress': 33,
     'networking.k8s.io/v1 ServiceCIDR': 33,
     'policy/v1': 21,
-    'resource.k8s.io/v1': 34,
     'storage.k8s.io/v1 CSIStorageCapacity': 24,
-    'storage.k8s.io/v1 VolumeAttributesClass': 34,
   }),
 );
 
@@ -66,7 +64,7 @@ export function minorIn(minors: ReadonlyMap<string, number>, key: string): numbe
 /** The built-in APIs of a Kubernetes version, each as `apps/v1` and as `apps/v1/Deployment`. */
 export function builtInApis(minor: number): string[] {
   const isServed = (key: string): boolean => !(minor < minorIn(ADDED, key) || minor >= minorIn(REMOVED, key));
-  const keys = [...Object.keys(kubernetesTable().kinds), ...REMOVED.keys()].filter(
+  const keys = [...Object.keys(kubernetesTable(minor).kinds), ...REMOVED.keys()].filter(
     (key) => isServed(key) && !key.includes('alpha'),
   );
   return [...new Set(keys.flatMap((key) => [key.split(' ')[0], key.replace(' ', '/')]))];

@@ -33,6 +33,7 @@ const IMPORTED: Readonly<Record<string, string>> = {
   'argoproj.io': 'ClusterAnalysisTemplate ClusterWorkflowTemplate',
   'bitnami.com': '',
   'cert-manager.io': 'ClusterIssuer',
+  'external-secrets.io': 'ClusterExternalSecret ClusterPushSecret ClusterSecretStore',
   'gateway.networking.k8s.io': 'GatewayClass',
   'kiali.io': '',
   'networking.istio.io': '',
