@@ -3,6 +3,7 @@ import { remember } from '../base/remember';
 import type { PlannedFile } from '../model/files';
 import { Kinds } from '../model/kinds';
 import { groupKindOf, isCrd, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
+import { minorOf } from '../model/schemas';
 import type { ClusterModel } from '../model/units';
 import { Field } from './field';
 
@@ -36,7 +37,7 @@ export class Inventory {
     this.byKind = groupBy(this.objects, ({ resource }) => groupKindOf(resource.object));
     this.crds = [...input.knownCrds, ...input.resources.filter(({ object }) => isCrd(object))];
     this.kinds = new Kinds(this.crds.map(({ object }) => object));
-    this.minor = Number(input.kubernetesVersion.split('.')[1]);
+    this.minor = minorOf(input.kubernetesVersion);
     this.existing = new Set(
       input.existing.map(({ kind, namespace, name }) => `${kind} ${namespace ?? '*'}/${name ?? '*'}`),
     );

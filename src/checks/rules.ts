@@ -21,6 +21,7 @@ import { argocdOwnership } from './argocd/ownership';
 import { argocdProject } from './argocd/project';
 import { argocdSettings } from './argocd/settings';
 import { unpatchedVersion } from './argocd/version';
+import { CEL_RULE } from './cel/report';
 import { duplicate } from './duplicate';
 import { leakCredential } from './leaks/credential';
 import { leakInlineCredential } from './leaks/inline-credential';
@@ -82,6 +83,7 @@ export const LEAK_RULES: readonly LeakRule[] = [leakPrivateKey, leakKnownSecret,
 
 export const RULE_NAMES: readonly string[] = [
   SCHEMA_RULE,
+  CEL_RULE,
   PLAIN_SECRET_RULE,
   IGNORED_INPUT_RULE,
   ...[...API_RULES, ...RULES, argocdFolderSize, ...LEAK_RULES].map(({ name }) => name),

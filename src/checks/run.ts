@@ -4,12 +4,13 @@ import { isSecret } from '../model/object';
 import type { Waiver } from '../model/settings';
 import type { ClusterModel } from '../model/units';
 import { argocdFolderSize } from './argocd/folder-size';
+import { CEL_RULE } from './cel/report';
 import { Inventory, type CheckInput } from './inventory';
 import { credentialsIn } from './leaks/known-secret';
 import { leakScanner, type CommittedText } from './leaks/scan';
 import { Reporter } from './reporter';
 import { API_RULES, LEAK_RULES, RULES } from './rules';
-import { checkSchemas } from './schema/schema';
+import { ObjectChecker } from './schema/schema';
 import { checkUserRules } from './user-rules';
 import { WAIVER_RULE, checkWaiverAnnotations } from './waivers';
 
@@ -52,7 +53,8 @@ function committedTextOf({ path, form, content, resources }: OutputFile): Commit
 export function checkObjects(input: CheckInput, waivers: readonly Waiver[] = []): Finding[] {
   const inventory = new Inventory(input);
   const reporter = new Reporter(waivers);
-  checkSchemas(inventory, API_RULES, reporter);
+  const checker = new ObjectChecker(inventory, API_RULES, (rule) => reporter.for(rule, rule !== CEL_RULE));
+  for (const root of inventory.objects) if (!root.resource.sealed) checker.check(root);
   for (const { name, check } of RULES) check(inventory, reporter.for(name));
   if (input.app) checkUserRules(input.app.model, inventory.objects, reporter);
   checkWaiverAnnotations(inventory, reporter.for(WAIVER_RULE));

@@ -137,7 +137,7 @@ describe('custom kinds', () => {
     expectFindings(lint([object('../../package/v1', 'Thing', 'a')]), /^note unknown-kind/);
     expectFindings(
       lint([object('cert-manager.io/v1', 'Certficate', 'a')]),
-      /^note .*did you mean cert-manager\.io\/v1 Certificate\?/,
+      /^error unknown-kind: .*did you mean cert-manager\.io\/v1 Certificate\?/,
     );
   });
 });
@@ -148,7 +148,7 @@ describe('API versions', () => {
     ['batch/v1beta1', 'CronJob', '1.24', /^note unknown-kind/],
     ['extensions/v1beta1', 'Ingress', '1.34', /removed in Kubernetes 1\.22.*; use networking\.k8s\.io\/v1$/],
     ['policy/v1beta1', 'PodSecurityPolicy', '1.34', /pod-security\.kubernetes\.io/],
-    ['resource.k8s.io/v1', 'DeviceTaintRule', '1.33', /before Kubernetes 1\.34/],
+    ['resource.k8s.io/v1', 'DeviceClass', '1.33', /before Kubernetes 1\.34/],
     ['v1', 'Deployment', '1.34', /v1 has no kind Deployment; use apps\/v1$/],
     ['app/v1', 'Deployment', '1.34', /^error .*use apps\/v1$/],
     ['v1', 'Configmap', '1.34', /did you mean ConfigMap\?/],

@@ -1,9 +1,11 @@
 import { closest } from '../../base/errors/suggest';
 import { ADDED, REMOVED, minorIn } from '../../model/api-versions';
 import { groupKindOf, groupOf, type KubeObject } from '../../model/object';
-import { kubernetesTable } from '../../model/schemas';
+import { kubernetesTable, kubernetesVersions, minorOf } from '../../model/schemas';
 import type { Rule } from '../rule';
+import { isSlipOf } from './slips';
 import { objectsByKind, versionsIn, type KindInfo } from './tables';
+import { SET_VERSION } from './unknown-field';
 
 export const apiVersion: Rule = {
   name: 'api-version',
@@ -23,10 +25,11 @@ export function apiVersionFault(
 ): [string, string] | undefined {
   const { apiVersion: version, kind } = object;
   const lookUp = (minors: Map<string, number>): number => minorIn(minors, `${version} ${kind}`);
-  if (minor < lookUp(ADDED))
+  const added = source === 'kubernetes' && schema === undefined ? firstMinorWith(`${version} ${kind}`) : lookUp(ADDED);
+  if (minor < added)
     return [
-      `${version} has no ${kind} before Kubernetes 1.${lookUp(ADDED)}, and the target is 1.${minor}`,
-      'set the Kubernetes version that the cluster runs, or use an older API',
+      `${version} has no ${kind} before Kubernetes 1.${added}, and the target is 1.${minor}`,
+      `${SET_VERSION}, or use an older API`,
     ];
   if (schema !== undefined) return undefined;
   if (source === 'crd')
@@ -42,7 +45,8 @@ export function apiVersionFault(
   // The group of a custom resource always has a dot.
   if (source !== 'kubernetes' && groupOf(object).includes('.')) return undefined;
 
-  const current = versionsIn(kubernetesTable(), kind).at(-1);
+  const { kinds } = kubernetesTable(minor);
+  const current = versionsIn(kubernetesTable(minor), kind).at(-1);
   if (minor >= lookUp(REMOVED)) {
     const instead =
       kind === 'PodSecurityPolicy'
@@ -55,9 +59,10 @@ export function apiVersionFault(
   }
   const likelyKind = closest(
     kind,
-    Object.keys(kubernetesTable().kinds).map((key) => key.split(' ')[1]),
+    Object.keys(kinds).map((key) => key.split(' ')[1]),
   );
-  const mayBeNew = /(?:alpha|beta)\d+$/.test(version) || (minor > Number(table.version?.split('.')[1]) && !likelyKind);
+  const isSlip = current ? groupOf({ apiVersion: current }) !== groupOf(object) : isSlipOf(kind, likelyKind ?? '');
+  const mayBeNew = /(?:alpha|beta)\d+$/.test(version) || (minor > minorOf(table.version) && !isSlip);
   if (source === 'kubernetes' && mayBeNew) return undefined;
   return [
     `${version} has no kind ${kind}`,
@@ -67,4 +72,9 @@ export function apiVersionFault(
         ? `did you mean ${likelyKind}?`
         : 'give the full API group and version, such as example.com/v1',
   ];
+}
+
+/** NaN if no version has it. */
+function firstMinorWith(key: string): number {
+  return minorOf(kubernetesVersions().find((version) => Object.hasOwn(kubernetesTable(minorOf(version)).kinds, key)));
 }

@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { groupBy } from '../../base/data';
+import { getPath, groupBy } from '../../base/data';
 import { remember } from '../../base/remember';
 import { isBuiltIn } from '../../model/kinds';
 import { groupKindOf, groupOf, type KubeObject } from '../../model/object';
 import { kubernetesTable, type Part, type Table } from '../../model/schemas';
-import { Field } from '../field';
+import type { Field } from '../field';
 import type { Inventory } from '../inventory';
 
 /** What is known of one apiVersion and kind. */
@@ -14,7 +14,11 @@ export interface KindInfo {
   readonly source: 'kubernetes' | 'bundled' | 'crd' | 'none';
   readonly table: Table;
   readonly schema?: Part;
+  /** For the source `crd`. */
+  readonly crd?: KubeObject;
 }
+
+type KindFinder = (object: KubeObject) => KindInfo;
 
 const NO_TABLE: Table = { kinds: {}, schemas: [] };
 
@@ -31,41 +35,65 @@ export function versionsIn(table: Table, kind: string): string[] {
 }
 
 export function kindInfoOf(inventory: Inventory, object: KubeObject): KindInfo {
-  return inventory.shared(kindFinder)(object);
+  return inventory.shared(allKinds)(object);
 }
 
-function kindFinder({ crds }: Inventory): (object: KubeObject) => KindInfo {
-  const given = new Map(
-    crds.map(Field.of).map((crd) => [`${crd.get('spec.names.kind').text}.${crd.get('spec.group').text}`, crd]),
+/** The built-in kinds of the target version. */
+export function builtInTable({ minor }: Inventory): Table {
+  return kubernetesTable(minor);
+}
+
+function allKinds(inventory: Inventory): KindFinder {
+  const table = inventory.shared(builtInTable);
+  const custom = customKinds(inventory.crds.map(({ object }) => object));
+  return oncePerKind((object) =>
+    isBuiltIn(object) ? { source: 'kubernetes', table, schema: table.kinds[keyOf(object)] } : custom(object),
   );
-  const found = new Map<string, Map<string, KindInfo>>();
-  const find = (object: KubeObject): KindInfo => {
+}
+
+/** Looks a kind up in `crds`, and then in the bundled tables. */
+export function customKinds(crds: readonly KubeObject[]): KindFinder {
+  const given = new Map(
+    crds.map((crd) => [`${getPath(crd, ['spec', 'names', 'kind'])}.${getPath(crd, ['spec', 'group'])}`, crd]),
+  );
+  return oncePerKind((object) => {
     const crd = given.get(groupKindOf(object));
-    const table = isBuiltIn(object) ? kubernetesTable() : crd ? tableOf(crd) : bundledTable(groupOf(object));
-    const source = table.version ? 'kubernetes' : crd ? 'crd' : table === NO_TABLE ? 'none' : 'bundled';
-    return { source, table, schema: table.kinds[`${object.apiVersion} ${object.kind}`] };
-  };
-  return (object) => {
-    const byKind = remember(found, object.apiVersion, () => new Map<string, KindInfo>());
-    return remember(byKind, object.kind, () => find(object));
-  };
+    const table = crd ? tableOf(crd) : bundledTable(groupOf(object));
+    const source = crd ? 'crd' : table === NO_TABLE ? 'none' : 'bundled';
+    return { source, table, crd, schema: table.kinds[keyOf(object)] };
+  });
 }
 
-function tableOf(crd: Field): Table {
-  const served = crd.select('spec.versions[]').filter((version) => version.get('served').value === true);
-  const keyOf = (version: Field): string =>
-    `${crd.get('spec.group').text}/${version.get('name').text} ${crd.get('spec.names.kind').text}`;
-  return {
-    kinds: Object.fromEntries(
-      served.map((version) => [keyOf(version), version.get('schema.openAPIV3Schema').value ?? {}]),
-    ),
-    schemas: [],
-  };
+function oncePerKind(find: KindFinder): KindFinder {
+  const found = new Map<string, KindInfo>();
+  return (object) => remember(found, keyOf(object), () => find(object));
 }
 
-function bundledTable(group: string): Table {
-  const folder = dirname(require.resolve('#data/schemas/kubernetes.json'));
-  return group.includes('.') && readdirSync(folder).includes(`${group}.json`)
-    ? (require(join(folder, `${group}.json`)) as Table)
-    : NO_TABLE;
+function keyOf({ apiVersion, kind }: KubeObject): string {
+  return `${apiVersion} ${kind}`;
+}
+
+export function tableOf(crd: KubeObject): Table {
+  const [group, kind, versions] = [['group'], ['names', 'kind'], ['versions']].map((path) => getPath(crd.spec, path));
+  const served = (Array.isArray(versions) ? versions : []).filter((version) => getPath(version, ['served']) === true);
+  const entries = served.map((version) => [
+    `${group}/${getPath(version, ['name'])} ${kind}`,
+    Object(getPath(version, ['schema', 'openAPIV3Schema'])),
+  ]);
+  return { kinds: Object.fromEntries(entries), schemas: [] };
+}
+
+/** The API groups whose schemas we ship. */
+export function bundledGroups(): string[] {
+  return readdirSync(bundledFolder())
+    .map((file) => file.replace(/\.json$/, ''))
+    .filter((group) => group.includes('.'));
+}
+
+export function bundledTable(group: string): Table {
+  return bundledGroups().includes(group) ? (require(join(bundledFolder(), `${group}.json`)) as Table) : NO_TABLE;
+}
+
+function bundledFolder(): string {
+  return dirname(require.resolve('#data/schemas/kubernetes.json'));
 }

@@ -1,15 +1,18 @@
 // What a schema says of one value, leaving aside the values inside it.
 
-import { setFlagsFromString } from 'node:v8';
 import { isRecord } from '../../base/data';
 import { suggest } from '../../base/errors/suggest';
 import { toJsonText } from '../../base/json';
 import { parseQuantity } from '../../model/quantity';
 import type { Schema } from '../../model/schemas';
-import { isBase64 } from '../api/formats';
+import { ipFamilyOf, isBase64, isCidr } from '../api/formats';
+import type { GoPatterns } from './patterns';
 
-/** The cause may hold VALUE, which stands for the value. */
-export type Fault = readonly [cause: string, fix: string];
+/**
+ * The cause may hold VALUE, which stands for the value.
+ * With `isStored`, the API server takes the value in a custom resource, though no controller can read it.
+ */
+export type Fault = readonly [cause: string, fix: string, isStored?: boolean];
 export const VALUE = '\0';
 
 const WANTED: Readonly<Record<string, string>> = {
@@ -21,7 +24,17 @@ const WANTED: Readonly<Record<string, string>> = {
   object: 'a map',
 };
 const DATE_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)$/i;
-const patterns = new Map<string, RegExp | undefined>();
+/** Formats of text that the API server enforces in a custom resource, each with an example. */
+const FORMATS = new Map<string | undefined, readonly [fits: (text: string) => boolean, example: string]>([
+  ['ipv4', [(text) => text.includes('.') && ipFamilyOf(text) > 0, '192.0.2.1']],
+  ['ipv6', [(text) => ipFamilyOf(text) === 6, '2001:db8::1']],
+  ['cidr', [isCidr, '192.0.2.0/24']],
+  ['date', [(text) => /^\d{4}-\d\d-\d\d$/.test(text), '2030-01-31']],
+  [
+    'uuid',
+    [(text) => /^[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}$/i.test(text), '00000000-0000-4000-8000-000000000000'],
+  ],
+]);
 
 function typeOf(value: unknown): string {
   if (typeof value === 'number') return Number.isInteger(value) ? 'integer' : 'number';
@@ -49,7 +62,8 @@ export function typeFault(value: unknown, schema: Schema): Fault | undefined {
           'use a number such as 80, or text such as "http" or "25%"',
         ];
   if (!wanted || !Object.hasOwn(WANTED, wanted)) return undefined;
-  return [`must be ${WANTED[wanted]}, but is ${describeType(type)}`, typeFix(value, type, wanted)];
+  const isStored = wanted === 'string' && type === 'array' && schema.format !== undefined;
+  return [`must be ${WANTED[wanted]}, but is ${describeType(type)}`, typeFix(value, type, wanted), isStored];
 }
 
 function describeType(type: string): string {
@@ -68,30 +82,31 @@ function typeFix(value: unknown, type: string, wanted: string): string {
 }
 
 /** For a value of the right type. */
-export function valueFault(value: unknown, schema: Schema): Fault | undefined {
+export function valueFault(value: unknown, schema: Schema, patterns: GoPatterns): Fault | undefined {
   const options = Array.isArray(schema.enum) && schema.enum.length > 0 ? schema.enum : undefined;
   if (options && !options.includes(value) && !options.map(toJsonText).includes(toJsonText(value)))
     return [`cannot be ${VALUE}`, suggest(String(value), options.map(String).filter(Boolean))];
-  if (typeof value === 'string') return textFault(value, schema);
+  if (typeof value === 'string') return textFault(value, schema, patterns);
   if (typeof value === 'number' || typeof value === 'bigint') return numberFault(Number(value), schema);
   if (Array.isArray(value)) return sizeFault(value.length, 'items', schema.minItems, schema.maxItems);
-  const isBounded = schema.minProperties !== undefined || schema.maxProperties !== undefined;
-  return isBounded && isRecord(value)
-    ? (sizeFault(Object.keys(value).length, 'keys', undefined, schema.maxProperties) ?? fewKeysFault(value, schema))
-    : undefined;
+  const { minProperties: least, maxProperties: most } = schema;
+  const isBounded = least !== undefined || most !== undefined;
+  return isBounded && isRecord(value) ? sizeFault(Object.keys(value).length, 'keys', least, most) : undefined;
 }
 
-/** Defaults count towards the least number of keys, so a schema with named fields is left to the server. */
-function fewKeysFault(value: object, schema: Schema): Fault | undefined {
-  return schema.properties ? undefined : sizeFault(Object.keys(value).length, 'keys', schema.minProperties);
-}
-
-function textFault(text: string, { format, pattern, minLength, maxLength }: Schema): Fault | undefined {
+function textFault(
+  text: string,
+  { format, pattern, minLength, maxLength }: Schema,
+  patterns: GoPatterns,
+): Fault | undefined {
   if (format === 'byte' && !isBase64(text))
     return ['is not base64', 'encode it, or in a Secret put the plain text under stringData'];
   if (format === 'date-time' && text !== '' && !DATE_TIME.test(text))
     return [`is ${VALUE}, which is not a time`, 'use a form such as 2030-01-31T12:00:00Z'];
-  if (pattern && compile(pattern)?.test(text) === false) return [`cannot be ${VALUE}`, `make it match ${pattern}`];
+  const [fits, example] = FORMATS.get(format) ?? [];
+  if (fits && !fits(text)) return [`cannot be ${VALUE}`, `use a form such as ${example}`];
+  if (typeof pattern === 'string' && patterns.matches(pattern, text) === false)
+    return [`cannot be ${VALUE}`, `make it match ${pattern}`];
   return minLength === undefined && maxLength === undefined
     ? undefined
     : sizeFault(Array.from(text).length, 'characters', minLength, maxLength);
@@ -107,23 +122,10 @@ function numberFault(
     return [`cannot be ${VALUE}`, exclusiveMaximum ? `use less than ${maximum}` : `use ${maximum} or less`];
   const fits =
     format === 'int32' ? value >= -(2 ** 31) && value < 2 ** 31 : format !== 'int64' || Math.abs(value) <= 2 ** 63;
-  return fits ? undefined : [`is ${VALUE}, which does not fit an ${format}`, 'use a smaller number'];
+  return fits ? undefined : [`is ${VALUE}, which does not fit an ${format}`, 'use a smaller number', true];
 }
 
 function sizeFault(size: number, unit: string, least?: number, most?: number): Fault | undefined {
   if (typeof least === 'number' && size < least) return [`has ${size} ${unit}`, `give it at least ${least}`];
   return typeof most === 'number' && size > most ? [`has ${size} ${unit}`, `give it at most ${most}`] : undefined;
-}
-
-/** Undefined for a pattern that means something else in JavaScript than in Go. */
-function compile(pattern: string): RegExp | undefined {
-  if (patterns.has(pattern)) return patterns.get(pattern);
-  // Go matches in linear time, so CRDs hold patterns that backtrack without end here. This has V8 switch to its own linear engine.
-  if (patterns.size === 0) setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
-  try {
-    patterns.set(pattern, /\(\?[^:]|\[:|\\[AzQpPC]|\\x\{|\[\^?\]/.test(pattern) ? undefined : new RegExp(pattern));
-  } catch {
-    patterns.set(pattern, undefined);
-  }
-  return patterns.get(pattern);
 }
