@@ -13,7 +13,7 @@ const relativeImports: Plugin = {
   name: 'relative-imports',
   setup: ({ onResolve }) =>
     onResolve({ filter: /^#/ }, ({ path }) => ({
-      path: path.replace('#tasks', './tasks.js').replace('#data', '../imports/data'),
+      path: path.replace('#data', '../imports/data').replace(/^#(\w+)$/, './$1.js'),
       external: true,
     })),
 };
@@ -37,6 +37,7 @@ export async function buildBundles(folder: string): Promise<void> {
       start: 'src/commands/start.ts',
       tasks: 'src/synth/task-process.ts',
       thread: 'src/synth/thread.ts',
+      cel: 'src/checks/cel/engine.ts',
     },
     outdir: folder,
     mainFields: ['module', 'main'],
