@@ -1,4 +1,6 @@
+import { basename, dirname, relative, sep } from 'node:path';
 import {
+  KUSTOMIZATION_FILES,
   badProps,
   markIfPrivate,
   parseOwnProps,
@@ -60,6 +62,14 @@ export class Manifests extends GitOpsChart {
 
 function readManifests(patterns: readonly string[], workspace: Workspace): Resource[] {
   const files = new Set(patterns.flatMap((pattern) => findManifestFiles(pattern, workspace.rootDir)));
+  const kustomization = [...files].find((file) => KUSTOMIZATION_FILES.includes(basename(file)));
+  if (kustomization) {
+    const path = relative(workspace.rootDir, dirname(kustomization)).replaceAll(sep, '/') || '.';
+    throw new InputError({
+      message: `${path} holds a kustomization, so its files are not the objects as they should be applied`,
+      fix: `use new Kustomization(scope, id, { path: '${path}' }), or the overlay that builds on it`,
+    });
+  }
   const resources = [...files].flatMap((file) => markIfPrivate(readManifestFile(file), file, workspace));
   if (resources.length > 0) return resources;
   throw new InputError({

@@ -1,9 +1,9 @@
 // Anyone's YAML as objects. A fault in one document is a finding, and the rest is still read.
 
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { deepMerge, getPath } from '../base/data';
 import { InputError, RunError, type Finding } from '../base/errors/finding';
-import { MAX_FILE_BYTES, decodeText, readInputFile } from '../base/files';
+import { MAX_FILE_BYTES, decodeText, readInputFile, readTextFile } from '../base/files';
 import { MAX_ALIAS_BYTES } from '../base/yaml/events';
 import { parseChunk, splitDocuments, type YamlDocument } from '../base/yaml/read';
 import { findManifestFiles, isSopsEncrypted, resourcesIn } from '../model/manifests';
@@ -21,28 +21,34 @@ export interface InputFile {
   readonly resources: readonly Resource[];
 }
 
-export interface LintInput {
-  readonly files: readonly InputFile[];
+/** What kustomize made of the files. */
+export interface Built {
+  readonly builds: readonly (readonly Resource[])[];
   readonly findings: readonly Finding[];
+  /** Whether a file belongs to a kustomization, and so holds no objects of its own. */
+  isPart(file: string): boolean;
 }
 
-export async function readLintInput(paths: readonly string[]): Promise<LintInput> {
-  const findings: Finding[] = [];
+export interface LintInput extends Pick<Built, 'builds' | 'findings'> {
+  readonly files: readonly InputFile[];
+}
+
+export async function readLintInput(paths: readonly string[], build: (files: string[]) => Built): Promise<LintInput> {
   const named = new Set(paths.map((path) => resolve(path)));
   const names = new Set(paths.flatMap((path) => (path === '-' ? [STDIN] : findManifestFiles(path, '.'))));
+  const { builds, isPart, findings: ofBuilds } = build([...names]);
+  const findings = [...ofBuilds];
   const piped = names.has(STDIN) ? await readStandardInput() : undefined;
-  const files = [...names].flatMap((file) =>
-    collecting(findings, () => [
-      readFile(
-        file,
-        file === STDIN ? (piped as Buffer) : readInputFile(file),
-        file === STDIN || named.has(file),
-        findings,
-      ),
-    ]),
-  );
-  if (findings.some(({ severity }) => severity === 'error') || files.some(({ resources }) => resources.length > 0))
-    return { files, findings };
+  const read = (file: string): InputFile => {
+    if (file === STDIN) return readFile(file, piped as Buffer, true, findings);
+    return isPart(file)
+      ? { file, text: readTextFile(file), resources: [] }
+      : readFile(file, readInputFile(file), named.has(file), findings);
+  };
+  const files = [...names].flatMap((file) => collecting(findings, () => [read(file)]));
+  const hasObjects =
+    builds.some((objects) => objects.length > 0) || files.some(({ resources }) => resources.length > 0);
+  if (findings.some(({ severity }) => severity === 'error') || hasObjects) return { files, builds, findings };
   // A `helm template` that failed before the pipe must not pass for a clean result.
   throw new RunError({
     message: `there is no Kubernetes object in ${paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ')}`,
@@ -95,7 +101,7 @@ function readFile(file: string, bytes: Buffer, isNamed: boolean, findings: Findi
     budget.left < 0 ? [] : collecting(findings, () => parseChunk(chunk, file, {}, budget)),
   );
   const objects = documents.filter(
-    (document) => !isToolConfiguration(document, file) && (isNamed || looksLikeObject(document)),
+    (document) => !isToolConfiguration(document) && (isNamed || looksLikeObject(document)),
   );
   const resources = objects.flatMap((document) => collecting(findings, () => resourcesIn(withHookName(document))));
   return {
@@ -111,11 +117,8 @@ function looksLikeObject({ value }: YamlDocument): boolean {
   return ['apiVersion', 'kind', 'metadata'].filter((key) => getPath(value, [key]) !== undefined).length >= 2;
 }
 
-function isToolConfiguration({ value }: YamlDocument, file: string): boolean {
-  return (
-    /^kustomization\.ya?ml$/.test(basename(file)) ||
-    TOOL_CONFIGURATION.test(`${getPath(value, ['apiVersion'])} ${getPath(value, ['kind'])}`)
-  );
+function isToolConfiguration({ value }: YamlDocument): boolean {
+  return TOOL_CONFIGURATION.test(`${getPath(value, ['apiVersion'])} ${getPath(value, ['kind'])}`);
 }
 
 /** Argo CD names a hook that has only `generateName`. */

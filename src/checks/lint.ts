@@ -3,7 +3,7 @@ import { groupBy } from '../base/data';
 import type { Finding } from '../base/errors/finding';
 import { ignoredByGit } from '../base/git-ignore';
 import { readCrds } from '../model/manifests';
-import type { ObjectSelector } from '../model/object';
+import { isCrd, type ObjectSelector } from '../model/object';
 import { LOCAL_SUFFIX } from '../model/paths';
 import { KUBERNETES_VERSION } from '../model/versions';
 import { credentialsIn } from './leaks/known-secret';
@@ -22,16 +22,26 @@ export interface LintOptions {
 
 /** Every check that needs no app. */
 export function lintFiles(
-  { files, findings }: LintInput,
+  { files, builds, findings }: LintInput,
   { kubernetesVersion = KUBERNETES_VERSION, namespace = 'default', crds = [], existing = [] }: LintOptions,
 ): Finding[] {
-  const resources = files.flatMap((file) => file.resources);
-  const knownCrds = readCrds(crds, '.');
-  return [
-    ...findings,
-    ...checkObjects({ resources, knownCrds, kubernetesVersion, namespace, existing }),
-    ...leaksIn(files),
-  ];
+  // Overlays are variants of the same objects, so each is checked alone. It may refer to what any other holds.
+  const groups = [files.flatMap((file) => file.resources), ...builds];
+  const givenCrds = readCrds(crds, '.');
+  const ofObjects = groups.flatMap((resources) => {
+    const others = groups.filter((group) => group !== resources).flat();
+    const elsewhere = others.map(({ object: { kind, metadata } }) => ({
+      kind,
+      name: metadata.name,
+      namespace: metadata.namespace,
+    }));
+    const knownCrds = [...givenCrds, ...others.filter(({ object }) => isCrd(object))];
+    return checkObjects({ resources, knownCrds, kubernetesVersion, namespace, existing: [...existing, ...elsewhere] });
+  });
+  const all = [...findings, ...ofObjects, ...leaksIn(files)];
+  const identityOf = ({ place, subject, message }: Finding): string =>
+    JSON.stringify([place, place?.line ?? subject, message]);
+  return builds.length + findings.length > 0 ? [...groupBy(all, identityOf).values()].map(([first]) => first) : all;
 }
 
 /** Standard input is no file, so its Secrets may hold anything, as may a file that git ignores. */

@@ -1,3 +1,4 @@
+export { KUSTOMIZATION_FILES } from '../model/kustomization';
 export { findManifestFiles, readManifestFile } from '../model/manifests';
 export type { ChartSource, ReleaseRequest, RemoteChart, UserValues } from '../model/release';
 export type { ValueProblem } from '../sources/helm/job';

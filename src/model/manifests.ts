@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { compareText, getPath, isRecord, type Data, type FieldPath } from '../base/data';
 import { InputError, RunError, type Problem } from '../base/errors/finding';
-import { decodeText, readInputFile } from '../base/files';
+import { decodeText, readInputFile, readTextFile } from '../base/files';
 import { parseYaml, type YamlDocument } from '../base/yaml/read';
 import { isCrd, type KubeObject, type Resource } from './object';
 import { withoutServerFields } from './saved';
@@ -13,15 +13,20 @@ export function findManifestFiles(pattern: string, baseDir: string): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats && !stats.isDirectory()) return [path];
   const { globSync } = require('tinyglobby') as typeof import('tinyglobby');
-  const options = { absolute: true, expandDirectories: false, ignore: ['**/node_modules/**'] };
+  const options = { absolute: true, expandDirectories: false, ignore: ['**/node_modules/**', '**/._*'] };
   const files = stats
-    ? globSync('**/*.{yaml,yml,json}', { ...options, cwd: path })
+    ? globSync('**/{*,.*}.{yaml,yml,json}', { ...options, cwd: path }).filter(mayHoldObjects)
     : globSync(pattern, { ...options, cwd: baseDir });
   if (files.length > 0) return files.sort(compareText);
   throw new RunError({
     message: stats ? `the folder ${pattern} holds no .yaml, .yml or .json file` : `no file matches ${pattern}`,
     fix: 'check the path',
   });
+}
+
+/** kubectl and Argo CD read hidden files too, but most are the settings of some tool, as all hidden folders are. */
+function mayHoldObjects(file: string): boolean {
+  return !basename(file).startsWith('.') || readTextFile(file).includes('apiVersion');
 }
 
 export function readManifestFile(file: string): Resource[] {

@@ -35,12 +35,16 @@ export interface DeclaredCluster extends Omit<ClusterModel, 'knownCrds' | 'patch
   readonly patches: readonly Patch[];
 }
 
-/** A unit, and what is still to be done for it. */
-export interface DeclaredChart {
-  readonly unit: Unit;
+/** What makes objects for a chart, besides its constructs. */
+export interface Sources {
   readonly release?: ReleaseRequest;
   readonly kustomization?: KustomizationRequest;
   readonly urls?: readonly Wanted<RemoteFile>[];
+}
+
+/** A unit, and what is still to be done for it. */
+export interface DeclaredChart extends Sources {
+  readonly unit: Unit;
   readonly patches: readonly Patch[];
   /** What its patches reach: its own unit and those of the charts inside it. */
   readonly reach: readonly Unit[];

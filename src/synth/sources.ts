@@ -3,13 +3,13 @@
 import { isError, throwOnErrors, type Finding } from '../base/errors/finding';
 import { Kinds } from '../model/kinds';
 import { readCrds } from '../model/manifests';
-import { isCrd, matches, withMetadata, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
-import type { UsedPin } from '../model/pins';
+import { matches, withMetadata, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
+import type { UsedPin, Wanted } from '../model/pins';
 import type { DeclaredCluster, Program } from '../model/program';
 import type { ClusterModel } from '../model/units';
-import { renderReleases, type HelmResult, type HelmTarget } from '../sources/helm/render';
+import { planKustomization } from '../sources/kustomize/plan';
 import { Lock } from '../sources/lock/lock';
-import { readRemoteManifests } from '../sources/manifests/remote';
+import { makeObjects, type MadeObjects, type Target } from '../sources/objects';
 import { Patcher } from './patches';
 
 export interface Gathered {
@@ -31,18 +31,10 @@ export function gatherSources(program: Program): Gathered {
     knownCrds: readCrds(cluster.settings.crds, workspace.rootDir),
   }));
   const lock = new Lock(workspace, program.trialPins);
-  const charts = clusters.flatMap((cluster) => cluster.charts);
-  const downloaded = readRemoteManifests(
-    lock,
-    charts.flatMap(({ urls = [] }) => urls),
-  );
-  for (const { unit, urls = [] } of charts)
-    unit.resources = [...unit.resources, ...urls.flatMap((url) => downloaded.get(url) ?? [])];
-  const helm = renderReleases(clusters.map(helmTargetOf), lock);
-  throwOnErrors(helm.findings);
+  const made = makeObjects(clusters.map(targetOf), lock);
 
   const patcher = new Patcher();
-  const findings = [...helm.findings, ...clusters.flatMap((cluster) => complete(cluster, helm, patcher))];
+  const findings = [...made.findings, ...clusters.flatMap((cluster) => complete(cluster, made, patcher))];
   if (program.isWhole && !program.isTrial && !findings.some(isError)) findings.push(...lock.tidy());
   throwOnErrors(findings);
   // One of the app's patches needs to match in only one of its clusters.
@@ -58,27 +50,39 @@ export function gatherSources(program: Program): Gathered {
   };
 }
 
-function helmTargetOf(cluster: Cluster): HelmTarget {
+/** Every remote chart, file and base that the program uses. Nothing is rendered. */
+export function remotesOf({ workspace, trialPins, clusters }: Program): Wanted[] {
+  const lock = new Lock(workspace, trialPins);
+  const charts = clusters.flatMap((cluster) => cluster.charts);
+  const stages = charts.flatMap(({ kustomization }) =>
+    kustomization ? planKustomization(kustomization, lock).stages : [],
+  );
+  const releases = [...charts, ...stages.flatMap((stage) => stage.charts)].flatMap(({ release }) => release ?? []);
+  return [
+    ...releases.flatMap(({ chart, subject, locate }) => ('path' in chart ? [] : [{ remote: chart, subject, locate }])),
+    ...charts.flatMap(({ urls = [] }) => urls),
+    ...lock.used,
+  ];
+}
+
+function targetOf(cluster: Cluster): Target {
   const { kubernetesVersion, apiVersions } = cluster.settings;
-  const releases = cluster.charts.flatMap(({ release }) => release ?? []);
-  return { kubernetesVersion, apiVersions, crds: objectsOf(cluster).filter(isCrd), releases };
+  return { kubernetesVersion, apiVersions, objects: objectsOf(cluster), charts: cluster.charts };
 }
 
 function objectsOf({ knownCrds, charts }: Cluster): KubeObject[] {
   return [...knownCrds, ...charts.flatMap(({ unit }) => unit.resources)].map(({ object }) => object);
 }
 
-function complete(cluster: Cluster, helm: HelmResult, patcher: Patcher): Finding[] {
+function complete(cluster: Cluster, made: MadeObjects, patcher: Patcher): Finding[] {
   const { charts } = cluster;
-  for (const { unit, release } of charts) {
-    if (release) unit.resources = [...unit.resources, ...(helm.resources.get(release) ?? [])];
-  }
+  for (const chart of charts) chart.unit.resources = [...chart.unit.resources, ...made.of(chart)];
   const kinds = new Kinds(objectsOf(cluster));
   for (const { unit } of charts)
     unit.resources = unit.resources.map((resource) => inScope(resource, unit.namespace, kinds));
 
   patcher.patchUnits(cluster);
-  return charts.flatMap(({ unit, release }) => (release ? helm.unpinned(release, unit.resources) : []));
+  return charts.flatMap((chart) => made.unpinned(chart, chart.unit.resources));
 }
 
 /** A namespace on a cluster-scoped object is ignored by kubectl and Argo CD, so a kind of unknown scope gets the chart's. */

@@ -69,7 +69,7 @@ test('JSON, and annotations with paths from the root of the checkout', () => {
 test('in a folder, other YAML is skipped, and a broken document hides nothing else', () => {
   const project = createProject({
     'k8s/values.yaml': 'replicas: 2\n',
-    'k8s/kustomization.yaml': 'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n',
+    'k8s/cluster.yaml': 'apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n',
     'k8s/chart/Chart.yaml': 'apiVersion: v2\nname: web\n',
     'k8s/chart/templates/a.yaml': '{{- if .Values.a }}\nkind: Pod\n',
     'k8s/tsconfig.json': '{ /* strict */ "a": [1,] // no: more\n',
@@ -156,4 +156,35 @@ test('an error stops the synth and leaves dist/ as it was, with an annotation un
   );
   expect(stderr).toContain('\n::error file=main.ts,line=5,title=schema::');
   expect([status, project.dist()]).toEqual([1, before]);
+});
+
+testWith(['kustomize'], 'of kustomizations it checks what is built, each overlay alone', () => {
+  const overlay = 'resources: [../base]\ncomponents: [../extra]\npatches: [{ path: patch.yaml }]\n';
+  const patch = (field) => `apiVersion: v1\nkind: Pod\nmetadata: { name: a }\nspec:\n  ${field}: a\n`;
+  const project = createProject({
+    'base/kustomization.yaml': 'resources: [pod.yaml]\nconfigMapGenerator: [{ name: c, files: [conf/good.yaml] }]\n',
+    'base/pod.yaml': DANGLING,
+    'base/conf/good.yaml': GOOD,
+    'base/left-out.yaml': BAD,
+    'extra/kustomization.yaml': 'kind: Component\npatches: [{ path: patch.yaml }]\n',
+    'extra/patch.yaml': patch('subdomain'),
+    'staging/kustomization.yaml': overlay,
+    'staging/patch.yaml': patch('hostname'),
+    'prod/kustomization.yaml': overlay,
+    'prod/patch.yaml': patch('hostname'),
+    'plain/all.yaml': `${GOOD}---\n{ apiVersion: v1, kind: ServiceAccount, metadata: { name: ci } }\n`,
+  });
+  expect(project.cli(['lint', '.'])).toMatchObject({ status: 0, stdout: 'no findings in 6 objects\n' });
+
+  project.write({
+    'base/pod.yaml': `${DANGLING}spek: {}\n`,
+    'prod/patch.yaml': patch('hostnam'),
+    'broken/kustomization.yaml': 'resources: []\nnameprefixx: a\n',
+  });
+  const { findings } = JSON.parse(project.cli(['lint', '.', '--format', 'json']).stdout);
+  expect(findings.map(({ file, line }) => `${file}:${line}`).sort()).toEqual([
+    'base/pod.yaml:5',
+    'broken/kustomization.yaml:2',
+    'prod/patch.yaml:5',
+  ]);
 });

@@ -1,4 +1,4 @@
-import { YAMLException, constructFromEvents, parseEvents, type Event } from 'js-yaml';
+import { EVENT_ID, SCALAR_STYLE, YAMLException, constructFromEvents, parseEvents, type Event } from 'js-yaml';
 import type { FieldPath } from '../data';
 import { InputError, type Place } from '../errors/finding';
 import { MAX_ALIAS_BYTES, MAX_DEPTH, inspectEvents, type AliasBudget } from './events';
@@ -64,10 +64,10 @@ export function parseChunk(
   let lineOf: ReturnType<typeof lineFinder> | undefined;
   const locate = (path: FieldPath = []): Place => ({
     file,
-    line: chunk.firstLine + (lineOf ??= lineFinder(...parse(chunk.text)))(path),
+    line: chunk.firstLine + (lineOf ??= lineFinder(...parseLikeKubectl(chunk.text)))(path),
   });
   try {
-    const [events, source] = parse(chunk.text);
+    const [events, source] = parseLikeKubectl(chunk.text);
     inspectEvents(events, source, budget);
     const values = constructFromEvents(events, {
       source,
@@ -81,6 +81,23 @@ export function parseChunk(
     const line = error.mark?.line ?? 0;
     throw new InputError({ place: { file, line: chunk.firstLine + line }, ...explain(error.reason, chunk.text) });
   }
+}
+
+/** Inside brackets, a colon before `,`, `]` or `}` belongs to the text for kubectl, and ends a key for js-yaml. */
+function parseLikeKubectl(text: string): [events: Event[], source: string] {
+  const [events, source] = parse(text);
+  if (!/:[,\]}]/.test(source)) return [events, source];
+  const colon = /[ \t]*:(?=[,\]}])/y;
+  let [quoted, done] = ['', 0];
+  for (const event of events) {
+    if (event.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.PLAIN || event.valueStart < 0) continue;
+    colon.lastIndex = event.valueEnd;
+    if (!colon.test(source)) continue;
+    const word = source.slice(event.valueStart, colon.lastIndex);
+    quoted += `${source.slice(done, event.valueStart)}'${word.replaceAll("'", "''")}'`;
+    done = colon.lastIndex;
+  }
+  return done === 0 ? [events, source] : parse(quoted + source.slice(done));
 }
 
 /**

@@ -25,7 +25,7 @@ export function addLint(program: Command): void {
     )
     .action(async (paths: string[], flags: LintFlags) => (await import('./run')).lint(paths, flags));
   withExamples(command, {
-    'argosmith lint manifests/': 'every YAML and JSON file in a folder',
+    'argosmith lint manifests/': 'every YAML and JSON file in a folder, and what its kustomizations build',
     'helm template web ./chart | argosmith lint -': 'a rendered chart',
     'argosmith lint app.yaml --existing Secret/shop/db': 'with a Secret that is made elsewhere',
     'argosmith lint --format json': 'the findings for main.ts, for a program to read',

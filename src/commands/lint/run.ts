@@ -6,6 +6,7 @@ import { readLintInput } from '../../checks/lint-input';
 import { programOf } from '../../constructs/collect';
 import { render } from '../../synth/pipeline';
 import { runApp, type ProjectOptions } from '../project';
+import { buildKustomizations } from './kustomizations';
 
 export interface LintFlags extends LintOptions, ProjectOptions {
   readonly format: 'text' | 'json' | 'github';
@@ -40,10 +41,10 @@ async function lintPaths(
       message: '--app and --cluster have no effect on paths',
       fix: 'leave out either them or the paths',
     });
-  const input = await readLintInput(paths);
+  const input = await readLintInput(paths, (files) => buildKustomizations(files, options));
   return {
     findings: lintFiles(input, options),
-    objects: input.files.reduce((sum, { resources }) => sum + resources.length, 0),
+    objects: input.files.flatMap(({ resources }) => resources).length + input.builds.flat().length,
   };
 }
 

@@ -85,7 +85,7 @@ export function pinsByKey(pins: readonly Pin[]): Pins {
   return new Map(pins.map((pin) => [pinKey(pin), pin]));
 }
 
-function parsePins(text: string, path: string): Pin[] {
+export function parsePins(text: string, path: string): Pin[] {
   const place = { file: path };
   const content = parseJson(text);
   if (Number(getPath(content, ['format'])) > FORMAT)

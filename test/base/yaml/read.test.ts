@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYaml } from '../../../src/base/yaml/read';
-import { readManifestFile } from '../../../src/model/manifests';
+import { findManifestFiles, readManifestFile } from '../../../src/model/manifests';
 import { tempFolder } from '../../support/files';
 
 const CLEAN = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  text: |\n    één\n    two\n';
@@ -71,4 +71,25 @@ describe('limits', () => {
     truncateSync(file, 2 ** 30);
     expect(() => readManifestFile(file)).toThrow(/larger than the limit of 32 MiB/);
   });
+});
+
+test('a colon that ends a word inside brackets is text, as for kubectl', () => {
+  const [document] = parseYaml(`a: [echo, Status:]\nb: {k:, j: v}\nc: [x :, it's:, "q":, 1:]\nd: [a: , b]\n`, 'a.yaml');
+  expect(document.value).toEqual({
+    a: ['echo', 'Status:'],
+    b: { 'k:': null, j: 'v' },
+    c: ['x :', "it's:", { q: null }, '1:'],
+    d: [{ a: null }, 'b'],
+  });
+  expect(document.locate(['d']).line).toBe(4);
+});
+
+test('a folder includes its hidden files, but not the settings of other tools', () => {
+  const folder = tempFolder({
+    '.b.yaml': CLEAN,
+    '.sops.yaml': 'creation_rules: []',
+    '._a.yaml': '\0',
+    '.git/c.yaml': CLEAN,
+  });
+  expect(findManifestFiles('.', folder)).toEqual([join(folder, '.b.yaml')]);
 });
