@@ -1,5 +1,6 @@
 // What main.ts asks for, as plain data. The constructs make it, and the pipeline starts from it.
 
+import type { Data } from '../base/data';
 import type { Place } from '../base/errors/finding';
 import type { Workspace } from '../base/workspace';
 import type { KustomizationRequest } from './kustomization';
@@ -45,6 +46,10 @@ export interface Sources {
 /** A unit, and what is still to be done for it. */
 export interface DeclaredChart extends Sources {
   readonly unit: Unit;
+  /** The unit that takes this one's objects once they are complete. */
+  readonly host?: Unit;
+  /** Merged over the metadata of its Application. */
+  readonly applicationMetadata?: Data;
   readonly patches: readonly Patch[];
   /** What its patches reach: its own unit and those of the charts inside it. */
   readonly reach: readonly Unit[];

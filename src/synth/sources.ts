@@ -1,5 +1,6 @@
 // The first stage: the objects of each chart, whatever makes them, and then the chart's patches.
 
+import { deepMerge, type Data } from '../base/data';
 import { isError, throwOnErrors, type Finding } from '../base/errors/finding';
 import { Kinds } from '../model/kinds';
 import { readCrds } from '../model/manifests';
@@ -82,7 +83,20 @@ function complete(cluster: Cluster, made: MadeObjects, patcher: Patcher): Findin
     unit.resources = unit.resources.map((resource) => inScope(resource, unit.namespace, kinds));
 
   patcher.patchUnits(cluster);
-  return charts.flatMap((chart) => made.unpinned(chart, chart.unit.resources));
+  const findings = charts.flatMap((chart) => made.unpinned(chart, chart.unit.resources));
+  for (const { unit, host, applicationMetadata: metadata } of charts) {
+    if (host) host.resources = [...host.resources, ...unit.resources];
+    if (unit.delivery === 'root') unit.resources = unit.resources.map((own) => withMoreMetadata(own, metadata));
+  }
+  return findings;
+}
+
+/** An empty list of finalizers is left out, as the API server would. */
+function withMoreMetadata(resource: Resource, more: Data | undefined): Resource {
+  if (!more) return resource;
+  const metadata = deepMerge(resource.object.metadata, more) as KubeObject['metadata'];
+  if (String(metadata.finalizers) === '') delete metadata.finalizers;
+  return { ...resource, object: { ...resource.object, metadata } };
 }
 
 /** A namespace on a cluster-scoped object is ignored by kubectl and Argo CD, so a kind of unknown scope gets the chart's. */
@@ -99,9 +113,13 @@ function modelOf(cluster: Cluster, patcher: Patcher): ClusterModel {
   const isMadeHere = (selector: ObjectSelector): boolean =>
     model.units.some(({ resources }) => resources.some(({ object }) => matches(object, selector)));
   const fromOutside = charts.flatMap(({ needs }) => needs).filter((selector) => !isMadeHere(selector));
+  const byUnit = new Map(charts.map((chart) => [chart.unit, chart]));
+  const patch = patcher.generatedPatcher(cluster);
   return {
     ...model,
-    patchGenerated: patcher.generatedPatcher(cluster),
+    units: model.units.filter((unit) => !byUnit.get(unit)?.host),
+    patchGenerated: (resource, unit) =>
+      patch(withMoreMetadata(resource, unit && byUnit.get(unit)?.applicationMetadata), unit),
     settings: { ...model.settings, existing: [...model.settings.existing, ...fromOutside] },
   };
 }

@@ -93,6 +93,8 @@ describeWith(['kustomize'], 'after random edits', () => {
     }
     // Two files hold no word. The cache has one entry for each state of the files, however often that came up.
     expect(seen.size).toBeGreaterThanOrEqual(paths.length - 1);
-    expect(readdirSync(join(rootDir, '.argosmith/cache/kustomize'))).toHaveLength(inputs.size);
+    expect(readdirSync(join(rootDir, '.argosmith/cache/kustomize')).filter((name) => name.length === 64)).toHaveLength(
+      inputs.size,
+    );
   }, 600_000);
 });

@@ -100,7 +100,13 @@ describeWith(['kustomize', 'helm'], 'helmCharts', () => {
     });
   });
   afterAll(() => server.stop());
-  const chart = (fields) => ({ name: 'demo', repo: `http://${server.host}/charts`, version: '1.0.0', ...fields });
+  const chart = (fields) => ({
+    name: 'demo',
+    repo: `http://${server.host}/charts`,
+    version: '1.0.0',
+    includeCRDs: true,
+    ...fields,
+  });
 
   test.each([
     [{ releaseName: 'web', valuesInline: { suffix: 'inline' }, valuesFile: 'values.yaml', includeCRDs: true }],
