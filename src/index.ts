@@ -1,6 +1,7 @@
 export { ArgoCd, type ArgoCdProps } from '../charts/argocd';
 export { HelmRelease, type HelmReleaseProps } from '../charts/helm-release';
 export * from '../charts/index';
+export { Kustomization, type KustomizationProps } from '../charts/kustomization';
 export { Manifests, type ManifestsProps } from '../charts/manifests';
 export { Cluster } from './constructs/cluster';
 export { GitOpsApp, type RenderOptions } from './constructs/gitops-app';

@@ -12,6 +12,7 @@ import { placeOf } from './call-sites';
 import { Cluster } from './cluster';
 import { appAround, clusterScopeOf, declarationOf, settingsAround } from './declarations';
 import { ordered, resolveDependencies, type Dependencies, type Edges } from './dependencies';
+import { betweenHosts, hostOf } from './own-application';
 import { patchesOf } from './patches';
 import { ownResources } from './resources';
 import { walkTree, type ChartNode } from './tree';
@@ -72,17 +73,28 @@ function clusterOf(scope: IConstruct, nodes: readonly ChartNode[], dependencies:
     settings: settingsAround(scope),
     charts: nodes.map(({ chart }) => chartOf(chart, units)),
     patches: scope.node.scopes.toReversed().flatMap(patchesOf),
-    units: inOrder(units, dependencies.charts),
+    units: inOrder(units, betweenHosts(dependencies.charts)),
     argocd: installOf(nodes),
     locate: () => placeOf(scope),
   };
 }
 
 function chartOf(chart: Chart, units: ReadonlyMap<Chart, Unit>): DeclaredChart {
-  const { release, kustomization, urls, needs } = declarationOf(chart);
+  const { release, kustomization, urls, needs, inParent, applicationMetadata } = declarationOf(chart);
+  const host = inParent ? units.get(hostOf(chart)) : undefined;
   const patches = patchesOf(chart);
   const reach = patches.length > 0 ? chart.node.findAll().flatMap((inner) => units.get(inner as Chart) ?? []) : [];
-  return { unit: units.get(chart) as Unit, release, kustomization, urls, patches, reach, needs };
+  return {
+    unit: units.get(chart) as Unit,
+    release,
+    kustomization,
+    urls,
+    patches,
+    reach,
+    needs,
+    host,
+    applicationMetadata,
+  };
 }
 
 function inOrder(units: ReadonlyMap<Chart, Unit>, edges: Edges<Chart>): Unit[] {

@@ -24,6 +24,9 @@ export interface ChartDeclaration {
   namespaceLabels?: Readonly<Record<string, string>>;
   /** Merged over the spec of its Application. */
   application?: Data;
+  applicationMetadata?: Data;
+  /** Its objects go into the Application of the chart around it. */
+  inParent?: boolean;
   /** Undefined leaves it to the chart around this one. */
   delivery?: Delivery;
   /** Gives plain objects that belong to the chart, at each synth. */

@@ -6,6 +6,7 @@ import { describeSelector, matches, type AnyObject, type ObjectSelector, type Ku
 import { gatherSources } from '../synth/sources';
 import { programOfChart } from './collect';
 import { appAround, declarationOf } from './declarations';
+import { applicationMetadataOf, hostFor } from './own-application';
 import { addPatch, addRemoval } from './patches';
 import { chartEntries } from './props/chart';
 import { objectSelector, stringMap } from './props/common';
@@ -28,13 +29,8 @@ const chartProps = props({
 export type GitOpsChartProps = v.InferInput<typeof chartProps>;
 
 /** The props of `GitOpsChart` among those of a subclass. */
-export function chartPropsOf({
-  namespace,
-  namespaceLabels,
-  bootstrap,
-  application,
-}: GitOpsChartProps): GitOpsChartProps {
-  return { namespace, namespaceLabels, bootstrap, application };
+export function chartPropsOf(given: GitOpsChartProps): GitOpsChartProps {
+  return Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(chartEntries, key)));
 }
 
 /** A cdk8s Chart that can say how it is delivered, and whose objects can be found and patched. */
@@ -46,13 +42,16 @@ export class GitOpsChart extends Chart {
 
   constructor(scope: Construct, id: string, props: GitOpsChartProps = {}) {
     const options = parseOwnProps(chartProps, props, id, new.target !== GitOpsChart);
-    super(scope, id, options);
+    const host = options.inParent ? hostFor(scope, id, options) : undefined;
+    super(scope, id, { ...options, namespace: options.namespace ?? host?.namespace });
     appAround(this, id);
     if (options.namespaceLabels && !options.namespace)
       badProps(id, 'namespaceLabels has no effect without namespace', 'set namespace');
     const declaration = declarationOf(this);
     declaration.namespaceLabels = options.namespaceLabels;
-    declaration.application = options.application;
+    declaration.applicationMetadata = applicationMetadataOf(options);
+    declaration.application = options.application ?? (declaration.applicationMetadata && {});
+    declaration.inParent = options.inParent;
     if (options.bootstrap) declaration.delivery = 'bootstrap';
   }
 

@@ -147,6 +147,11 @@ const clusterEntries = {
       /** @default 'root' */
       name: v.optional(dnsLabel),
       /**
+       * Where Argo CD runs, if this app does not install it.
+       * @default 'argocd'
+       */
+      namespace: v.optional(dnsLabel),
+      /**
        * Merged over the Application's spec. `null` removes a field, as in `{ syncPolicy: { automated: null } }`.
        * @default none
        */

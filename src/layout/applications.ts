@@ -11,8 +11,8 @@ import type { ClusterModel, Unit } from '../model/units';
 
 export type Repo = NonNullable<ClusterSettings['repo']>;
 
-export function argoNamespaceOf({ argocd }: ClusterModel): string {
-  return argocd?.namespace ?? 'argocd';
+export function argoNamespaceOf({ argocd, settings }: ClusterModel): string {
+  return argocd?.namespace ?? settings.rootApplication?.namespace ?? 'argocd';
 }
 
 export function rootNameOf({ settings }: ClusterModel): string {

@@ -181,7 +181,11 @@ function collisions(resources: readonly Resource[]): Finding[] {
   );
 }
 
-function idleSettings({ settings, locate }: ClusterModel): Finding[] {
+function idleSettings({ settings, argocd, locate }: ClusterModel): Finding[] {
+  if (argocd && (settings.rootApplication?.namespace ?? argocd.namespace) !== argocd.namespace) {
+    const message = 'rootApplication.namespace is not that of the ArgoCd';
+    return [{ severity: 'error', subject: settings.name, place: locate(), message, fix: 'remove it' }];
+  }
   if (!settings.rootApplication || settings.repo) return [];
   return [
     {

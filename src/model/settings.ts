@@ -24,7 +24,7 @@ export interface ClusterSettings {
   readonly rules: readonly Rule[];
   readonly waive: readonly Waiver[];
   readonly project?: ProjectSettings;
-  readonly rootApplication?: { readonly name?: string; readonly spec?: Data };
+  readonly rootApplication?: { readonly name?: string; readonly namespace?: string; readonly spec?: Data };
 }
 
 interface ProjectSettings {

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { dnsLabel, freeForm, stringMap } from './common';
+import { props } from './parse';
 
 /** The props that every chart of ours takes. */
 export const chartEntries = {
@@ -23,4 +24,28 @@ export const chartEntries = {
    * @default automatic sync, with pruning and self-heal
    */
   application: v.optional(freeForm),
+  /**
+   * Metadata for the chart's Application.
+   * @default none
+   */
+  applicationMetadata: v.optional(
+    props({
+      /** @default none */
+      labels: v.optional(stringMap),
+      /** @default none */
+      annotations: v.optional(stringMap),
+      /** @default Argo CD's, with which removing the chart deletes its objects */
+      finalizers: v.optional(v.array(v.string())),
+    }),
+  ),
+  /**
+   * The sync wave of the chart's Application.
+   * @default one that follows from the chart's dependencies
+   */
+  syncWave: v.optional(v.pipe(v.number(), v.integer('use a whole number'))),
+  /**
+   * Has the Application of the chart around this one deliver its objects, in place of one of its own.
+   * @default false
+   */
+  inParent: v.optional(v.boolean()),
 };
