@@ -168,18 +168,3 @@ export function appProject(model: ClusterModel, resources: readonly Resource[]):
     locate: model.locate,
   });
 }
-
-/** The sync wave of each chart's Application: one more than its dependencies' if something waits for it, and otherwise the last. */
-export function wavesOf(units: readonly Unit[]): Map<Unit, number> {
-  const depths = new Map<Unit, number>();
-  const awaited = new Set<Unit>();
-  for (const unit of units.filter(({ delivery }) => delivery !== 'bootstrap')) {
-    let depth = 0;
-    for (const dependency of unit.dependsOn) {
-      depth = Math.max(depth, depths.get(dependency) ?? 0);
-      awaited.add(dependency);
-    }
-    depths.set(unit, depth + (unit.resources.length > 0 ? 1 : 0));
-  }
-  return new Map([...depths].map(([unit, depth]) => [unit, awaited.has(unit) ? depth : Math.max(depth, LAST_WAVE)]));
-}

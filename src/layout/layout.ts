@@ -4,14 +4,12 @@ import { compareText, groupBy, type Data } from '../base/data';
 import { formatPlace, type Finding } from '../base/errors/finding';
 import { LAST_WAVE, inWave } from '../model/annotations';
 import type { PlannedFile } from '../model/files';
-import { Kinds } from '../model/kinds';
-import { errorIn, identityOf, isNamespace, isSecret, matches, type KubeObject, type Resource } from '../model/object';
-import { APPS, ARGO_KIND_FILES, BOOTSTRAP, SEED_FILE, WORKLOADS, anyOf } from '../model/paths';
+import { errorIn, identityOf, isNamespace, isSecret, matches, type Resource } from '../model/object';
+import { APPS, ARGO_KIND_FILES, BOOTSTRAP, MOVED_FILE, WORKLOADS, anyOf } from '../model/paths';
 import type { ClusterModel, Unit } from '../model/units';
 import {
   adopt,
   appProject,
-  argoNamespaceOf,
   bootstrapApplication,
   delegateNameOf,
   rootApplication,
@@ -19,16 +17,20 @@ import {
   workloadApplication,
   type Repo,
 } from './applications';
+import { rerunByArgoCd, rerunByKubectl } from './jobs';
 import { namespacesOf } from './namespaces';
+import { needsOf } from './needs';
+import { orderOf, type Order } from './order';
 import { Placer } from './place';
 import { canRetryWithRefresh, withRefresh } from './retry';
-import { seedObjects } from './seed';
+import { seedFile } from './seed';
 import { Waves } from './waves';
 
 export interface Layout {
   /** In the order of their paths. */
   readonly files: readonly PlannedFile[];
   readonly findings: readonly Finding[];
+  readonly order: Order;
 }
 
 /** What the charts of one cluster share while they are laid out. */
@@ -45,11 +47,17 @@ export function layOut(model: ClusterModel): Layout {
   const { settings, units, patchGenerated } = model;
   const findings = idleSettings(model);
   const placer = new Placer(model, findings);
+  const trial = new Placer(model, []);
+  const needs = needsOf(
+    model,
+    ({ unit, resource }) => isSecret(resource.object) && trial.inFolder(resource, '', unit.name).form === 'local',
+  );
+  const order = orderOf(model, needs, findings);
   const context: Context = {
     model,
     placer,
     findings,
-    waves: new Waves(model),
+    waves: new Waves(model, order),
     retrying: canRetryWithRefresh(model) ? withRefresh : (same) => same,
   };
   const files = units.flatMap((unit) => filesOf(unit, context));
@@ -67,12 +75,11 @@ export function layOut(model: ClusterModel): Layout {
 
   files.sort((a, b) => compareText(a.path, b.path));
   const seed = seedFile(model, files);
-  if (seed) files.splice(files.findLastIndex(({ path }) => path < SEED_FILE) + 1, 0, seed);
-  return { files, findings: [...findings, ...collisions(placed())] };
+  if (seed) files.splice(files.findLastIndex(({ path }) => path < seed.path) + 1, 0, seed);
+  return { files, order, findings: [...findings, ...collisions(placed())] };
 }
 
 function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Context): PlannedFile[] {
-  const wave = waves.of(unit);
   const { repo, existing } = model.settings;
   const resources = unit.resources
     .filter(
@@ -82,16 +89,18 @@ function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Conte
     .map((resource) => (unit.delivery === 'root' ? adopt(model, resource) : resource));
 
   let files: PlannedFile[];
-  if (!repo) files = resources.map((resource) => placer.atStart(resource));
+  if (!repo) files = resources.map((resource) => placer.atStart(rerunByKubectl(resource)));
   else if (unit.delivery === 'bootstrap')
-    files = waves.inBootstrap(unit, resources).map((resource) => placer.atStart(resource, waves.isPrerequisite(unit)));
+    files = waves
+      .inBootstrap(unit, resources)
+      .map((resource) => placer.atStart(rerunByKubectl(resource), waves.comesFirst(unit, resource)));
   else if (unit.delivery === 'root')
-    return resources.map((resource) => placer.inFolder(inWave(resource, wave), APPS, rootNameOf(model)));
+    return resources.map((resource) => placer.inFolder(waves.inApps(unit, resource), APPS, rootNameOf(model)));
   else
     files = joinSealed(
       waves
         .inWorkload(unit, resources)
-        .map((resource) => placer.inFolder(resource, `${WORKLOADS}${unit.name}/`, unit.name)),
+        .map((resource) => placer.inFolder(rerunByArgoCd(resource, unit), `${WORKLOADS}${unit.name}/`, unit.name)),
     );
 
   if (repo && files.some(({ path }) => path.startsWith(WORKLOADS))) {
@@ -101,7 +110,7 @@ function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Conte
     return [
       ...files,
       placer.inFolder(
-        model.patchGenerated(inWave(retrying(workloadApplication(model, repo, unit, plugin)), wave), unit),
+        model.patchGenerated(waves.inApps(unit, retrying(workloadApplication(model, repo, unit, plugin))), unit),
         APPS,
         rootNameOf(model),
       ),
@@ -124,7 +133,11 @@ function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Conte
  * The Applications that follow third-party custom resources in bootstrap/. The root cannot: when an object fails for
  * want of its CRD, a sync with several waves first waits for the rest of that wave to be healthy, which may be never.
  */
-function delegates(files: readonly PlannedFile[], repo: Repo, { model, placer, retrying }: Context): PlannedFile[] {
+function delegates(
+  files: readonly PlannedFile[],
+  repo: Repo,
+  { model, placer, waves, retrying }: Context,
+): PlannedFile[] {
   const [early, late] = [true, false].map((isPrerequisite) => {
     const name = delegateNameOf(model, isPrerequisite);
     return files
@@ -132,18 +145,15 @@ function delegates(files: readonly PlannedFile[], repo: Repo, { model, placer, r
       .map(({ path }) => path.slice(BOOTSTRAP.length))
       .sort();
   });
-  const application = (isPrerequisite: boolean, directory: Data): PlannedFile =>
-    placer.inFolder(
-      model.patchGenerated(
-        inWave(retrying(bootstrapApplication(model, repo, isPrerequisite, directory)), isPrerequisite ? 0 : LAST_WAVE),
-      ),
-      APPS,
-      rootNameOf(model),
-    );
+  const application = (isPrerequisite: boolean, directory: Data): PlannedFile => {
+    const made = retrying(bootstrapApplication(model, repo, isPrerequisite, directory));
+    const waved = isPrerequisite ? waves.ofPrerequisites(made) : inWave(made, LAST_WAVE);
+    return placer.inFolder(model.patchGenerated(waved), APPS, rootNameOf(model));
+  };
   return [
     ...(early.length > 0 ? [application(true, { include: anyOf(early) })] : []),
     ...(late.length > 0
-      ? [application(false, { include: '*.yaml', exclude: anyOf([...ARGO_KIND_FILES, ...early]) })]
+      ? [application(false, { include: anyOf(['*.yaml', MOVED_FILE]), exclude: anyOf([...ARGO_KIND_FILES, ...early]) })]
       : []),
   ];
 }
@@ -154,18 +164,6 @@ function joinSealed(files: readonly PlannedFile[]): PlannedFile[] {
   return [...groups.values()].map((group) =>
     group.length === 1 ? group[0] : { ...group[0], resources: group.flatMap(({ resources }) => resources) },
   );
-}
-
-function seedFile(model: ClusterModel, files: readonly PlannedFile[]): PlannedFile | undefined {
-  const seeded = files.filter(({ path }) => path.startsWith(BOOTSTRAP));
-  if (seeded.length === 0) return undefined;
-  const kinds = new Kinds(
-    [...model.knownCrds, ...files.flatMap(({ resources }) => resources)].map(({ object }) => object),
-  );
-  const namespace = model.argocd || model.settings.repo ? argoNamespaceOf(model) : 'kube-system';
-  const patched = (object: KubeObject): KubeObject => model.patchGenerated({ object, locate: model.locate }).object;
-  const objects = seedObjects(seeded, namespace, model.settings.kubernetesVersion, kinds, patched);
-  return { path: SEED_FILE, form: 'plain', resources: objects.map((object) => ({ object, locate: model.locate })) };
 }
 
 function collisions(resources: readonly Resource[]): Finding[] {

@@ -6,30 +6,47 @@ import { shortHash } from '../base/hash';
 import { toJsonText } from '../base/json';
 import { toYaml } from '../base/yaml/write';
 import type { PlannedFile } from '../model/files';
-import type { Kinds } from '../model/kinds';
+import { Kinds } from '../model/kinds';
 import { groupOf, type KubeObject } from '../model/object';
-import { KUBECTL_IMAGE_REPOSITORY } from '../model/versions';
+import { ADMISSION, stageOf } from '../model/order';
+import { BOOTSTRAP, EARLY_SEED_FILE, SEED_FILE } from '../model/paths';
+import type { ClusterModel } from '../model/units';
+import { argoNamespaceOf } from './applications';
+import { surroundingsOf, type Surroundings } from './seed-pod';
 
 export const SEED_NAME = 'argosmith-seed';
 const MOUNT = '/seed';
 const RBAC = 'rbac.authorization.k8s.io';
+/** kubectl looks for a kind among the CRDs when a busy API server has yet to publish its schema. */
+const LIST_CRDS = { apiGroups: ['apiextensions.k8s.io'], resources: ['customresourcedefinitions'], verbs: ['list'] };
 /** Keeps each ConfigMap, escaped as JSON, within what client-side apply takes. */
 const CONFIG_MAP_BYTES = 180_000;
 
-export function seedObjects(
-  files: readonly PlannedFile[],
-  namespace: string,
-  kubernetesVersion: string,
-  kinds: Kinds,
-  patched: (object: KubeObject) => KubeObject,
-): KubeObject[] {
+/** The Job for those of `files` that are in bootstrap/, and what it needs. */
+export function seedFile(model: ClusterModel, files: readonly PlannedFile[]): PlannedFile | undefined {
+  const seeded = files.filter(({ path }) => path.startsWith(BOOTSTRAP));
+  if (seeded.length === 0) return undefined;
+  const kinds = new Kinds(
+    [...model.knownCrds, ...files.flatMap(({ resources }) => resources)].map(({ object }) => object),
+  );
+  // A webhook whose pods have yet to start would refuse the Job.
+  const hasWebhook = files.some(
+    ({ path, resources }) => !path.includes('/') && resources.some(({ object }) => stageOf(object) === ADMISSION),
+  );
+  const resources = seedObjects(model, seeded, kinds).map((object) => ({ object, locate: model.locate }));
+  return { path: hasWebhook ? EARLY_SEED_FILE : SEED_FILE, form: 'plain', resources };
+}
+
+function seedObjects(model: ClusterModel, files: readonly PlannedFile[], kinds: Kinds): KubeObject[] {
+  const namespace = model.argocd || model.settings.repo ? argoNamespaceOf(model) : 'kube-system';
+  const patched = (object: KubeObject): KubeObject => model.patchGenerated({ object, locate: model.locate }).object;
   const configMaps = configMapsOf(files, namespace);
   const access = accessTo(
     files.flatMap(({ resources }) => resources.map(({ object }) => object)),
     namespace,
     kinds,
   );
-  const spec = jobSpec(configMaps, kubernetesVersion);
+  const spec = jobSpec(configMaps, surroundingsOf(model));
   const job = patched({ apiVersion: 'batch/v1', kind: 'Job', metadata: { name: SEED_NAME, namespace }, spec });
   // A Job's template is immutable, and a finished Job does not run again.
   const name = `${job.metadata.name}-${shortHash(toJsonText([job.spec, configMaps]))}`;
@@ -65,7 +82,7 @@ function accessTo(objects: readonly KubeObject[], home: string, kinds: Kinds): K
   const byNamespace = groupBy(objects, (object) =>
     kinds.isNamespaced(object) ? object.metadata.namespace : undefined,
   );
-  return [...byNamespace].flatMap(([namespace, seeded]) => {
+  return [...new Map([[undefined, []], ...byNamespace])].flatMap(([namespace, seeded]) => {
     const rules = [...groupBy(seeded, (object) => `${groupOf(object)}/${object.kind}`).values()].flatMap((same) => {
       const target = { apiGroups: [groupOf(same[0])], resources: [kinds.pluralOf(same[0])] };
       const resourceNames = same.map(({ metadata }) => metadata.name).sort(compareText);
@@ -78,7 +95,7 @@ function accessTo(objects: readonly KubeObject[], home: string, kinds: Kinds): K
     const common = { apiVersion: `${RBAC}/v1`, metadata: { name: SEED_NAME, namespace } };
     const subjects = [{ kind: 'ServiceAccount', name: SEED_NAME, namespace: home }];
     return [
-      { ...common, kind, rules },
+      { ...common, kind, rules: namespace ? rules : [...rules, LIST_CRDS] },
       { ...common, kind: `${kind}Binding`, roleRef: { apiGroup: RBAC, kind, name: SEED_NAME }, subjects },
     ];
   });
@@ -88,10 +105,10 @@ function accessTo(objects: readonly KubeObject[], home: string, kinds: Kinds): K
  * kubectl applies what it can and fails for a kind whose CRD is not there yet, so the Job's retries do the waiting,
  * for over an hour. Once the finished Job is cleaned up, the next `kubectl apply` runs it again.
  */
-function jobSpec(configMaps: readonly KubeObject[], kubernetesVersion: string): Data {
+function jobSpec(configMaps: readonly KubeObject[], { image, pod }: Surroundings): Data {
   const container = {
     name: 'apply',
-    image: `${KUBECTL_IMAGE_REPOSITORY}:v${kubernetesVersion}`,
+    image,
     command: ['kubectl', 'apply', '-f', MOUNT],
     env: [{ name: 'HOME', value: '/tmp' }],
     resources: { requests: { cpu: '10m', memory: '64Mi' }, limits: { memory: '512Mi' } },
@@ -115,8 +132,7 @@ function jobSpec(configMaps: readonly KubeObject[], kubernetesVersion: string): 
       spec: {
         serviceAccountName: SEED_NAME,
         restartPolicy: 'OnFailure',
-        nodeSelector: { 'kubernetes.io/os': 'linux' },
-        securityContext: { runAsNonRoot: true, runAsUser: 65532, seccompProfile: { type: 'RuntimeDefault' } },
+        ...pod,
         containers: [container],
         volumes: [
           { name: 'seed', ...seed },

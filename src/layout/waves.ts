@@ -3,6 +3,7 @@
 
 import { getPath } from '../base/data';
 import {
+  AWAIT,
   HELM_HOOK,
   HOOK,
   IGNORE_HEALTH,
@@ -17,7 +18,10 @@ import { isBuiltIn } from '../model/kinds';
 import { groupKindOf, isCrd, type KubeObject, type Resource } from '../model/object';
 import { stageOf } from '../model/order';
 import type { ClusterModel, Unit } from '../model/units';
-import { isApplication, isArgoCdPart, isThirdParty, wavesOf } from './applications';
+import { isApplication, isArgoCdPart, isThirdParty } from './applications';
+import { closureOf } from './needs';
+import type { Order } from './order';
+import { workloadsOf } from './promotion';
 
 /** After the charts that are waited for, and before the last wave. */
 const POST_HOOK_WAVE = 5000;
@@ -26,26 +30,54 @@ const AWAITS_CONTROLLER = new Set(['Ingress.networking.k8s.io', 'HorizontalPodAu
 const WORKLOAD_STAGE = stageOf({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: '' } });
 
 export class Waves {
-  /** The charts that another one, which Argo CD delivers, waits for. */
+  /** The charts that another one, which Argo CD delivers, waits for by `addDependency`. */
   private readonly awaited = new Set<Unit>();
-  private readonly waves: Map<Unit, number>;
+  /** What the bootstrap's pods of the first wave cannot start without, and the charts whose operators make it. */
+  private readonly early = new Set<Resource | Unit>();
 
-  constructor(private readonly model: ClusterModel) {
+  constructor(
+    private readonly model: ClusterModel,
+    private readonly order: Order,
+  ) {
     for (const unit of model.units.toReversed()) {
       // Argo CD runs, so what it needs is there.
       const waits = unit.delivery !== 'bootstrap' || this.isPrerequisite(unit);
       for (const dependency of waits ? unit.dependsOn : []) this.awaited.add(dependency);
     }
-    this.waves = wavesOf(model.units);
+    const first = new Set(
+      model.units.filter((unit) => unit.delivery === 'bootstrap' && (this.awaited.has(unit) || this.isArgoCd(unit))),
+    );
+    for (const unit of first) {
+      for (const { to, isActive } of closureOf(workloadsOf(unit), order.needs)) {
+        this.early.add(to.resource);
+        if (isCrd(to.resource.object) || (isActive && isBuiltIn(to.resource.object))) first.add(to.unit);
+      }
+      this.early.add(unit);
+    }
   }
 
-  /** The wave of a chart's Application. */
-  of(unit: Unit): number {
-    return this.waves.get(unit) ?? 0;
+  /** Puts an object of apps/ into its chart's wave. */
+  inApps(unit: Unit, resource: Resource): Resource {
+    const wait = this.order.waits.get(unit) ?? 'always';
+    const waved = inWave(resource, this.order.waves.get(unit) ?? 0);
+    return wait === 'always' || !isApplication(resource.object) ? waved : annotate(waved, AWAIT, wait);
+  }
+
+  /** Whether a custom resource of the bootstrap has to come in the first wave. */
+  comesFirst(unit: Unit, resource: Resource): boolean {
+    return this.isPrerequisite(unit) || this.early.has(resource);
+  }
+
+  /** The Application that follows those cannot get healthy in the first wave if one of them needs a later chart. */
+  ofPrerequisites(application: Resource): Resource {
+    const isBlocked = this.order.edges.some(
+      ({ from, need }) => need && from.delivery === 'bootstrap' && this.comesFirst(from, need.from.resource),
+    );
+    return isBlocked ? annotate(application, AWAIT, 'health') : application;
   }
 
   /** Whether charts wait for all of this one. Not so for Argo CD's, whose custom resources may need CRDs that those charts bring. */
-  isPrerequisite(unit: Unit): boolean {
+  private isPrerequisite(unit: Unit): boolean {
     return this.awaited.has(unit) && !this.isArgoCd(unit);
   }
 
@@ -54,7 +86,8 @@ export class Waves {
    * chart mounts it. A CRD is established within a moment, but Argo CD notices only at its next refresh, minutes later.
    */
   inWorkload(unit: Unit, resources: readonly Resource[]): Resource[] {
-    const isLeftOut = ({ object }: Resource): boolean => this.awaited.has(unit) && (isClaim(object) || isCrd(object));
+    const isAwaited = (this.order.waits.get(unit) ?? 'sync') !== 'sync';
+    const isLeftOut = ({ object }: Resource): boolean => isAwaited && (isClaim(object) || isCrd(object));
     return resources.map((resource) => (isLeftOut(resource) ? annotate(resource, IGNORE_HEALTH, 'true') : resource));
   }
 
@@ -64,7 +97,7 @@ export class Waves {
     const hasOwnOrder = objects.some(
       (object) => runsAfterSync(object) || (!isHook(object) && object.metadata.annotations?.[SYNC_WAVE] !== undefined),
     );
-    const isAwaited = hasOwnOrder || this.awaited.has(unit) || this.isArgoCd(unit);
+    const isAwaited = hasOwnOrder || this.early.has(unit);
     const mounted = new Set(objects.flatMap(claimsOf));
     const goesLast = (object: KubeObject): boolean => {
       if (AWAITS_CONTROLLER.has(groupKindOf(object)) || getPath(object, ['spec', 'type']) === 'LoadBalancer')
@@ -75,7 +108,8 @@ export class Waves {
     return resources.map((resource) => {
       if (isThirdParty(resource.object)) return resource;
       if (runsAfterSync(resource.object)) return beforeLastWave(resource);
-      return !isHook(resource.object) && goesLast(resource.object) ? inWave(resource, LAST_WAVE) : resource;
+      const isNeeded = isHook(resource.object) || this.early.has(resource);
+      return !isNeeded && goesLast(resource.object) ? inWave(resource, LAST_WAVE) : resource;
     });
   }
 

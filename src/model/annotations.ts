@@ -9,6 +9,8 @@ export const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
 export const HOOK = 'argocd.argoproj.io/hook';
 /** Leaves an object's health out of its Application's. */
 export const IGNORE_HEALTH = 'argocd.argoproj.io/ignore-healthcheck';
+/** On an Application: `sync` or `health`. The root waits for no more than that, and only for some minutes. */
+export const AWAIT = 'argosmith/await';
 export const HELM_HOOK = 'helm.sh/hook';
 
 /** The wave of whatever nothing waits for. */

@@ -26,7 +26,7 @@ function jsonSize(value: unknown): number {
   return textSize(toJsonText(value));
 }
 
-const sizesOf = inJsonParts(textSize);
+const sizesOf = inJsonParts(textSize, 'size');
 
 function excessOf(object: KubeObject): number {
   return sizesOf(object).reduce((sum, size) => sum + size, jsonSize(object.metadata.annotations ?? {}) - BUDGET);

@@ -1,6 +1,9 @@
 import { isBuiltIn } from './kinds';
 import type { KubeObject } from './object';
 
+/** The stage of what can refuse other objects. */
+export const ADMISSION = 80;
+
 /** Each kind comes after the kinds that it may need. Webhooks come last, so that one without pods blocks nothing. */
 const STAGES: readonly (readonly [number, string])[] = [
   [0, 'Namespace'],
@@ -17,7 +20,7 @@ const STAGES: readonly (readonly [number, string])[] = [
   [55, 'Job CronJob'],
   [60, 'Ingress HorizontalPodAutoscaler PodDisruptionBudget'],
   [
-    80,
+    ADMISSION,
     'APIService MutatingWebhookConfiguration ValidatingWebhookConfiguration ValidatingAdmissionPolicyBinding MutatingAdmissionPolicyBinding',
   ],
 ];

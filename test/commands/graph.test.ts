@@ -30,9 +30,11 @@ test('the tree shows stages in order, and what each Application waits for', () =
 ├─ 3. Application root, wave 1
 │  └─ Application db  1 object in shop
 ├─ 4. Application root, wave 2
-│  └─ Application api  1 object in shop; after db
+│  └─ Application api  1 object in shop
+│     └─ after db: addDependency
 └─ 5. Application root, last wave
-   └─ Application web  1 object in shop; after api
+   └─ Application web  1 object in shop
+      └─ after api: addDependency
 `,
   });
   expect(project.cli(['graph']).stdout.match(/^cluster .*/gm)).toEqual(['cluster prod', 'cluster dev']);
@@ -42,7 +44,10 @@ test('the tree shows stages in order, and what each Application waits for', () =
 test('Mermaid has a box for each cluster and stage, and an arrow for each dependency', () => {
   const { stdout } = createProject({ 'main.ts': MAIN }).cli(['graph', '--format', 'mermaid']);
   const names = new Map(Array.from(stdout.matchAll(/(n\d+)\["(.*?)(?:<br>|")/g), ([, id, name]) => [id, name]));
-  const arrows = Array.from(stdout.matchAll(/(n\d+) --> (n\d+)/g), ([, from, to]) => [names.get(from), names.get(to)]);
+  const arrows = Array.from(stdout.matchAll(/(n\d+) -->\|"addDependency"\| (n\d+)/g), ([, from, to]) => [
+    names.get(from),
+    names.get(to),
+  ]);
   expect(arrows).toEqual([
     ['Application db', 'Application api'],
     ['Application api', 'Application web'],

@@ -8,14 +8,17 @@ interface Branch {
 
 export function asTree(clusters: readonly ClusterGraph[], stream: NodeJS.WriteStream): string {
   const { bold, dim } = colorsFor(stream);
-  const leafOf = ({ name, detail, after }: GraphNode): Branch => {
-    const notes = [
-      detail,
-      after.length > 0 && `after ${after.map((node) => node.name.replace(/^\S+ /, '')).join(', ')}`,
-    ]
-      .filter(Boolean)
-      .join('; ');
-    return { label: notes ? `${name}  ${dim(notes)}` : name, children: [] };
+  const leafOf = ({ name, detail, after, promotion }: GraphNode): Branch => {
+    const reasons = [
+      ...(promotion ? [`in the bootstrap: ${promotion}`] : []),
+      ...after.map(
+        ({ node, reason, isMutual }) => `${isMutual ? 'with' : 'after'} ${node.name.replace(/^\S+ /, '')}: ${reason}`,
+      ),
+    ];
+    return {
+      label: detail ? `${name}  ${dim(detail)}` : name,
+      children: reasons.map((reason) => ({ label: dim(reason), children: [] })),
+    };
   };
   const trees = clusters.map(({ name, stages }) => {
     const branches = stages.map(({ title, nodes }, index) => ({
@@ -34,7 +37,7 @@ function linesOf(branches: readonly Branch[]): string[] {
   });
 }
 
-/** Thick arrows lead from stage to stage, and thin ones from a dependency to what waits for it. */
+/** Thick arrows lead from stage to stage, and thin ones, with the reason, from a dependency to what waits for it. */
 export function asMermaid(clusters: readonly ClusterGraph[]): string {
   const nodes = clusters.flatMap(({ stages }) => stages.flatMap((stage) => stage.nodes));
   const ids = new Map(nodes.map((node, index) => [node, `n${index}`]));
@@ -43,7 +46,8 @@ export function asMermaid(clusters: readonly ClusterGraph[]): string {
     ...stages.flatMap((stage, index) => [
       `    subgraph c${cluster}s${index}["${escaped(stage.title)}"]`,
       ...stage.nodes.map(
-        (node) => `      ${ids.get(node)}["${[node.name, node.detail].filter(Boolean).map(escaped).join('<br>')}"]`,
+        (node) =>
+          `      ${ids.get(node)}["${[node.name, node.detail, node.promotion ?? ''].filter(Boolean).map(escaped).join('<br>')}"]`,
       ),
       '    end',
       ...(index > 0 ? [`    c${cluster}s${index - 1} ==> c${cluster}s${index}`] : []),
@@ -51,7 +55,7 @@ export function asMermaid(clusters: readonly ClusterGraph[]): string {
     '  end',
   ]);
   const arrows = nodes.flatMap((node) =>
-    node.after.map((dependency) => `  ${ids.get(dependency)} --> ${ids.get(node)}`),
+    node.after.map(({ node: other, reason }) => `  ${ids.get(other)} -->|"${escaped(reason)}"| ${ids.get(node)}`),
   );
   return `${['flowchart TD', ...boxes, ...arrows].join('\n')}\n`;
 }

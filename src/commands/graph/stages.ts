@@ -5,10 +5,11 @@ import { throwOnErrors } from '../../base/errors/finding';
 import { plural } from '../../base/terminal';
 import { programOf } from '../../constructs/collect';
 import type { GitOpsApp } from '../../constructs/gitops-app';
-import { rootNameOf } from '../../layout/applications';
-import { layOut } from '../../layout/layout';
+import { delegateNameOf, rootNameOf } from '../../layout/applications';
+import { layOut, type Layout } from '../../layout/layout';
+import { reasonFor } from '../../layout/needs';
+import type { Edge } from '../../layout/promotion';
 import { LAST_WAVE, SYNC_WAVE } from '../../model/annotations';
-import type { PlannedFile } from '../../model/files';
 import { describe, groupKindOf, type KubeObject } from '../../model/object';
 import { APPS, BOOTSTRAP } from '../../model/paths';
 import type { ClusterModel, Unit } from '../../model/units';
@@ -17,8 +18,16 @@ import { gatherSources } from '../../synth/sources';
 export interface GraphNode {
   readonly name: string;
   readonly detail: string;
-  /** The nodes that it waits for. */
-  readonly after: GraphNode[];
+  readonly after: Dependency[];
+  /** Why kubectl applies a chart that did not ask for it. */
+  readonly promotion?: string;
+}
+
+export interface Dependency {
+  readonly node: GraphNode;
+  readonly reason: string;
+  /** The two need each other, and start together. */
+  readonly isMutual: boolean;
 }
 
 export interface Stage {
@@ -34,37 +43,40 @@ export interface ClusterGraph {
 /** It runs no check, so that the order can be seen while there still are findings. */
 export function graphOf(app: GitOpsApp, cluster?: string): ClusterGraph[] {
   return gatherSources(programOf(app, cluster)).clusters.map((model) => {
-    const { files, findings } = layOut(model);
-    throwOnErrors(findings);
-    return { name: model.settings.name ? `cluster ${model.settings.name}` : 'cluster', stages: stagesOf(model, files) };
+    const layout = layOut(model);
+    throwOnErrors(layout.findings);
+    return {
+      name: model.settings.name ? `cluster ${model.settings.name}` : 'cluster',
+      stages: stagesOf(model, layout),
+    };
   });
 }
 
-function stagesOf(model: ClusterModel, files: readonly PlannedFile[]): Stage[] {
+function stagesOf(model: ClusterModel, { files, order }: Layout): Stage[] {
   const objectsIn = (folder: string): KubeObject[] =>
     files
       .filter(({ path }) => path.startsWith(folder))
       .flatMap(({ resources }) => resources.map(({ object }) => object));
   const children = new Map(objectsIn(APPS).map((object) => [keyOf(object), object]));
-  const nodesByUnit = new Map<Unit, GraphNode[]>();
-  const placed = model.units.flatMap((unit) => {
-    // Without a node of its own, a chart passes on what it waits for.
-    const after = [...new Set([...unit.dependsOn].flatMap((dependency) => nodesByUnit.get(dependency) ?? []))];
-    const keys =
-      unit.delivery === 'root' ? unit.resources.map(({ object }) => keyOf(object)) : [`Application ${unit.name}`];
-    const objects = unit.delivery === 'bootstrap' ? [] : keys.flatMap((key) => children.get(key) ?? []);
-    const own = objects.map((object) => place(object, after, unit));
-    for (const key of objects.length > 0 ? keys : []) children.delete(key);
-    if (own.length === 0 && unit.resources.length > 0)
-      own.push({ node: { name: `chart ${unit.name}`, detail: plural(unit.resources.length, 'object'), after } });
-    nodesByUnit.set(unit, own.length > 0 ? own.map(({ node }) => node) : after);
-    return own;
-  });
-
-  const byWave = groupBy(
-    [...placed, ...Array.from(children.values(), (object) => place(object, []))],
-    ({ wave }) => wave,
+  const placedByUnit = new Map(
+    model.units.map((unit): [Unit, Placed[]] => {
+      const keys =
+        unit.delivery === 'root' ? unit.resources.map(({ object }) => keyOf(object)) : [`Application ${unit.name}`];
+      const objects = unit.delivery === 'bootstrap' ? [] : keys.flatMap((key) => children.get(key) ?? []);
+      for (const object of objects) children.delete(keyOf(object));
+      if (objects.length > 0 || unit.resources.length === 0)
+        return [unit, objects.map((object) => place(object, unit))];
+      const detail = plural(unit.resources.length, 'object');
+      const promoted = order.promotions.get(unit);
+      const promotion = promoted && (promoted.need ? reasonFor(promoted.need) : `${promoted.from.name} depends on it`);
+      return [unit, [{ node: { name: `chart ${unit.name}`, detail, after: [], promotion } }]];
+    }),
   );
+  const others = Array.from(children.values(), (object) => place(object));
+  const delegate = others.filter(({ node }) => node.name === `Application ${delegateNameOf(model, false)}`);
+  connect(order.edges, placedByUnit, delegate);
+
+  const byWave = groupBy([...placedByUnit.values(), others].flat(), ({ wave }) => wave);
   const nodesOf = (wave: number | undefined): GraphNode[] => byWave.get(wave)?.map(({ node }) => node) ?? [];
   const namespaces = files
     .flatMap(({ resources }) => resources)
@@ -93,11 +105,36 @@ function stagesOf(model: ClusterModel, files: readonly PlannedFile[]): Stage[] {
 }
 
 /** Without a wave, kubectl applies the node. */
-function place(object: KubeObject, after: GraphNode[], unit?: Unit): { wave?: number; node: GraphNode } {
+interface Placed {
+  readonly wave?: number;
+  readonly node: GraphNode;
+}
+
+function place(object: KubeObject, unit?: Unit): Placed {
   return {
     wave: Number(object.metadata.annotations?.[SYNC_WAVE]) || 0,
-    node: { name: keyOf(object), detail: detailOf(object, unit), after },
+    node: { name: keyOf(object), detail: detailOf(object, unit), after: [] },
   };
+}
+
+/** Gives each node what it waits for, with the first reason. `delegate` follows the bootstrap's custom resources. */
+function connect(edges: readonly Edge[], placed: ReadonlyMap<Unit, Placed[]>, delegate: readonly Placed[]): void {
+  // Without a node of its own, a chart passes on what it waits for. Each comes after its dependencies.
+  const standing = new Map<Unit, Placed[]>();
+  for (const [unit, own] of placed)
+    standing.set(
+      unit,
+      own.length > 0 ? own : [...new Set([...unit.dependsOn].flatMap((to) => standing.get(to) ?? []))],
+    );
+  for (const { from, to, need } of edges) {
+    for (const { node, wave } of need && from.delivery === 'bootstrap' ? delegate : (placed.get(from) ?? [])) {
+      for (const other of standing.get(to) ?? []) {
+        if (node.after.some((known) => known.node === other.node)) continue;
+        const reason = need ? reasonFor(need) : 'addDependency';
+        node.after.push({ node: other.node, reason, isMutual: need !== undefined && wave === other.wave });
+      }
+    }
+  }
 }
 
 function keyOf({ kind, metadata }: KubeObject): string {
