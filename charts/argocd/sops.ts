@@ -21,7 +21,7 @@ const ARGOCD_USER = 999;
 
 /** A plugin renders the whole folder, so it also passes the plain files on. awk ends a last line that has no line end. */
 const GENERATE = `set -eu
-find . -type f \\( -name '*.yaml' -o -name '*.yml' \\) ! -path '*/.*' | sort | while IFS= read -r file; do
+find . -type f \\( -name '*.yaml' -o -name '*.yml' -o -name moved.jsonnet \\) ! -path '*/.*' | sort | while IFS= read -r file; do
   echo ---
   case "$file" in
     *${ENCRYPTED_SUFFIX}) sops decrypt "$file" ;;

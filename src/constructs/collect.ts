@@ -56,7 +56,6 @@ function programWith(app: App, clusters: readonly DeclaredCluster[], isWhole: bo
     workspace,
     outdir: app.outdir,
     ageRecipients: props.ageRecipients,
-    assumedRepoPath: props.repo?.path ? undefined : settingsAround(app).repo?.path,
     hasLooseCharts: app.node.children.some((child) => !(child instanceof Cluster)),
     isWhole,
     clusters,
@@ -98,21 +97,11 @@ function chartOf(chart: Chart, units: ReadonlyMap<Chart, Unit>): DeclaredChart {
 }
 
 function inOrder(units: ReadonlyMap<Chart, Unit>, edges: Edges<Chart>): Unit[] {
-  const list = ordered(units.keys(), edges).map((chart) => {
+  return ordered(units.keys(), edges).map((chart) => {
     const unit = units.get(chart) as Unit;
     for (const dependency of edges.get(chart) ?? []) unit.dependsOn.add(units.get(dependency) as Unit);
     return unit;
   });
-  for (const unit of list.toReversed()) {
-    for (const dependency of unit.delivery === 'bootstrap' ? unit.dependsOn : []) {
-      if (dependency.delivery === 'root') {
-        const message = `is applied before Argo CD runs, but depends on ${dependency.name}, which Argo CD installs`;
-        throw new InputError({ subject: unit.name, place: unit.locate(), message, fix: 'remove the dependency' });
-      }
-      dependency.delivery = 'bootstrap';
-    }
-  }
-  return list;
 }
 
 function unitOf(node: ChartNode, resources: Unit['resources']): Unit {

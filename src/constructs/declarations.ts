@@ -71,5 +71,6 @@ export function clusterScopeOf(construct: IConstruct): IConstruct {
 export function settingsAround(construct: IConstruct, subject?: string): ClusterSettings {
   const scope = clusterScopeOf(construct);
   const own = declaredClusters.get(scope);
-  return settingsOf(appAround(construct, subject).props, own && scope.node.id, own);
+  const { props, workspace } = appAround(construct, subject);
+  return settingsOf(props, workspace.rootDir, own && scope.node.id, own);
 }

@@ -1,6 +1,8 @@
+import { relative, resolve, sep } from 'node:path';
 import type { IResolver } from 'cdk8s';
 import * as v from 'valibot';
 import { deepMerge } from '../base/data';
+import { repositoryTopOf } from '../base/git';
 import type { Rule } from '../model/rule';
 import type { ClusterSettings } from '../model/settings';
 import { KUBERNETES_VERSION } from '../model/versions';
@@ -17,7 +19,7 @@ const repo = props({
   revision: v.optional(text),
   /**
    * The path of the output folder inside the repository.
-   * @default `outdir`
+   * @default where `outdir` is in the project's git repository
    */
   path: v.optional(
     v.pipe(
@@ -53,6 +55,11 @@ const clusterEntries = {
   kubernetesVersion: v.optional(
     v.pipe(v.string(), v.regex(/^v?1\.\d+(\.\d+)?$/, "use a version such as '1.34' or '1.34.2'")),
   ),
+  /**
+   * The kubectl image of the seed Job.
+   * @default `registry.k8s.io/kubectl` at `kubernetesVersion`, or its like in the mirror that Argo CD's images come from
+   */
+  seedImage: v.optional(text),
   /**
    * APIs that the cluster has although this app does not install them, such as `monitoring.coreos.com/v1`. Helm charts see them.
    * @default none
@@ -234,14 +241,21 @@ export type CheckedClusterProps = v.InferOutput<typeof clusterProps>;
 
 type Lists = 'apiVersions' | 'crds' | 'existing' | 'cleartextSecrets' | 'rules' | 'waive';
 
-export function settingsOf(app: CheckedAppProps, name?: string, own: CheckedClusterProps = {}): ClusterSettings {
+/** Outside a repository, the project's folder is taken for the top of one. */
+function pathInRepository(rootDir: string, outdir = 'dist'): string {
+  const path = relative(repositoryTopOf(rootDir) ?? rootDir, resolve(rootDir, outdir)).replaceAll(sep, '/');
+  return v.is(repo.entries.path, path) ? path : 'dist';
+}
+
+export function settingsOf(
+  app: CheckedAppProps,
+  rootDir: string,
+  name?: string,
+  own: CheckedClusterProps = {},
+): ClusterSettings {
   const merged = deepMerge(app, own) as CheckedClusterProps;
   const [major, minor, patch = '0'] = (merged.kubernetesVersion ?? KUBERNETES_VERSION).replace(/^v/, '').split('.');
-  const {
-    url,
-    revision = 'HEAD',
-    path = v.is(repo.entries.path, app.outdir) ? (app.outdir ?? 'dist') : 'dist',
-  } = merged.repo ?? {};
+  const { url, revision = 'HEAD', path = pathInRepository(rootDir, app.outdir) } = merged.repo ?? {};
   const folders = [...path.split('/'), name].filter((folder) => folder && folder !== '.');
   const both = <K extends Lists>(key: K): NonNullable<CheckedClusterProps[K]> =>
     [...(app[key] ?? []), ...(own[key] ?? [])] as NonNullable<CheckedClusterProps[K]>;
@@ -251,6 +265,7 @@ export function settingsOf(app: CheckedAppProps, name?: string, own: CheckedClus
     kubernetesVersion: `${major}.${minor}.${patch}`,
     repo: url === undefined ? undefined : { url, revision, path: folders.join('/') || '.' },
     kubeconfig: merged.kubeconfig,
+    seedImage: merged.seedImage,
     namespaces: merged.namespaces,
     project: merged.project,
     rootApplication: merged.rootApplication,

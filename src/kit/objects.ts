@@ -1,5 +1,5 @@
 export { WAIVE_ANNOTATION } from '../checks/reporter';
-export { IGNORE_HEALTH } from '../model/annotations';
+export { AWAIT, IGNORE_HEALTH } from '../model/annotations';
 export { ARGO_API_VERSION, IN_CLUSTER, RESOURCES_FINALIZER, applicationSpec } from '../model/application-spec';
 export { isSystemNamespace } from '../model/kinds';
 export { matches, type KubeObject, type Resource } from '../model/object';

@@ -2,13 +2,11 @@
 
 import type { Data } from '../base/data';
 import type { Finding } from '../base/errors/finding';
-import { shortHash } from '../base/hash';
-import { toJsonText } from '../base/json';
-import { HELM_HOOK, SYNC_OPTIONS, protect, protectData, withOptions } from '../model/annotations';
+import { SYNC_OPTIONS, protect, protectData, withOptions } from '../model/annotations';
 import { ANNOTATION_LIMIT, fitsClientSideApply, trimCrd } from '../model/apply-size';
 import type { PlannedFile } from '../model/files';
 import { isBuiltIn } from '../model/kinds';
-import { errorIn, groupKindOf, isCrd, isSecret, withMetadata, type KubeObject, type Resource } from '../model/object';
+import { errorIn, isCrd, isSecret, type KubeObject, type Resource } from '../model/object';
 import { BOOTSTRAP, ENCRYPTED_SUFFIX, LOCAL_SUFFIX, stemOf, topLevelStem } from '../model/paths';
 import type { ClusterModel } from '../model/units';
 import { argoNamespaceOf, delegateNameOf, isThirdParty, rootNameOf } from './applications';
@@ -28,7 +26,7 @@ export class Placer {
   atStart(given: Resource, isPrerequisite = false): PlannedFile {
     if (given.sealed) this.refuseSealed(given, 'kubectl applies this chart and cannot decrypt it');
     if (this.isConfidential(given.object)) return this.local(given);
-    const resource = this.root ? followed(withRerunnableName(given)) : withRerunnableName(given);
+    const resource = this.root ? followed(given) : given;
     const stem = isBuiltIn(resource.object) ? topLevelStem(resource.object) : BOOTSTRAP + stemOf(resource.object);
     const isDelegated = this.root !== undefined && isThirdParty(resource.object);
     const owner = isDelegated ? delegateNameOf(this.model, isPrerequisite) : this.root;
@@ -108,13 +106,4 @@ function followed(resource: Resource): Resource {
       ? withOptions(resource, SYNC_OPTIONS, ['SkipDryRunOnMissingResource=true'])
       : resource,
   );
-}
-
-/** helm deletes a hook Job before it runs it again. kubectl cannot, and a Job's template is immutable, so its name follows its content. */
-function withRerunnableName(resource: Resource): Resource {
-  const { object } = resource;
-  if (groupKindOf(object) !== 'Job.batch' || !object.metadata.annotations?.[HELM_HOOK]) return resource;
-  return withMetadata(resource, {
-    name: `${object.metadata.name.slice(0, 52)}-${shortHash(toJsonText(object.spec ?? null))}`,
-  });
 }

@@ -87,5 +87,5 @@ export class Kinds {
 }
 
 export function isSystemNamespace(name: string): boolean {
-  return name === 'default' || name.startsWith('kube-');
+  return ['default', 'kube-system', 'kube-public', 'kube-node-lease'].includes(name);
 }

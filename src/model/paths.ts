@@ -7,6 +7,8 @@ export const BOOTSTRAP = 'bootstrap/';
 export const APPS = 'apps/';
 export const WORKLOADS = 'workloads/';
 export const SEED_FILE = '99-seed.yaml';
+/** Its name where there are webhooks: before theirs, and still not one that the root Application follows. */
+export const EARLY_SEED_FILE = '79_seed.yaml';
 /** kubectl reads `.yml`, and `cdk8s synth --stdout` does not print it. */
 export const LOCAL_SUFFIX = '.secret.yml';
 export const ENCRYPTED_SUFFIX = '.enc.yaml';
@@ -36,6 +38,10 @@ export function anyOf(patterns: readonly string[]): string {
 }
 
 const MAX_STEM = 120;
+
+export function isSeedPath(path: string): boolean {
+  return [SEED_FILE, EARLY_SEED_FILE].includes(path.slice(clusterPrefixOf(path).length));
+}
 
 export function isLocalPath(path: string): boolean {
   return path.endsWith(LOCAL_SUFFIX);

@@ -14,8 +14,6 @@ export interface Program {
   readonly workspace: Workspace;
   readonly outdir: string;
   readonly ageRecipients: readonly string[];
-  /** Where Argo CD will look for the output, if main.ts has a `repo` and leaves its `path` to the default. */
-  readonly assumedRepoPath?: string;
   /** Something stands directly in the app, outside every Cluster. */
   readonly hasLooseCharts: boolean;
   /** False if `clusters` is a part that was picked, so that what seems unused may be used elsewhere. */

@@ -16,6 +16,7 @@ export interface ClusterSettings {
   readonly kubernetesVersion: string;
   /** `path` is this cluster's own folder. */
   readonly repo?: { readonly url: string; readonly revision: string; readonly path: string };
+  readonly seedImage?: string;
   readonly apiVersions: readonly string[];
   readonly crds: readonly string[];
   readonly namespaces?: Readonly<Record<string, { readonly labels?: Data; readonly annotations?: Data }>>;

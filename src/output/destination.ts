@@ -2,8 +2,8 @@
 
 import { existsSync, lstatSync, readlinkSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { RunError, type Finding } from '../base/errors/finding';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { RunError } from '../base/errors/finding';
 import { ensurePrivateFolder } from '../base/files';
 import type { Workspace } from '../base/workspace';
 
@@ -37,24 +37,6 @@ export function destinationOf({ rootDir }: Workspace, appOutdir: string, overrid
     });
   }
   return { path, realPath, isBehindStandIn };
-}
-
-/** Argo CD looks for the output at `repo.path`, whose default is right only for a project at the top of its repository. */
-export function repoPathWarning({ rootDir }: Workspace, appOutdir: string, assumed: string): Finding[] {
-  let top = rootDir;
-  while (!existsSync(join(top, '.git'))) {
-    if (top === dirname(top)) return [];
-    top = dirname(top);
-  }
-  const actual = relative(top, resolve(rootDir, appOutdir)).replaceAll(sep, '/');
-  if (actual === assumed || actual.startsWith('..')) return [];
-  return [
-    {
-      severity: 'warning',
-      message: `Argo CD will look for ${assumed}, but in this git repository the output is in ${actual}`,
-      fix: `set repo.path to '${actual}'`,
-    },
-  ];
 }
 
 export function linkStandIn(workspace: Workspace, { realPath }: Destination): void {

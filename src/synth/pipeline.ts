@@ -8,10 +8,10 @@ import { idleCleartextSecrets, strandedCharts } from '../checks/whole-app';
 import { layOut } from '../layout/layout';
 import { isSecret } from '../model/object';
 import type { Program } from '../model/program';
-import { repoPathWarning } from '../output/destination';
 import { withHousekeeping } from '../output/files';
 import { misplacedTokens, withEncodedTokens } from '../secrets/fill';
 import type { RenderOptions } from '../secrets/vault';
+import { movesOf } from './moves';
 import type { Checked, Rendering } from './rendering';
 import { revealSecrets, unrotated } from './secrets';
 import { gatherSources } from './sources';
@@ -22,9 +22,9 @@ export function render(program: Program, options: RenderOptions = {}): Rendering
 
 /** The part that needs no secret. */
 export function prepare(program: Program): Checked {
-  const { workspace, outdir, assumedRepoPath } = program;
+  const { workspace } = program;
   const sources = gatherSources(program);
-  const findings = [sources.findings, assumedRepoPath ? repoPathWarning(workspace, outdir, assumedRepoPath) : []];
+  const findings = [sources.findings];
   const clusters = sources.clusters.map((model, index) => {
     for (const unit of model.units)
       unit.resources = unit.resources.map((resource) =>
@@ -49,18 +49,20 @@ export function prepare(program: Program): Checked {
 /** The part that reads the secret state. */
 export function finish(program: Program, checked: Checked, options: RenderOptions): Rendering {
   const { clusters, secrets, vaults } = revealSecrets(program, checked, options);
+  const moves = movesOf(program, clusters);
   const revealed = vaults.flatMap((vault) => [...vault.known]);
   const findings = [
     ...checked.findings,
     ...vaults.flatMap((vault) => vault.findings),
     ...checkFiles(clusters, revealed),
     ...unrotated(vaults, options),
+    ...moves.findings,
   ];
   throwOnErrors(findings);
   return {
     workspace: program.workspace,
     clusters,
-    files: withHousekeeping(clusters, program.isWhole),
+    files: [...withHousekeeping(clusters, program.isWhole), ...moves.files],
     secrets,
     usedSecrets: new Set(vaults.flatMap((vault) => [...vault.used])),
     findings,

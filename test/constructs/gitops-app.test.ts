@@ -38,15 +38,12 @@ test('adding a chart changes no other file', () => {
   expect(treeOf(['one', 'new', 'two'])).toMatchObject(treeOf(['one', 'two']));
 });
 
-test('a project in a subfolder of its repository is told to set repo.path', () => {
+test('the root Application follows the output of a project in a subfolder of its repository', () => {
   const rootDir = `${tempFolder({ '.git/HEAD': '', 'infra/main.ts': '' })}/infra`;
-  expect(synth(new GitOpsApp({ ...REPO_PROPS, rootDir })).warnings).toContainEqual(
-    expect.stringContaining("set repo.path to 'infra/dist'"),
-  );
-  const { warnings, find } = synth(new GitOpsApp({ repo: { ...REPO_PROPS.repo, path: './infra/dist/' }, rootDir }));
-  expect([warnings.join(), find('Application', 'root').spec.source.path]).toEqual([
-    expect.not.stringContaining('repo.path'),
+  const pathOf = (repo) => synth(new GitOpsApp({ repo, rootDir })).find('Application', 'root').spec.source.path;
+  expect([pathOf(REPO_PROPS.repo), pathOf({ ...REPO_PROPS.repo, path: './other/dist/' })]).toEqual([
     'infra/dist',
+    'other/dist',
   ]);
 });
 

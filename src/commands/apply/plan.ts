@@ -7,7 +7,7 @@ import { readIfPresent } from '../../base/files';
 import { IN_CLUSTER } from '../../model/application-spec';
 import type { OutputFile } from '../../model/files';
 import { describe, groupKindOf, identityOf, isCrd, isNamespace, type KubeObject } from '../../model/object';
-import { BOOTSTRAP, SEED_FILE } from '../../model/paths';
+import { BOOTSTRAP, isSeedPath } from '../../model/paths';
 import { labelOf, type Target } from '../cluster/target';
 import { objectsIn, objectsOf } from '../diff/files';
 import { changesAgainst } from '../diff/live';
@@ -33,8 +33,7 @@ export function planFor(target: Target, folder: string, replaceSecrets: boolean)
   const { cluster, kubectl } = target;
   const isCustom = ({ path }: OutputFile): boolean => path.startsWith(cluster.prefix + BOOTSTRAP);
   const files = cluster.files.filter(
-    (file) =>
-      isCustom(file) || (!file.path.includes('/', cluster.prefix.length) && file.path !== cluster.prefix + SEED_FILE),
+    (file) => isCustom(file) || (!file.path.includes('/', cluster.prefix.length) && !isSeedPath(file.path)),
   );
   const served = kubectl.servedKinds();
   if (served.has('Application.argoproj.io')) mustNotHoldSibling(target);

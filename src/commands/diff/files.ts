@@ -5,7 +5,7 @@ import { rootNameOf } from '../../layout/applications';
 import { HEADER, type ClusterRendering, type OutputFile } from '../../model/files';
 import { isSopsEncrypted, parseManifests } from '../../model/manifests';
 import { identityOf, type KubeObject } from '../../model/object';
-import { ENCRYPTED_SUFFIX, SEED_FILE, WORKLOADS, clusterPrefixOf, isLocalPath } from '../../model/paths';
+import { ENCRYPTED_SUFFIX, WORKLOADS, clusterPrefixOf, isLocalPath, isSeedPath } from '../../model/paths';
 import { withLf } from '../../output/plan';
 import type { Rendering } from '../../synth/rendering';
 import type { Snapshot } from '../cluster/snapshot';
@@ -49,9 +49,7 @@ export function isStray({ path, before, after }: FileChange): boolean {
 
 /** The changes by cluster prefix, also for a cluster that only the snapshot has. The seed Job only repeats bootstrap/, and is left out. */
 export function changedObjects(files: readonly FileChange[], { clusters }: Rendering): Map<string, ObjectChange[]> {
-  const manifests = files.filter(
-    (file) => /\.ya?ml$/.test(file.path) && file.path !== clusterPrefixOf(file.path) + SEED_FILE && !isStray(file),
-  );
+  const manifests = files.filter((file) => /\.ya?ml$/.test(file.path) && !isSeedPath(file.path) && !isStray(file));
   const byPrefix = groupBy(manifests, ({ path }) => clusterPrefixOf(path));
   const prefixes = new Set([...clusters.map(({ prefix }) => prefix), ...byPrefix.keys()]);
   return new Map(

@@ -6,7 +6,7 @@ import { isHook } from '../../model/annotations';
 import { ARGO_API_VERSION } from '../../model/application-spec';
 import type { ClusterRendering, OutputFile } from '../../model/files';
 import { groupKindOf, identityOf, isSecret, type KubeObject } from '../../model/object';
-import { SEED_FILE } from '../../model/paths';
+import { isSeedPath } from '../../model/paths';
 import type { Kubectl } from '../cluster/kubectl';
 import { isOpaque, objectsOf } from './files';
 import { diffObjects, outlineOf, type ObjectChange } from './objects';
@@ -39,7 +39,7 @@ export function changesAgainst(
 }
 
 export function liveChanges(cluster: ClusterRendering, kubectl: Kubectl): ObjectChange[] {
-  const files = cluster.files.filter(({ path }) => path !== cluster.prefix + SEED_FILE);
+  const files = cluster.files.filter(({ path }) => !isSeedPath(path));
   const readable = (file: OutputFile): KubeObject[] =>
     isOpaque(file) ? objectsOf(file).map(outlineOf) : objectsOf(file);
   const wanted = files.flatMap(readable);
