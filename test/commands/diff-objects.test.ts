@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { diffFields, formatSteps } from '../../src/commands/diff/fields';
-import { formatChanges, summarizeChanges, toMarkdown } from '../../src/commands/diff/format';
+import { formatChanges, summarizeChanges } from '../../src/commands/diff/format';
+import { lineDiff } from '../../src/commands/diff/lines';
 import { diffObjects } from '../../src/commands/diff/objects';
 import { appliedPartOf } from '../../src/commands/diff/project';
+import { stretchesOf } from '../../src/commands/diff/stretches';
 import { configMap, secret } from '../support/app';
 import { claim, deployment, job, widget } from '../support/objects';
 
@@ -48,6 +50,37 @@ describe('fields', () => {
   });
 });
 
+describe('text', () => {
+  test('two lines that swap places are shown, although a third changes', () => {
+    expect(lineDiff(['deny all', 'allow admin', 'port 1'], ['allow admin', 'deny all', 'port 2'])).toEqual([
+      '-   deny all',
+      '    allow admin',
+      '-   port 1',
+      '+   deny all',
+      '+   port 2',
+    ]);
+  });
+
+  test('the stretches in which two lists differ turn the one into the other', () => {
+    const list = fc.array(fc.constantFrom('a', 'b', 'c', 'd'), { maxLength: 12 });
+    const check = (before, after) => {
+      const result = [...before];
+      for (const { start, removed, added } of stretchesOf(before, after))
+        expect(result.splice(start, removed.length, ...added)).toEqual(removed);
+      expect(result).toEqual(after);
+    };
+    fc.assert(fc.property(list, list, check), { seed: 4, numRuns: 500 });
+  });
+
+  test('of a long line, only the part that differs is shown', () => {
+    const [start, end] = ['x'.repeat(5000), 'y'.repeat(5000)];
+    expect(lineDiff([`${start}1${end}`], [`${start}2${end}`])).toEqual([
+      expect.stringMatching(/^- {3}\.{3}x{30}1y{30}\.{3}$/),
+      expect.stringMatching(/^\+ {3}\.{3}x{30}2y{30}\.{3}$/),
+    ]);
+  });
+});
+
 describe('objects', () => {
   test('are matched by identity and shown field by field', () => {
     const before = [
@@ -64,8 +97,10 @@ describe('objects', () => {
       '- ConfigMap gone',
       '~ ConfigMap kept',
       '    ~ data."a.conf":',
+      '        one',
       '    -   two',
       '    +   2',
+      '        three',
       '    ~ data.flag: "true" -> "no"',
       '    - data.old: x',
       '+ ConfigMap new',
@@ -117,26 +152,6 @@ describe('objects', () => {
 
   test('control characters cannot steer the terminal', () => {
     expect(text(configMap('a'), configMap('a', { key: 'x\n\u001b[2Jy' }))).toContain('\\x1b[2Jy');
-  });
-});
-
-describe('Markdown', () => {
-  const markdown = (changes) => toMarkdown([{ title: 'main.ts against my_dist/', changes }]);
-
-  test('text cannot close its code block', () => {
-    const lines = markdown(diffObjects([configMap('a')], [configMap('a', { key: 'x\n```\n# heading' })])).split('\n');
-    expect(lines.filter((line) => /^[`#]/.test(line))).toEqual(['### main.ts against my\\_dist/', '````diff', '````']);
-  });
-
-  test('fits into a comment, with prunes first', () => {
-    const changes = diffObjects(
-      [configMap('zz')],
-      Array.from({ length: 9000 }, (_, index) => configMap(`map-${index}`)),
-    );
-    const output = markdown(changes.map((change) => ({ ...change, pruned: change.type === 'removed' || undefined })));
-    expect(output.length).toBeLessThan(65_536);
-    expect(output.slice(0, 300)).toContain('! ConfigMap zz  PRUNED');
-    expect(output).toMatch(/\d+ more objects did not fit/);
   });
 });
 

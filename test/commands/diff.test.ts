@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { configMap, REPO_PROPS, secret } from '../support/app';
-import { chartSource, claim } from '../support/objects';
+import { chartSource, claim, widget, widgetCrd } from '../support/objects';
 import { describeWith, testWith } from '../support/programs';
 import { createProject, mainTs } from '../support/project';
 
@@ -22,16 +22,16 @@ testWith(['git'], 'compares with the last commit, whether or not synth has run s
   project.edit(chartSource('web', [settings('two')]));
   const expected = {
     status: 1,
-    stdout: '~ ConfigMap demo/settings\n    ~ data.key: one -> two\nmain.ts against dist/ at HEAD: 1 changed\n',
+    stdout:
+      'Other changes\n~ ConfigMap demo/settings\n    ~ data.key: one -> two\n\nmain.ts against dist/ at HEAD: 1 changed\n',
   };
   expect(project.diff()).toMatchObject(expected);
   project.synth();
   expect(project.diff()).toMatchObject(expected);
   project.commit();
-  rmSync(project.path('dist'), { recursive: true });
   expect(project.diff().status).toBe(0);
-  expect(project.diff('--ref', 'HEAD~', '--markdown').stdout).toBe(
-    '### main.ts against dist/ at HEAD~\n\n1 changed\n\n```diff\n~ ConfigMap demo/settings\n~    data.key: one -> two\n```\n',
+  expect(project.diff('--ref', 'HEAD~', '--markdown').stdout).toMatch(
+    /^### Routine[^]*\n```diff\n~ ConfigMap demo\/settings\n~ {4}data.key: one -> two\n```\n[^]*at HEAD~: 1 changed/,
   );
   expect(project.diff('--ref', 'nowhere')).toMatchObject({
     status: 2,
@@ -77,29 +77,116 @@ describe('a removed object', () => {
     expect(lines(project)).toEqual(['- ConfigMap demo/settings  (stays in the cluster)']);
   });
 
-  testWith(['git'], 'of a renamed chart is pruned and added again', () => {
+  testWith(['git'], 'is not one that a renamed chart still has', () => {
     const project = committed(chartSource('web', objects.slice(1)));
     project.edit(chartSource('site', objects.slice(1)));
     expect(lines(project).map((line) => line.split(':')[0])).toEqual([
-      '+ Application argocd/site',
       '- Application argocd/web  PRUNED',
-      '- ConfigMap demo/old  PRUNED',
-      '+ ConfigMap demo/old',
+      '+ Application argocd/site',
+      '+ dist/workloads/site/configmap_demo_old.yaml',
+      '+ dist/workloads/site/persistentvolumeclaim_demo_data.yaml',
     ]);
   });
 });
 
 testWith(['git'], 'a local Secret is compared with its file, masked, and is no change in a clone without one', () => {
-  const project = committed(chartSource('web', [secret('token', { token: 'first-value' })]));
-  project.edit(chartSource('web', [secret('token', { token: 'second-value' })]));
+  const project = committed(chartSource('web', [secret('token', { text: 'first-value' })]));
+  project.edit(chartSource('web', [secret('token', { text: 'second-value' })]));
   expect(project.diff().output).toBe(
-    '~ Secret demo/token\n    ~ data.token: *** -> ***\nmain.ts against dist/ at HEAD: 1 changed\n',
+    'Other changes\n~ Secret demo/token\n    ~ data.text: *** -> ***\n\nmain.ts against dist/ at HEAD: 1 changed\n',
   );
   project.git('clean', '-fx', 'dist');
   expect(project.diff().status).toBe(0);
 });
 
-testWith(['git'], 'each cluster has its own section', () => {
+describeWith(['git'], 'diff agrees with check', () => {
+  const argocd = `new ArgoCd(app, 'argocd');\n${chartSource('web', [settings('one')])}`;
+  const rewrite = (project, path, change) => project.write({ [path]: change(project.dist()[path.slice(5)]) });
+  const file = 'dist/workloads/web/configmap_demo_settings.yaml';
+
+  test.each([
+    [
+      'only the seed Job changes',
+      'kubectl:v1.33.0',
+      (project) =>
+        project.write({ 'main.ts': mainTs(argocd, JSON.stringify({ ...REPO_PROPS, kubernetesVersion: '1.33.0' })) }),
+    ],
+    [
+      'a file is written differently',
+      '-   # a remark',
+      (project) => {
+        rewrite(project, file, (text) => `${text}# a remark\n`);
+        project.git('commit', '-am', 'Edit');
+      },
+    ],
+    [
+      'a stray file is committed',
+      'dist/extra.yaml',
+      (project) => {
+        project.write({ 'dist/extra.yaml': 'a: b' });
+        project.git('add', '-A');
+        project.git('commit', '-m', 'Edit');
+      },
+    ],
+    ['the folder on disk is gone', 'check fails', (project) => rmSync(project.path('dist'), { recursive: true })],
+  ])('if %s', (_title, shown, change) => {
+    const project = committed(argocd);
+    change(project);
+    expect(project.cli(['check']).status).toBe(1);
+    expect(project.diff()).toMatchObject({ status: 1, stdout: expect.stringContaining(shown) });
+  });
+});
+
+testWith(['git'], 'a change that clusters share is shown once, and one that they do not names its cluster', () => {
+  const clusters = (shared, own) =>
+    ['a', 'b', 'c']
+      .map((name) =>
+        chartSource('web', [settings(shared), configMap('own', { key: name === 'b' ? own : '' })], {
+          scope: `new Cluster(app, '${name}')`,
+        }),
+      )
+      .join('\n');
+  const project = committed(clusters('one', 'x'));
+  project.edit(clusters('two', 'y'));
+  expect(project.diff().stdout.match(/^~.*/gm)).toEqual([
+    '~ ConfigMap demo/settings  [all clusters]',
+    '~ ConfigMap demo/own  [b]',
+  ]);
+  expect(JSON.parse(project.diff('--format', 'json').stdout)).toMatchObject({
+    version: 1,
+    verdict: 'routine',
+    entries: [
+      {
+        subject: 'ConfigMap demo/settings',
+        clusters: ['a', 'b', 'c'],
+        fields: [{ path: 'data.key', before: 'one', after: 'two' }],
+      },
+      { subject: 'ConfigMap demo/own', clusters: ['b'] },
+    ],
+  });
+});
+
+testWith(['git'], "a change that a CRD's rule refuses cannot be made in place", () => {
+  const crd = widgetCrd();
+  const size = {
+    type: 'integer',
+    'x-kubernetes-validations': [{ rule: 'self >= oldSelf', message: 'it cannot shrink' }],
+  };
+  crd.spec.versions[0].schema.openAPIV3Schema = {
+    type: 'object',
+    properties: { spec: { type: 'object', properties: { size } } },
+  };
+  const source = (value) => chartSource('web', [crd, widget('one', { size: value })]);
+  const project = committed(source(2));
+  project.edit(source(3));
+  expect(project.diff().stdout).not.toContain('IMMUTABLE');
+  project.edit(source(1));
+  expect(project.diff().stdout).toMatch(
+    /^Cannot change in place\n~ Widget demo\/one .*it cannot shrink.*\n.*spec.size: 2 -> 1 {2}IMMUTABLE/,
+  );
+});
+
+testWith(['git'], 'each cluster has its own total', () => {
   const clusters = (value) =>
     `const a = new Cluster(app, 'a'), b = new Cluster(app, 'b');\n${chartSource('web', [settings('one')], { scope: 'a' })}\n${chartSource('web', [settings(value)], { scope: 'b' })}`;
   const project = committed(clusters('one'));
@@ -114,11 +201,11 @@ testWith(['git'], 'each cluster has its own section', () => {
 describeWith(['sops'], 'diff with SOPS', () => {
   test('shows that a Secret changed, but not how', () => {
     const body = (data) => `new ArgoCd(app, 'argocd', { sops: true });\n${chartSource('web', [secret('token', data)])}`;
-    const project = committed(body({ token: 'first-value' }));
+    const project = committed(body({ text: 'first-value' }));
     expect(project.diff().status).toBe(0);
-    project.edit(body({ token: 'first-value', more: 'second-value' }));
+    project.edit(body({ text: 'first-value', more: 'second-value' }));
     expect(project.diff().stdout).toContain('~ Secret demo/token\n    + data.more: ***\n');
-    project.edit(body({ token: 'second-value' }));
+    project.edit(body({ text: 'second-value' }));
     project.synth();
     expect(project.diff().stdout).toContain('~ Secret demo/token\n    ~ data: (encrypted) -> (encrypted anew)\n');
   });

@@ -63,6 +63,12 @@ export function readCommit(folder: string, revision: string, keep: (path: string
   );
 }
 
+/** Undefined if the commit has no such file in the folder. */
+export function readCommittedFile(folder: string, revision: string, name: string): string | undefined {
+  const { status, stdout } = git(folder, ['cat-file', 'blob', '--end-of-options', `${revision}:./${name}`]);
+  return status === 0 ? decodeText(stdout, `${revision}:${name}`) : undefined;
+}
+
 /** How far the folder is from the remote repository, as far as git knows without the network. */
 export function gitStateOf(folder: string): 'uncommitted' | 'unpushed' | undefined {
   const reports = (...args: string[]): boolean => git(folder, [...args, '--', '.']).stdout?.length > 0;

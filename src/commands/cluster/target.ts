@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { InputError, RunError } from '../../base/errors/finding';
+import { formatFindings } from '../../base/errors/format';
 import { suggest } from '../../base/errors/suggest';
 import { Cluster } from '../../constructs/cluster';
 import { settingsAround, workspaceOf } from '../../constructs/declarations';
@@ -11,6 +12,7 @@ import type { GitOpsApp } from '../../constructs/gitops-app';
 import type { ClusterRendering } from '../../model/files';
 import type { ClusterSettings } from '../../model/settings';
 import { Kubectl, runKubectl } from './kubectl';
+import { versionMismatch } from './version';
 
 export interface TargetOptions {
   /** An absolute path. */
@@ -35,6 +37,7 @@ interface Kubeconfig {
   readonly servers: ReadonlyMap<string, string>;
 }
 
+/** It warns of a cluster whose version is not the one that was rendered for. */
 export function targetsOf(app: GitOpsApp, clusters: readonly ClusterRendering[], options: TargetOptions): Target[] {
   if (options.context !== undefined && clusters.length > 1) {
     throw new RunError({
@@ -63,7 +66,7 @@ export function targetsOf(app: GitOpsApp, clusters: readonly ClusterRendering[],
     return settings.context ?? (all.length === 1 || hasOwnFile ? kubeconfigOf(settings).current : undefined);
   };
 
-  return clusters.map((cluster) => {
+  const targets = clusters.map((cluster) => {
     const { settings } = cluster;
     const { flags, servers, problem } = kubeconfigOf(settings);
     if (problem)
@@ -93,6 +96,9 @@ export function targetsOf(app: GitOpsApp, clusters: readonly ClusterRendering[],
     }
     return { cluster, siblings, kubectl: new Kubectl(context, server, [...flags, `--context=${context}`]) };
   });
+  const mismatches = targets.flatMap(({ cluster, kubectl }) => versionMismatch(cluster, kubectl));
+  process.stderr.write(formatFindings(mismatches, process.stderr));
+  return targets;
 }
 
 export function labelOf({ name }: ClusterSettings): string {

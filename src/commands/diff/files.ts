@@ -103,28 +103,17 @@ function changesIn(files: readonly FileChange[], cluster: ClusterRendering | und
   const pruning = cluster && new Pruning(cluster);
   const ownerBefore = (object: KubeObject): string | undefined =>
     cluster && ownerOf(before.get(identityOf(object))?.path, cluster);
-  const recreated = after.filter(({ object }) =>
-    pruning?.deletesWithOwner(before.get(identityOf(object))?.object ?? object, ownerBefore(object)),
-  );
   return [
     ...changes.map((change) =>
       change.type === 'removed'
         ? { ...change, pruned: pruning?.deletes(change.object, ownerBefore(change.object)) ?? false }
         : change,
     ),
-    ...recreated.flatMap(({ object }) => recreation(outlineOf(object))),
     ...reencrypted.map(({ object }): ObjectChange => ({
       type: 'changed',
       object: outlineOf(object),
       fields: [ENCRYPTED_CONTENT],
     })),
-  ];
-}
-
-function recreation(object: KubeObject): ObjectChange[] {
-  return [
-    { type: 'removed', object, fields: [], pruned: true },
-    { type: 'added', object, fields: [] },
   ];
 }
 

@@ -66,10 +66,7 @@ function leftovers(
     const tracked = applications.flatMap((application) =>
       trackedBy(application).map((object) => ({ object, owner: application.metadata.name })),
     );
-    const unwanted = tracked.filter(
-      ({ object, owner }) =>
-        !wanted.has(identityOf(object)) || pruning.deletesWithOwner(live.get(identityOf(object)) ?? object, owner),
-    );
+    const unwanted = tracked.filter(({ object }) => !wanted.has(identityOf(object)));
     const found = get(unwanted.map(({ object }) => object));
     return unwanted.flatMap(({ object: reference, owner }): ObjectChange[] => {
       const object = found.get(identityOf(reference));

@@ -1,7 +1,7 @@
 // What differs between two sets of objects. The result holds no value of a Secret.
 
 import { compareText, isRecord, mapLeaves, type Data } from '../../base/data';
-import { isHook } from '../../model/annotations';
+import { SYNC_OPTIONS, isHook, optionsOf } from '../../model/annotations';
 import { identityOf, isSecret, type KubeObject } from '../../model/object';
 import { diffFields, type FieldChange, type Step } from './fields';
 import { isImmutable } from './immutable';
@@ -9,12 +9,23 @@ import { isImmutable } from './immutable';
 export const MASK = '***';
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
+export interface ChangedField extends FieldChange {
+  /** The cluster refuses this change. */
+  readonly immutable: boolean;
+  /** The message of the CRD's rule that refuses it. */
+  readonly reason?: string;
+}
+
 export interface ObjectChange {
   readonly type: 'added' | 'changed' | 'removed';
   /** As it will be; a removed one as it was. Of a Secret, only the outline. */
   readonly object: KubeObject;
+  /** A changed one as it was. */
+  readonly before?: KubeObject;
   /** Empty unless it is `changed`. */
-  readonly fields: readonly (FieldChange & { readonly immutable: boolean })[];
+  readonly fields: readonly ChangedField[];
+  /** Argo CD deletes it and makes it anew. */
+  readonly isReplaced?: boolean;
   /** For a removed object, whether Argo CD deletes it, where that is known. */
   readonly pruned?: boolean;
 }
@@ -49,12 +60,16 @@ export function withMergedData(object: KubeObject): KubeObject {
 function diffObject(before: KubeObject | undefined, after: KubeObject | undefined): ObjectChange[] {
   const object = outlineOf((after ?? before) as KubeObject);
   if (!before || !after) return [{ type: before ? 'removed' : 'added', object, fields: [] }];
-  const fields = diffFields(withMergedData(before), withMergedData(after)).map((field) => ({
+  const changed = diffFields(withMergedData(before), withMergedData(after));
+  // A hook is deleted and made anew at each sync, and with this option so is an object whose change is refused.
+  const isForced = optionsOf(after, SYNC_OPTIONS).includes('Force=true');
+  const isRefused = (field: FieldChange): boolean => !isHook(after) && isImmutable(before, field);
+  const fields = changed.map((field) => ({
     ...(isSecret(object) ? maskedField(field) : field),
-    // A hook is deleted and made anew.
-    immutable: !isHook(after) && isImmutable(before, field),
+    immutable: !isForced && isRefused(field),
   }));
-  return fields.length > 0 ? [{ type: 'changed', object, fields }] : [];
+  const isReplaced = isForced && changed.some(isRefused);
+  return fields.length > 0 ? [{ type: 'changed', object, before: outlineOf(before), fields, isReplaced }] : [];
 }
 
 function maskedField({ path, before, after }: FieldChange): FieldChange {

@@ -19,9 +19,9 @@ export class Pruning {
     return this.prunes(owner) && !optionsOf(object, SYNC_OPTIONS).includes('Prune=false') && !isHook(object);
   }
 
-  /** The root prunes an Application that is gone, whose finalizer then deletes what it deployed, even if another chart now has it. */
-  deletesWithOwner(object: KubeObject, owner: string | undefined): boolean {
-    if (owner === undefined || this.applications.has(owner)) return false;
+  /** The root prunes an Application that is gone, whose finalizer then deletes what it deployed. */
+  private deletesWithOwner(object: KubeObject, owner: string | undefined): boolean {
+    if (owner === undefined) return false;
     const isKept =
       optionsOf(object, SYNC_OPTIONS).includes('Delete=false') ||
       isCrd(object) ||

@@ -1,67 +1,64 @@
 // The work of `argosmith diff`.
 
-import { relative } from 'node:path';
-import { RunError } from '../../base/errors/finding';
+import { isError } from '../../base/errors/finding';
 import { formatFindings } from '../../base/errors/format';
 import { programOf } from '../../constructs/collect';
 import { workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
-import { clusterPrefixOf, isLocalPath } from '../../model/paths';
-import { destinationOf } from '../../output/destination';
+import type { Program } from '../../model/program';
+import { readPins } from '../../sources/lock/lock-file';
 import { render } from '../../synth/pipeline';
 import type { Rendering } from '../../synth/rendering';
-import { readCommit, readFolder } from '../cluster/snapshot';
 import { targetsOf, type TargetOptions } from '../cluster/target';
-import { changedFiles, changedObjects } from './files';
-import { toMarkdown, toText, type Comparison } from './format';
+import { attempt } from './attempt';
+import { withCommit } from './commit';
+import { comparisonOf } from './comparison';
 import { liveChanges } from './live';
+import { promotion, withOnly } from './promotion';
+import { reportOf, type Comparison } from './report/model';
+import { formatReport, type Format } from './report/print';
 
 export interface DiffOptions extends TargetOptions {
   readonly cluster?: string;
   readonly live?: boolean;
   readonly ref?: string;
-  readonly markdown?: boolean;
+  readonly from?: string;
+  readonly to?: string;
+  readonly format: Format;
 }
 
-/** Prints the differences, and says whether there are any. */
+/** Prints the differences, and says whether there are any. It changes no file of the project's. */
 export function diff(app: GitOpsApp, options: DiffOptions): boolean {
-  const rendering = render(programOf(app, options.cluster), { secrets: 'read' });
-  process.stderr.write(formatFindings(rendering.findings, process.stderr));
-  const comparisons = options.live ? withCluster(app, rendering, options) : withCommit(app, rendering, options.ref);
-  process.stdout.write(options.markdown ? toMarkdown(comparisons) : toText(comparisons, process.stdout));
-  return comparisons.some(({ changes }) => changes.length > 0);
-}
-
-function withCluster(app: GitOpsApp, { clusters }: Rendering, options: TargetOptions): Comparison[] {
-  return targetsOf(app, clusters, options).map(({ cluster, kubectl }) => ({
-    title: `${cluster.settings.name ?? 'main.ts'} against context ${kubectl.context}`,
-    changes: liveChanges(cluster, kubectl),
-  }));
-}
-
-/** Before the first commit of the output folder, the files on disk stand in for it. Local Secret files are only ever there. */
-function withCommit(app: GitOpsApp, rendering: Rendering, ref: string | undefined): Comparison[] {
-  const { path: folder, realPath } = destinationOf(workspaceOf(app), app.outdir);
-  const isCommitted = (path: string): boolean => path.startsWith(rendering.scope) && !isLocalPath(path);
-  const commit = readCommit(realPath, ref ?? 'HEAD', isCommitted);
-  if (ref !== undefined && !commit)
-    throw new RunError({
-      message: `git knows no commit ${ref} here`,
-      fix: 'check --ref; in CI, fetch the base branch first',
-    });
-  const committed = ref !== undefined || commit?.size ? commit : undefined;
-
-  const local = readFolder(realPath, (path) => path.startsWith(rendering.scope) && isLocalPath(path));
-  // A fresh clone has no local file, and that is no change.
-  const withLocal = new Set([...local.keys()].map(clusterPrefixOf));
-  const files = rendering.files.filter(({ form, path }) => form !== 'local' || withLocal.has(clusterPrefixOf(path)));
-  const changes = changedObjects(
-    changedFiles(new Map([...(committed ?? readFolder(realPath, isCommitted)), ...local]), files),
-    rendering,
+  const { cluster, from, to, format } = options;
+  const trialPins = readPins(workspaceOf(app));
+  const { program, result, findings, entries } = attempt(
+    () => {
+      const whole = { ...programOf(app, cluster), trialPins };
+      return from !== undefined && to !== undefined ? withOnly(whole, [from, to]) : whole;
+    },
+    (trial) => render(trial, { secrets: 'read' }),
   );
-  const name = relative('.', folder);
-  return [...changes].map(([prefix, own]) => ({
-    title: `main.ts against ${name}/${prefix} ${committed ? `at ${ref ?? 'HEAD'}` : 'on disk'}`,
-    changes: own,
-  }));
+  // On a terminal, the report shows the errors.
+  process.stderr.write(
+    formatFindings(
+      findings.filter((finding) => format !== 'text' || !isError(finding)),
+      process.stderr,
+    ),
+  );
+  const report = reportOf([{ entries }, ...(result ? compare(app, program, result, options) : [])]);
+  process.stdout.write(formatReport(report, format, process.stdout));
+  return report.entries.length > 0;
+}
+
+function compare(app: GitOpsApp, program: Program, rendering: Rendering, options: DiffOptions): Comparison[] {
+  if (options.from !== undefined) return promotion(program, rendering);
+  if (!options.live) return withCommit(program, rendering, options.ref);
+  return targetsOf(app, rendering.clusters, options).map(({ cluster, kubectl }) =>
+    comparisonOf({
+      cluster: cluster.settings.name,
+      title: `${cluster.settings.name ?? 'main.ts'} against context ${kubectl.context}`,
+      changes: liveChanges(cluster, kubectl),
+      model: cluster,
+    }),
+  );
 }
