@@ -1,122 +1,150 @@
 // The work of `argosmith update`.
 
-import { ArgosmithError, InputError, RunError } from '../../base/errors/finding';
-import { suggest } from '../../base/errors/suggest';
+import { readFileSync, statSync } from 'node:fs';
+import { InputError, RunError, formatPlace, isError, throwOnErrors } from '../../base/errors/finding';
+import { formatFindings } from '../../base/errors/format';
+import { writeFileAtomically } from '../../base/files';
 import { withProjectLock } from '../../base/lock';
-import { programOf } from '../../constructs/collect';
-import { declarationOf, workspaceOf } from '../../constructs/declarations';
+import { shellWord } from '../../base/terminal';
+import { workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
-import { walkTree } from '../../constructs/tree';
-import type { KubeObject } from '../../model/object';
-import { isChart, pinKey, type ChartPin, type Pins } from '../../model/pins';
-import { distinctRemotes, downloadCharts, pinOf, type RemoteRelease } from '../../sources/helm/source/sources';
-import { LOCK_FILE, readPins, writePins } from '../../sources/lock/lock-file';
-import { prepare } from '../../synth/pipeline';
-import type { Checked } from '../../synth/rendering';
-import { toText } from '../diff/format';
-import { diffObjects } from '../diff/objects';
+import { contentOf, describeRemote, isBase, isChart, pinKey, type Pin, type Pins } from '../../model/pins';
+import { LOCK_FILE, pinsByKey, readPins, writePins } from '../../sources/lock/lock-file';
+import { runApp, type ProjectOptions } from '../project';
+import { chosen, dependenciesOf, type Dependency } from './dependencies';
+import { editsFor, overlayOf, type Edit } from './edits';
+import { Newest, isExact } from './newest';
+import { rerun } from './rerun';
+import { renderedBefore, tryOut } from './trial';
 
-export interface UpdateOptions {
-  readonly cluster?: string;
+export interface UpdateOptions extends ProjectOptions {
   readonly dryRun?: boolean;
   readonly acceptDigest?: boolean;
+  readonly latest?: boolean;
 }
 
-/** Moves the pins of these charts, or of all, and says whether any had to move. The lock file changes only if the app still synthesizes. */
-export function update(app: GitOpsApp, names: readonly string[], options: UpdateOptions): boolean {
+/** Moves these pins and versions, or all, and says whether any had to move. Files change only if the app still synthesizes. */
+export async function update(names: readonly string[], options: UpdateOptions): Promise<boolean> {
+  const app = await runApp(options, (loaded) => loaded);
   const workspace = workspaceOf(app);
   const pins = readPins(workspace);
-  const old = new Map([...pins.values()].filter(isChart).map((pin) => [pinKey(pin), pin]));
-  const releases = chosenReleases(app, names, options.cluster);
-  const fresh = downloadCharts(workspace, releases).map((download, index) => pinOf(releases[index].chart, download));
-  const moved = fresh.filter((pin) => old.get(pinKey(pin))?.digest !== pin.digest);
-  const replaced = moved.filter((pin) => old.get(pinKey(pin))?.resolved === pin.resolved);
-  if (replaced.length > 0 && !options.acceptDigest) {
-    throw new InputError(
-      replaced.map(({ name, resolved, repo }) => ({
-        message: `${repo} serves ${name} ${resolved} with another digest than ${LOCK_FILE} pins`,
-        fix: `see what it changes with --accept-digest --dry-run, and take it with: argosmith update ${name} --accept-digest`,
-      })),
-    );
-  }
+  const all = dependenciesOf(app);
+  const picked = chosen(app, all, names, options.cluster);
+  const newest = new Newest(workspace);
 
-  for (const pin of fresh) console.log(describeMove(old.get(pinKey(pin)), pin));
-  if (releases.length === 0) console.log('no release uses a chart from a repository');
-  if (moved.length === 0) return false;
-  const withMoved = (earlier: Pins): Pins => new Map([...earlier, ...moved.map((pin) => [pinKey(pin), pin] as const)]);
-  process.stdout.write(`\n${describeChanges(app, pins, withMoved(pins), options.cluster)}`);
+  const edits = options.latest ? await latestEdits(options, all, picked, newest) : [];
+  const edited = new Set(edits.flatMap(({ dependencies }) => dependencies));
+  const kept = picked.filter((dependency) => dependency.source.isPinned && !edited.has(dependency));
+  const moved = movedPins(kept, all, pins, newest, options);
+  for (const { spot, text, dependencies } of edits)
+    console.log(`${dependencies[0].name}: ${spot.text} -> ${text} in ${formatPlace(spot)}`);
+  if (picked.length === 0) console.log('main.ts takes nothing from a repository or URL');
+  if (moved.size === 0 && edits.length === 0) return false;
+
+  const before = renderedBefore(app, pins, options.cluster);
+  const tried = (next: GitOpsApp): ((earlier: Pins) => Pins) => {
+    const used = dependenciesOf(next).filter(({ source }) => source.isPinned);
+    const fresh = used.filter(
+      (dependency) => !pins.has(keyOf(dependency)) && (!options.cluster || dependency.cluster === options.cluster),
+    );
+    const added = pinsByKey(pinsOf(fresh, newest));
+    const left = new Set([...edited].map(keyOf).filter((key) => !used.some((dependency) => keyOf(dependency) === key)));
+    const change = (earlier: Pins): Pins => new Map([...earlier, ...moved, ...added].filter(([key]) => !left.has(key)));
+    tryOut(next, change(pins), options.cluster, before);
+    return change;
+  };
+  const overlay = overlayOf(edits);
+  const change = edits.length > 0 ? await rerun(options, overlay, tried) : tried(app);
   if (options.dryRun) return true;
-  withProjectLock(workspace, () => writePins(workspace, withMoved(readPins(workspace))));
-  console.log(`\nwrote ${LOCK_FILE}. Next: argosmith synth, then commit both`);
+
+  const files = [...new Set(edits.map(({ spot }) => spot.file))];
+  const hasPins = change(pins).size > 0;
+  withProjectLock(workspace, () => {
+    for (const file of files) writeFileAtomically(file, overlay(file, readFileSync(file)), statSync(file).mode);
+    if (hasPins) writePins(workspace, change(readPins(workspace)));
+  });
+  const written = [...files.map((file) => formatPlace({ file })), ...(hasPins ? [LOCK_FILE] : [])];
+  console.log(`\nwrote ${written.join(', ')}. Next: argosmith synth, then commit all`);
   return true;
 }
 
-function chosenReleases(app: GitOpsApp, names: readonly string[], cluster: string | undefined): RemoteRelease[] {
-  const { charts, clusters } = walkTree(app);
-  const clusterNames = clusters.map(({ node }) => node.id);
-  if (cluster !== undefined && !clusterNames.includes(cluster))
-    throw new RunError({ message: `main.ts has no cluster ${cluster}`, fix: suggest(cluster, clusterNames) });
-  const remotesOf = (isWanted: (id?: string) => boolean): RemoteRelease[] =>
-    distinctRemotes(
-      charts.flatMap((node) => (isWanted(node.cluster?.node.id) ? (declarationOf(node.chart).release ?? []) : [])),
-    );
-  const remotes = remotesOf((id) => cluster === undefined || id === cluster);
-  const known = [...new Set(remotes.map(({ chart }) => chart.name))];
-  const unknown = names.filter((name) => !known.includes(name));
-  if (unknown.length > 0)
-    throw new RunError(
-      unknown.map((name) => ({
-        message: `no release uses a chart named ${name} from a repository`,
-        fix: suggest(name, known),
-      })),
-    );
-
-  const chosen = remotes.filter(({ chart }) => names.length === 0 || names.includes(chart.name));
-  const elsewhere = new Set(
-    remotesOf((id) => cluster !== undefined && id !== cluster).map(({ chart }) => pinKey(chart)),
+async function latestEdits(
+  options: UpdateOptions,
+  all: readonly Dependency[],
+  picked: readonly Dependency[],
+  newest: Newest,
+): Promise<Edit[]> {
+  const exact = picked.filter(({ version }) => isExact(version));
+  await newest.fetchVersions(exact);
+  if (newest.findings.some(isError)) throw new RunError(newest.findings);
+  const targets = new Map(
+    exact.flatMap((dependency) => {
+      const target = newest.newerThan(dependency, dependency.version as string);
+      return target === undefined ? [] : [[dependency, target] as const];
+    }),
   );
-  const shared = chosen.filter(({ chart }) => elsewhere.has(pinKey(chart)));
-  if (shared.length === 0) return chosen;
-  const fix = 'leave out --cluster, or give this cluster another `version` of the chart';
-  throw new InputError(
-    shared.map(({ subject, locate, chart }) => ({
-      subject,
-      place: locate(),
-      message: `another cluster uses the same pin of ${chart.name} ${chart.version}`,
-      fix,
-    })),
-  );
+  const { edits, findings } = targets.size > 0 ? await editsFor(options, all, targets) : { edits: [], findings: [] };
+  throwOnErrors(findings);
+  process.stderr.write(formatFindings([...newest.findings, ...findings], process.stderr));
+  return edits;
 }
 
-function describeMove(old: ChartPin | undefined, { name, version, resolved, digest }: ChartPin): string {
-  if (!old) return `${name} ${version}: pinned at ${resolved}`;
-  if (old.digest !== digest)
-    return old.resolved === resolved
-      ? `${name} ${resolved}: ${old.digest} -> ${digest}`
-      : `${name} ${version}: ${old.resolved} -> ${resolved}`;
-  return version.replace(/^v/, '') === resolved.replace(/^v/, '')
-    ? `${name} ${version}: main.ts asks for exactly this version`
-    : `${name} ${version}: ${resolved} is the latest that fits`;
+/** The new pins of those whose content is another now. It says for each what becomes of it. */
+function movedPins(
+  dependencies: readonly Dependency[],
+  all: readonly Dependency[],
+  pins: Pins,
+  newest: Newest,
+  { cluster, acceptDigest, latest }: UpdateOptions,
+): Pins {
+  const fresh = pinsByKey(pinsOf(dependencies, newest));
+  const moved = new Map(
+    [...fresh].filter(([key, pin]) => !pins.has(key) || contentOf(pins.get(key) as Pin) !== contentOf(pin)),
+  );
+  const problems = dependencies.flatMap((dependency) => {
+    const { name, subject, locate } = dependency;
+    const [old, pin] = [pins, moved].map((map) => map.get(keyOf(dependency)));
+    if (!old || !pin) return [];
+    const other = all.find((user) => cluster !== undefined && user.cluster !== cluster && keyOf(user) === pinKey(pin));
+    if (other) {
+      const message = `the pin of ${describeRemote(pin)} is shared with ${other.subject}`;
+      return {
+        subject,
+        place: locate(),
+        message,
+        fix: 'leave out --cluster, or write an exact version for each cluster',
+      };
+    }
+    if (acceptDigest || isBase(pin) || versionOf(old) !== versionOf(pin)) return [];
+    const message = `${isChart(pin) ? `${pin.repo} serves ${name} ${pin.resolved}` : `${name} is served`} with another digest than ${LOCK_FILE} pins`;
+    const fix = `see what it changes with --accept-digest --dry-run, and take it with: argosmith update ${shellWord(subject)} --accept-digest`;
+    return { subject, place: locate(), message, fix };
+  });
+  if (problems.length > 0) throw new InputError(problems);
+  for (const [key, pin] of fresh) console.log(describeMove(pins.get(key), pin, Boolean(latest)));
+  return moved;
 }
 
-/** Only the new pins must pass the checks: the old archive may be gone, or the values may already suit the new one. */
-function describeChanges(app: GitOpsApp, oldPins: Pins, newPins: Pins, cluster: string | undefined): string {
-  const clustersWith = (trialPins: Pins): Checked['clusters'] =>
-    prepare({ ...programOf(app, cluster), trialPins }).clusters;
-  const objectsOf = ({ files }: Checked['clusters'][number]): KubeObject[] =>
-    files.flatMap(({ resources }) => resources.map(({ object }) => object));
-  const after = clustersWith(newPins);
-  try {
-    const before = clustersWith(oldPins);
-    return toText(
-      after.map((now, index) => ({
-        title: now.model.settings.name ?? 'main.ts',
-        changes: diffObjects(objectsOf(before[index]), objectsOf(now)),
-      })),
-      process.stdout,
-    );
-  } catch (error) {
-    if (!(error instanceof ArgosmithError)) throw error;
-    return 'main.ts does not render with the old pins. Once the pins have moved, `argosmith diff` shows what changes.\n';
-  }
+function pinsOf(dependencies: readonly Dependency[], newest: Newest): Pin[] {
+  newest.fetchPins(dependencies);
+  if (newest.findings.some(isError)) throw new RunError(newest.findings);
+  return dependencies.map((dependency) => newest.pinOf(dependency) as Pin);
+}
+
+function keyOf({ source }: Dependency): string {
+  return source.remote && source.isPinned ? pinKey(source.remote) : '';
+}
+
+function versionOf(pin: Pin): string | undefined {
+  return isChart(pin) ? pin.resolved : undefined;
+}
+
+function describeMove(old: Pin | undefined, pin: Pin, isLatest: boolean): string {
+  const name = describeRemote(pin);
+  if (!old) return `${name}: pinned at ${versionOf(pin) ?? contentOf(pin)}`;
+  if (versionOf(old) !== versionOf(pin)) return `${name}: ${versionOf(old)} -> ${versionOf(pin)}`;
+  if (contentOf(old) !== contentOf(pin)) return `${name}: ${contentOf(old)} -> ${contentOf(pin)}`;
+  if (!isChart(pin)) return `${name}: unchanged`;
+  if (!isExact(pin.version)) return `${name}: ${pin.resolved} is the latest that fits`;
+  return `${name}: ${isLatest ? 'unchanged' : 'main.ts asks for exactly this version; --latest moves it'}`;
 }
