@@ -10,11 +10,24 @@ import { withExamples } from './help';
 import { addImport } from './import/command';
 import { addInit } from './init/command';
 import { addLint } from './lint/command';
+import { addOutdated } from './outdated/command';
 import { addSecret } from './secret/command';
 import { addSynth } from './synth/command';
 import { addUpdate } from './update/command';
 
-const COMMANDS = [addInit, addSynth, addCheck, addLint, addDiff, addApply, addGraph, addSecret, addUpdate, addImport];
+const COMMANDS = [
+  addInit,
+  addSynth,
+  addCheck,
+  addLint,
+  addDiff,
+  addApply,
+  addGraph,
+  addSecret,
+  addOutdated,
+  addUpdate,
+  addImport,
+];
 
 /** A command sets `process.exitCode` to 1 for findings or differences, and throws when it cannot run. */
 export async function main(args: readonly string[]): Promise<void> {

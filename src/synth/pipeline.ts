@@ -43,7 +43,7 @@ export function prepare(program: Program): Checked {
       checkWaivers(clusters),
     );
   throwOnErrors(findings.flat());
-  return { clusters, findings: findings.flat() };
+  return { clusters, findings: findings.flat(), pins: sources.pins };
 }
 
 /** The part that reads the secret state. */
@@ -66,6 +66,7 @@ export function finish(program: Program, checked: Checked, options: RenderOption
     secrets,
     usedSecrets: new Set(vaults.flatMap((vault) => [...vault.used])),
     findings,
+    pins: checked.pins,
     scope: program.isWhole ? '' : clusters[0].prefix,
   };
 }

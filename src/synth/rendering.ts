@@ -1,6 +1,7 @@
 import type { Finding } from '../base/errors/finding';
 import type { Workspace } from '../base/workspace';
 import type { PlannedFile, ClusterRendering, OutputFile } from '../model/files';
+import type { UsedPin } from '../model/pins';
 import type { ClusterModel } from '../model/units';
 import type { SecretState } from '../secrets/state';
 
@@ -8,6 +9,7 @@ import type { SecretState } from '../secrets/state';
 export interface Checked {
   readonly clusters: readonly { readonly model: ClusterModel; readonly files: readonly PlannedFile[] }[];
   readonly findings: readonly Finding[];
+  readonly pins: readonly UsedPin[];
 }
 
 export interface Rendering {
@@ -19,6 +21,7 @@ export interface Rendering {
   readonly scope: string;
   /** Warnings and notes. Errors are thrown. */
   readonly findings: readonly Finding[];
+  readonly pins: readonly UsedPin[];
   /** Holds what was generated, until it is saved. */
   readonly secrets: SecretState;
   /** The names in the state that the files rest on. */

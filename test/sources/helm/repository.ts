@@ -62,6 +62,7 @@ export async function startRepositories() {
   };
   return {
     publish,
+    serve: (path, content) => writeFiles(root, { [path]: content }),
     stop: server.stop,
     host: `127.0.0.1:${port}`,
     requests: () => readFileSync(join(root, 'requests'), 'utf8'),
