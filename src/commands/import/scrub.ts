@@ -13,11 +13,17 @@ import {
   type Hint,
 } from '../../checks/leaks/recognize';
 import { Marked, explainMarks, textOf, unmarked } from './marks';
-import { Unconvertible, type Context } from './model';
 import type { Stash } from './stash';
+import { Unconvertible } from './unconvertible';
 
 /** Keys of Argo CD's repository and cluster Secrets that say what the credentials are for. */
 const DESCRIPTIVE_KEYS = new Set(['url', 'type', 'name', 'project', 'server', 'enableOCI', 'insecure']);
+
+export interface ScrubContext {
+  readonly stash: Stash;
+  /** Tells the user of something to do about this data. */
+  warn(message: string, fix: string): void;
+}
 
 export interface Scrubbed {
   readonly data: Data;
@@ -26,7 +32,7 @@ export interface Scrubbed {
 }
 
 /** The secrets get names in the state that start with `prefix`. */
-export function scrub(given: Data, prefix: string, { stash, warn }: Context): Scrubbed {
+export function scrub(given: Data, prefix: string, { stash, warn }: ScrubContext): Scrubbed {
   const root = withSecretsStored(given, stash, false) as Data;
   const recognized = new Set<string>();
   mapLeaves(root, (leaf, path) => {
@@ -67,7 +73,7 @@ function isPlainlyHarmless(text: string, hint: Hint): boolean {
   return hint === 'harmless' || isExempt(text) || hasHarmlessShape(text) || isPublicKeyMaterial(text);
 }
 
-function isSecretAt(root: Data, path: FieldPath, stash: Stash): boolean {
+export function isSecretAt(root: Data, path: FieldPath, stash: Stash): boolean {
   const leaf = getPath(root, path);
   const value = unmarked(leaf);
   // An object's name is in the name of its file, and a SealedSecret is made to be committed.

@@ -8,6 +8,13 @@ import { Names } from './names';
 /** Two shorter values may be equal by chance, and should not change together. */
 const SHARED_FROM_LENGTH = 16;
 
+/** The expression that reads a value from the secret state. */
+export class Stored extends Code {
+  constructor(readonly name: string) {
+    super(`SecretValue.stored(${literal(name)})`);
+  }
+}
+
 /** The secrets that an import moves into the state, and what it has learned of secrets and other text from all resources. */
 export class Stash {
   /** Values by their name in the state. */
@@ -56,15 +63,20 @@ export class Stash {
     return this.publicWords.has(text);
   }
 
+  /** Forgets the values that main.ts does not read after all. */
+  keepOnly(isRead: (expression: Stored) => boolean): void {
+    for (const name of this.entries.keys()) if (!isRead(new Stored(name))) this.entries.delete(name);
+  }
+
   /** Stores a value, and gives the expression that reads it. A long one that is stored already keeps its first name. */
-  keep(value: string, wanted: string): Code {
+  keep(value: string, wanted: string): Stored {
     const name =
-      this.sharedNames.get(value) ??
+      (this.entries.get(wanted) === value ? wanted : this.sharedNames.get(value)) ??
       this.names.claim(wanted.replace(/[^\w./#-]+/g, '-').replace(/^\W+|-$/g, ''), (candidate) =>
         this.isFree(candidate, value),
       );
     this.entries.set(name, value);
     if (value.length >= SHARED_FROM_LENGTH) this.sharedNames.set(value, name);
-    return new Code(`SecretValue.stored(${literal(name)})`);
+    return new Stored(name);
   }
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { Conversion } from '../../../src/commands/import/convert';
-import { programOf } from '../../../src/commands/import/program';
 import { Stash } from '../../../src/commands/import/stash';
-import { parseTerraform } from '../../../src/commands/import/terraform-json';
+import { Conversion } from '../../../src/commands/import/terraform/convert';
+import { programOf } from '../../../src/commands/import/terraform/program';
+import { parseTerraform } from '../../../src/commands/import/terraform/terraform-json';
 import { createProject } from '../../support/project';
 
 export const HASH = `$2a$10$${'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0'}`;

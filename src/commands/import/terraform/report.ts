@@ -1,5 +1,5 @@
-import { plural, shellWord } from '../../base/terminal';
-import { visible } from '../init/source';
+import { plural, shellWord } from '../../../base/terminal';
+import { visible } from '../../init/source';
 import type { Conversion } from './convert';
 import type { Terraform } from './terraform-json';
 

@@ -1,14 +1,16 @@
 // The main.ts of an import.
 
-import { compareText, deepMerge, getPath, groupBy, type Data, type FieldPath } from '../../base/data';
-import { toYaml } from '../../base/yaml/write';
-import type { GitOpsAppProps } from '../../constructs/settings';
-import { isNamespace, type KubeObject } from '../../model/object';
-import { ARGOCD_CHART } from '../../model/versions';
-import { Code, Commented, call, comment } from '../init/source';
+import { compareText, deepMerge, getPath, groupBy, type Data, type FieldPath } from '../../../base/data';
+import { toYaml } from '../../../base/yaml/write';
+import type { GitOpsAppProps } from '../../../constructs/settings';
+import { isNamespace, type KubeObject } from '../../../model/object';
+import type { SetEntry } from '../../../model/release';
+import { ARGOCD_CHART } from '../../../model/versions';
+import { Code, Commented, call, comment } from '../../init/source';
+import { Names, camelCase } from '../names';
+import { unlessEmpty, withImports } from '../statements';
 import type { Conversion } from './convert';
 import type { Manifest, Release } from './model';
-import { Names, camelCase } from './names';
 
 const APP = new Code('app');
 /** The objects of a namespace go into a YAML file once they would take more lines than this. */
@@ -69,16 +71,8 @@ class Writer {
         .sort(([a], [b]) => compareText(a, b))
         .flatMap(([namespace, members]) => this.group(namespace, members)),
       'app.synth();',
-    ]
-      .filter(Boolean)
-      .join('\n\n');
-
-    const usesApiObject = this.used.delete('ApiObject');
-    const names = [...this.used, ...(body.includes('SecretValue.stored(') ? ['SecretValue'] : [])].sort(compareText);
-    return {
-      text: `import { ${names.join(', ')} } from 'argosmith';\n${usesApiObject ? "import { ApiObject } from 'cdk8s';\n" : ''}\n${body}\n`,
-      files: this.files,
-    };
+    ];
+    return { text: withImports(this.used, body), files: this.files };
   }
 
   private namesOf(kind: string): string[] {
@@ -139,19 +133,15 @@ class Writer {
   }
 
   private release(release: Release, variable: string | undefined): string {
-    const { resource, name, namespace, chart, values, integers } = release;
+    const { resource, name, namespace, chart, values } = release;
     const id = this.ids.claim(name);
-    const set = integers.map(({ path, value }) => ({
-      name: setNameOf(path),
-      value: Number.isSafeInteger(Number(value)) ? Number(value) : String(value),
-    }));
     const props = {
       releaseName: id === name ? undefined : name,
       namespace,
       chart,
       ...(release === this.argocd && argoCdProps(release)),
       values: unlessEmpty(values),
-      set: unlessEmpty(set),
+      set: unlessEmpty(setOf(release)),
     };
     return `${comment(resource.address)}\n${this.create(release === this.argocd ? 'ArgoCd' : 'HelmRelease', variable, APP, id, props)}`;
   }
@@ -207,13 +197,16 @@ function argoCdProps({ namespace, chart, adminPasswordHash }: Release): Data {
   };
 }
 
-function unlessEmpty<T extends object>(value: T): T | undefined {
-  return Object.values(value).some((item) => item !== undefined) ? value : undefined;
-}
-
 /** The chart gives it. */
 function withoutNamespace(object: KubeObject): KubeObject {
   return { ...object, metadata: { ...object.metadata, namespace: undefined } };
+}
+
+export function setOf({ integers }: Release): SetEntry[] {
+  return integers.map(({ path, value }) => ({
+    name: setNameOf(path),
+    value: Number.isSafeInteger(Number(value)) ? Number(value) : String(value),
+  }));
 }
 
 function setNameOf(path: FieldPath): string {

@@ -1,11 +1,11 @@
 // The resources in the output of `terraform show -json`, of a state or of a plan. Errors never quote it.
 
 import * as v from 'valibot';
-import { getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../base/data';
-import { InputError } from '../../base/errors/finding';
-import { MAX_DEPTH } from '../../base/yaml/events';
-import { parseSingleYaml } from '../../base/yaml/read';
-import { freeForm } from '../../constructs/props/common';
+import { getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../../base/data';
+import { InputError } from '../../../base/errors/finding';
+import { MAX_DEPTH } from '../../../base/yaml/events';
+import { parseSingleYaml } from '../../../base/yaml/read';
+import { freeForm } from '../../../constructs/props/common';
 
 export interface TerraformResource {
   readonly address: string;

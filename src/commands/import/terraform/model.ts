@@ -1,20 +1,14 @@
 // What Terraform's resources become, before it is written as a program.
 
-import type { Data, FieldPath } from '../../base/data';
-import type { KubeObject } from '../../model/object';
-import type { ChartSource } from '../../model/release';
-import type { Code } from '../init/source';
-import type { Stash } from './stash';
+import type { Data, FieldPath } from '../../../base/data';
+import type { KubeObject } from '../../../model/object';
+import type { ChartSource } from '../../../model/release';
+import type { Code } from '../../init/source';
+import type { ScrubContext } from '../scrub';
 import type { TerraformResource } from './terraform-json';
 
-/** A resource that cannot be adopted as it runs, and so stays with Terraform. The message is the reason. */
-export class Unconvertible extends Error {}
-
-export interface Context {
+export interface Context extends ScrubContext {
   readonly resource: TerraformResource;
-  readonly stash: Stash;
-  /** Tells the user of something to do about this resource. */
-  warn(message: string, fix: string): void;
 }
 
 export interface Release {

@@ -1,6 +1,6 @@
-import { formatPath, mapLeaves, type FieldPath } from '../../base/data';
-import { ArgosmithError, type Finding } from '../../base/errors/finding';
-import { isSystemNamespace } from '../../model/kinds';
+import { formatPath, mapLeaves, type FieldPath } from '../../../base/data';
+import type { Finding } from '../../../base/errors/finding';
+import { isSystemNamespace } from '../../../model/kinds';
 import {
   groupKindOf,
   identityOf,
@@ -9,14 +9,15 @@ import {
   isSecret,
   type KubeObject,
   type ObjectSelector,
-} from '../../model/object';
-import { visible } from '../init/source';
+} from '../../../model/object';
+import { visible } from '../../init/source';
+import { Marked, textOf, unmarked, withMarks } from '../marks';
+import { contentOf, scrub } from '../scrub';
+import type { Stash } from '../stash';
+import { Unconvertible, reasonOf } from '../unconvertible';
 import { releaseOf } from './helm-release';
 import { ingressOf, kubectlManifestOf, manifestOf, namespaceOf, secretOf, selectorOf } from './kubernetes';
-import { Marked, textOf, unmarked, withMarks } from './marks';
-import { Unconvertible, type Context, type Manifest, type Release } from './model';
-import { contentOf, scrub } from './scrub';
-import type { Stash } from './stash';
+import type { Context, Manifest, Release } from './model';
 import { isSetAround, type Terraform, type TerraformResource } from './terraform-json';
 
 interface Converter {
@@ -182,11 +183,4 @@ function knownFormOf(resource: TerraformResource, { needs }: Converter, warn: Co
     'make any planned change in main.ts',
   );
   return resource.prior;
-}
-
-/** Our YAML and `set` errors never quote a value. */
-function reasonOf(error: unknown): string {
-  if (error instanceof Unconvertible) return error.message;
-  if (error instanceof ArgosmithError) return error.findings[0].message;
-  throw error;
 }

@@ -2,18 +2,19 @@
 
 import { existsSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
-import { deepMerge, getPath, type Data } from '../../base/data';
-import { toJsonText } from '../../base/json';
-import { parseYaml } from '../../base/yaml/read';
-import { hintOf } from '../../checks/leaks/recognize';
-import type { ChartSource } from '../../model/release';
-import { ARGOCD_CHART } from '../../model/versions';
-import { assign, parseSet, type Assignment } from '../../sources/helm/set';
-import { pathWithin, withoutCredentials } from '../init/git';
-import type { Code } from '../init/source';
-import { Marked, explainMarks, markAll, textOf, withMarks } from './marks';
-import { Unconvertible, type Context, type Release } from './model';
-import { scrub } from './scrub';
+import { deepMerge, getPath, type Data } from '../../../base/data';
+import { toJsonText } from '../../../base/json';
+import { parseYaml } from '../../../base/yaml/read';
+import { hintOf } from '../../../checks/leaks/recognize';
+import type { ChartSource } from '../../../model/release';
+import { ARGOCD_CHART } from '../../../model/versions';
+import { assign, parseSet, type Assignment } from '../../../sources/helm/set';
+import { pathWithin, withoutCredentials } from '../../init/git';
+import type { Code } from '../../init/source';
+import { Marked, explainMarks, markAll, textOf, withMarks } from '../marks';
+import { scrub } from '../scrub';
+import { Unconvertible } from '../unconvertible';
+import type { Context, Release } from './model';
 import { block, listOf } from './terraform-json';
 
 /** What stands for a `set_sensitive` value in `metadata.values`. */

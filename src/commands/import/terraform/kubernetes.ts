@@ -1,12 +1,12 @@
 // The resources of the kubernetes and kubectl providers as objects, with Terraform's marks on their fields.
 
-import { withoutNulls, deepMerge, getPath, isRecord, type Data } from '../../base/data';
-import { parseManifests } from '../../model/manifests';
-import type { KubeObject, ObjectSelector } from '../../model/object';
-import { SERVER_FIELDS } from '../../model/saved';
-import { markAll, textOf, unmarked, withMarks } from './marks';
-import { Unconvertible } from './model';
-import { camelCase } from './names';
+import { withoutNulls, deepMerge, getPath, isRecord, type Data } from '../../../base/data';
+import { parseManifests } from '../../../model/manifests';
+import type { KubeObject, ObjectSelector } from '../../../model/object';
+import { SERVER_FIELDS } from '../../../model/saved';
+import { markAll, textOf, unmarked, withMarks } from '../marks';
+import { camelCase } from '../names';
+import { Unconvertible } from '../unconvertible';
 import { block, listOf, type TerraformResource } from './terraform-json';
 
 /** The blocks of an Ingress that stay lists, and their names in the API. */
