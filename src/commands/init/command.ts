@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { KUBERNETES_VERSION } from '../../model/versions';
 import { withExamples } from '../help';
 import type { InitFlags } from './init';
@@ -15,6 +15,10 @@ export function addInit(program: Command): void {
     .option('--gateway-class <name>', 'the GatewayClass, with --ingress gateway')
     .option('--chart <version>', 'a version or path of the argo-cd Helm chart, or built-in (default: built-in)')
     .option('--kubernetes-version <version>', `the cluster's version (default: ${KUBERNETES_VERSION})`)
+    .addOption(
+      new Option('--ci <forge>', 'whose pipeline to write (default: by the git URL)').choices(['github', 'gitlab']),
+    )
+    .option('--renovate', "write Renovate's configuration, so that updates arrive as pull requests")
     .option('--upgrade', "replace the project's argosmith with the copy that runs")
     .option('-y, --yes', 'ask nothing, and take the defaults')
     .option('--no-install', 'do not install the packages')

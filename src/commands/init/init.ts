@@ -5,12 +5,16 @@ import { shellWord } from '../../base/terminal';
 import type { GitOpsAppProps } from '../../constructs/settings';
 import { ARGOCD_CHART_VERSION, ARGOCD_VERSION } from '../../model/versions';
 import { BUILT_IN, NONE, gatherAnswers, isChartVersion, type Answers } from './questions';
+import { addRenovate } from './renovate';
 import { Scaffold } from './scaffold';
 import { Code, call, comment } from './source';
+import type { Forge } from './workflow';
 
 export interface InitFlags extends Partial<Answers> {
   readonly yes?: boolean;
   readonly upgrade?: boolean;
+  readonly ci?: Forge;
+  readonly renovate?: boolean;
   readonly install: boolean;
 }
 
@@ -20,7 +24,7 @@ const NGINX_IS_RETIRED: Finding = {
   fix: "move to controller: 'traefik' or 'gateway' when you can",
 };
 
-export async function init(dir: string, { yes, upgrade, install, ...flags }: InitFlags): Promise<void> {
+export async function init(dir: string, { yes, upgrade, ci, renovate, install, ...flags }: InitFlags): Promise<void> {
   const scaffold = new Scaffold(dir, upgrade);
   let repo = scaffold.repository?.remote;
   if (scaffold.has('main.ts')) {
@@ -49,7 +53,8 @@ export async function init(dir: string, { yes, upgrade, install, ...flags }: Ini
       ),
     );
   }
-  scaffold.addSupportingFiles(repo);
+  scaffold.addSupportingFiles(repo, [], [], ci);
+  if (renovate) addRenovate(scaffold, repo);
 
   process.stdout.write(`${[`project in ${relative('.', dir) || '.'}`, ...scaffold.summary].join('\n')}\n`);
   process.stderr.write(formatFindings(scaffold.findings, process.stderr));
@@ -59,6 +64,7 @@ export async function init(dir: string, { yes, upgrade, install, ...flags }: Ini
       .map((step) => `  ${step}\n`)
       .join('')}`,
   );
+  if (repo && !renovate) console.log(`for updates as pull requests: ${scaffold.manager.run} argosmith init --renovate`);
 }
 
 /** A project that has its main.ts only gets the files that it lacks. */

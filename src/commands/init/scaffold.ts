@@ -14,7 +14,7 @@ import { pathWithin, repositoryAround, type Repository } from './git';
 import { URL_SOURCE, VENDORED_SOURCE, argosmithSourceIn, vendorArchive } from './origin';
 import { completed, readPackageFile, type PackageFile } from './package-file';
 import { packageManagerOf, type PackageManager } from './package-manager';
-import { workflowFor } from './workflow';
+import { forgeOf, workflowFor } from './workflow';
 
 const CDK8S_YAML = `language: typescript
 app: node -e "require('argosmith/start').start(['synth'])"
@@ -113,6 +113,7 @@ export class Scaffold {
     repoUrl: string | undefined,
     privateFiles: readonly string[] = [],
     patterns: readonly string[] = [],
+    forge = forgeOf(repoUrl),
   ): void {
     this.addIgnoreRules([
       ...patterns,
@@ -133,7 +134,11 @@ export class Scaffold {
           .join(' and ')}`,
       );
     }
-    const workflow = workflowFor(repoUrl, this.repository?.folder ?? '', this.manager.restore);
+    const workflow = workflowFor(forge, {
+      folder: this.repository?.folder ?? '',
+      outdir: this.outdir,
+      manager: this.manager,
+    });
     const path = posix.join(this.repository?.folder.replace(/[^/]+/g, '..') ?? '', workflow.path);
     this.create(path, workflow.text);
     if (!this.read(path).includes('argosmith check'))

@@ -93,16 +93,15 @@ testWith(['git'], 'in a subfolder, the repo path and the workflow start at the r
   const { check } = parseSingleYaml(read(project, '.github/workflows/argosmith-infra-it-s-here.yml'), 'workflow').value
     .jobs;
   expect(check.defaults.run['working-directory']).toBe("infra/it's: here");
-  expect(check.steps.slice(-2)).toEqual([{ run: 'npm ci' }, { run: 'npx --no-install argosmith check' }]);
+  expect(check.steps).toEqual(expect.arrayContaining([{ run: 'npm ci' }, { run: 'npx --no-install argosmith check' }]));
 });
 
 testWith(['git'], "a GitLab remote gets GitLab's pipeline, with the project's package manager", () => {
   const project = inRepository('git@gitlab.example.com:me/lab.git', { ...INSTALLED, 'pnpm-lock.yaml': '' });
   init(project);
-  expect(parseSingleYaml(read(project, '.gitlab-ci.yml'), 'pipeline').value.argosmith.script.slice(1)).toEqual([
-    expect.stringContaining('pnpm install'),
-    'npx --no-install argosmith check',
-  ]);
+  expect(parseSingleYaml(read(project, '.gitlab-ci.yml'), 'pipeline').value.argosmith.script).toEqual(
+    expect.arrayContaining([expect.stringContaining('pnpm install'), 'pnpm exec argosmith check']),
+  );
 });
 
 testWith(['git'], 'what a folder already has is kept, and a second run changes nothing', () => {
