@@ -79,7 +79,7 @@ describeWith(['ARGOSMITH_PACKAGING', 'npm', ...API_SERVER_PROGRAMS], 'the packag
     expect(
       paths.filter(
         (path) =>
-          !/^(bin\/|lib\/|imports\/|docs\/|src\/|charts\/|scripts\/build|tsconfig|\w+\.md$|LICENSE$|package\.json$)/.test(
+          !/^(bin\/|lib\/|imports\/|docs\/|presets\/|src\/|charts\/|scripts\/build|tsconfig|\w+\.md$|LICENSE$|package\.json$)/.test(
             path,
           ),
       ),

@@ -14,7 +14,17 @@ export const URL_SOURCE = /^(?:git(?:\+\w+)?|https?|ssh|github|gitlab|bitbucket)
 export const VENDORED_SOURCE = /^file:(vendor\/argosmith-[\w.-]+\.tgz)$/;
 
 /** The package without its sources. */
-const BUILT_FILES = ['package.json', 'README.md', 'CHANGELOG.md', 'LICENSE', 'bin', 'lib', 'imports/data', 'docs'];
+const BUILT_FILES = [
+  'package.json',
+  'README.md',
+  'CHANGELOG.md',
+  'LICENSE',
+  'bin',
+  'lib',
+  'imports/data',
+  'presets',
+  'docs',
+];
 
 export function argosmithSourceIn(manifest: unknown): string | undefined {
   return ['dependencies', 'devDependencies']

@@ -20,8 +20,9 @@ export function readPackageFile(dir: string): PackageFile {
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '-')
     .replace(/^-|-$/g, '');
-  // A package cannot depend on one of its own name.
-  if (!existsSync(file)) return { manifest: { name: name && name !== 'argosmith' ? name : 'gitops', private: true } };
+  // A package cannot depend on one of its own name, and yarn 1 passes over one without a version.
+  if (!existsSync(file))
+    return { manifest: { name: name && name !== 'argosmith' ? name : 'gitops', version: '0.0.0', private: true } };
   const text = readTextFile(file);
   try {
     const manifest: unknown = JSON.parse(text);

@@ -13,7 +13,7 @@ export interface PackageManager {
   readonly restore: string;
   /** Put before the name of an installed program, it runs it. */
   readonly run: string;
-  /** What the project's folder needs first, by path. */
+  /** Files to write first, by their path from the project's folder. */
   readonly files?: Readonly<Record<string, string>>;
 }
 
@@ -33,19 +33,30 @@ const YARN: PackageManager = {
   run: 'yarn',
 };
 
-/** Without these, the program would install the workspace around the folder, and nothing for the folder itself. */
-const STANDING_ALONE = new Map([
-  [PNPM, { 'pnpm-workspace.yaml': 'packages: []\n' }],
-  [YARN, { 'yarn.lock': '', '.yarnrc.yml': 'nodeLinker: node-modules\n' }],
-] as [PackageManager, Record<string, string>][]);
+/** Without these, yarn would install the workspace around the folder, and nothing for the folder itself. */
+const YARN_ALONE = { 'yarn.lock': '', '.yarnrc.yml': 'nodeLinker: node-modules\n' };
 
 export function packageManagerOf(dir: string): PackageManager {
   for (let folder = dir; ; folder = dirname(folder)) {
     const manager = managerIn(folder);
-    if (manager)
-      return folder === dir || isMember(dir, folder) ? manager : { ...manager, files: STANDING_ALONE.get(manager) };
+    const standsAlone = manager !== undefined && folder !== dir && !isMember(dir, folder);
+    if (manager === PNPM) return { ...PNPM, files: pnpmSettings(dir, standsAlone ? dir : folder) };
+    if (manager === YARN && standsAlone && !existsSync(join(dir, '.yarnrc.yml'))) return { ...YARN, files: YARN_ALONE };
+    if (manager) return manager;
     if (existsSync(join(folder, '.git')) || folder === dirname(folder)) return NPM;
   }
+}
+
+/** pnpm fails on an install script that its settings say nothing of. esbuild works without its own. */
+function pnpmSettings(dir: string, workspace: string): Record<string, string> {
+  const file = join(workspace, 'pnpm-workspace.yaml');
+  const text = existsSync(file) ? readTextFile(file) : 'packages: []\n';
+  if (/\besbuild\b|^allowBuilds: *\{/m.test(text)) return {};
+  const [heading, indent = '  '] = /^allowBuilds:.*\r?\n(?=( +)|)/m.exec(text) ?? [];
+  const decided = heading
+    ? text.replace(heading, () => `${heading}${indent}esbuild: false\n`)
+    : `${text.trimEnd()}\nallowBuilds:\n  esbuild: false\n`;
+  return { [relative(dir, file)]: decided };
 }
 
 function managerIn(folder: string): PackageManager | undefined {

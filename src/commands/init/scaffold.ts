@@ -122,7 +122,7 @@ export class Scaffold {
         .map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`),
     ]);
     this.write('package.json', completed(this.packageFile, this.argosmithSource()));
-    for (const [path, text] of Object.entries(this.manager.files ?? {})) this.create(path, text);
+    for (const [path, text] of Object.entries(this.manager.files ?? {})) this.write(path, text);
     this.create('tsconfig.json', TSCONFIG);
     this.create('cdk8s.yaml', CDK8S_YAML);
     if (!this.read('cdk8s.yaml').includes(CDK8S_STAND_IN)) {

@@ -205,6 +205,21 @@ test.each([
   ).toEqual(own);
 });
 
+test.each(['packages: [tools/*]', 'allowBuilds:\n    sharp: true\npackages: [tools/*]\n'])(
+  'pnpm is told that esbuild needs no script, in %j',
+  (settings) => {
+    const project = createProject({
+      'pnpm-workspace.yaml': settings,
+      'tools/gitops/package.json': INSTALLED['package.json'],
+    });
+    init(project, ['tools/gitops']);
+    const [before, after] = [settings, read(project, 'pnpm-workspace.yaml')].map(
+      (text) => parseSingleYaml(text, 'a').value,
+    );
+    expect(after).toEqual({ ...before, allowBuilds: { ...before.allowBuilds, esbuild: false } });
+  },
+);
+
 test('the Kubernetes version is written down, and ingress-nginx is called retired', () => {
   const project = createProject(INSTALLED);
   expect(init(project, ['--ingress', 'nginx', '--kubernetes-version', '1.33']).stderr).toContain('retired');
