@@ -28,6 +28,8 @@ export interface Hold {
   readonly applications: readonly KubeObject[];
 }
 
+const LEAST_SPEC = { project: 'default', destination: {} };
+
 /** The folder in which the Application that follows this file reads stand-ins. */
 function homeOf(path: string): string {
   if (path.startsWith(WORKLOADS)) return path.slice(0, path.lastIndexOf('/') + 1);
@@ -70,7 +72,8 @@ export function holdsOf(model: ClusterModel, files: readonly PlannedFile[], past
   return Array.from(byFolder, ([folder, some]) => ({
     folder,
     moved: standInsFor(some.map(({ object }) => object)),
-    applications: folder === '' ? standInsFor(gone) : [],
+    // Server-side diff tries even a stand-in on the API server, and the root must not fail on it.
+    applications: folder === '' ? standInsFor(gone).map((object) => ({ ...object, spec: LEAST_SPEC })) : [],
   }));
 }
 

@@ -1,7 +1,7 @@
 // Where the seed Job's pod may run, and where it gets its image: as Argo CD's own pods do.
 
 import { getPath, type Data } from '../base/data';
-import { groupOf } from '../model/object';
+import { groupOf, type KubeObject } from '../model/object';
 import type { ClusterModel } from '../model/units';
 import { ARGOCD_IMAGE_REPOSITORY, KUBECTL_IMAGE_REPOSITORY } from '../model/versions';
 import { isArgoCdPart } from './applications';
@@ -22,12 +22,6 @@ export function surroundingsOf(model: ClusterModel): Surroundings {
     const found = workloads.find(({ metadata }) => metadata.labels?.['app.kubernetes.io/component'] === component);
     return found && (podOf(found)?.spec as Data);
   });
-  // Redis's image runs as root, so its pod goes without a user id only where the cluster hands one out.
-  const userIds = ['securityContext', 'containers.*.securityContext'].flatMap((path) =>
-    valuesAt(redis, `${path}.runAsUser`),
-  );
-  const groups = [...model.settings.apiVersions.map((version) => version.split('/')[0]), ...objects.map(groupOf)];
-  const assignsUser = (redis && userIds.length === 0) || groups.some((group) => group.endsWith('.openshift.io'));
 
   const { nodeSelector, tolerations, imagePullSecrets, priorityClassName, runtimeClassName } = controller ?? {};
   const nodeAffinity = getPath(controller, ['affinity', 'nodeAffinity']);
@@ -43,11 +37,31 @@ export function surroundingsOf(model: ClusterModel): Surroundings {
       runtimeClassName,
       securityContext: {
         runAsNonRoot: true,
-        runAsUser: assignsUser ? undefined : NON_ROOT_USER,
+        runAsUser: assignsUser(model, objects, workloads, redis) ? undefined : NON_ROOT_USER,
         seccompProfile: { type: 'RuntimeDefault' },
       },
     },
   };
+}
+
+/** OpenShift gives each pod a user id, and refuses one that names its own. */
+function assignsUser(
+  { settings }: ClusterModel,
+  objects: readonly KubeObject[],
+  argocd: readonly KubeObject[],
+  redis?: Data,
+): boolean {
+  const groups = [...settings.apiVersions.map((version) => version.split('/')[0]), ...objects.map(groupOf)];
+  const userIds = ['securityContext', 'containers.*.securityContext'].flatMap((path) =>
+    valuesAt(redis, `${path}.runAsUser`),
+  );
+  return (
+    groups.some((group) => group.endsWith('.openshift.io')) ||
+    // The repo server is told its user's name for an id that its image does not know.
+    valuesAt(argocd.map(podOf), '*.spec.containers.*.env.*.name').includes('USER_NAME') ||
+    // Redis's image would run as root.
+    (redis !== undefined && userIds.length === 0)
+  );
 }
 
 /** Without its tag and digest. */

@@ -1,4 +1,4 @@
-import { ArgoCd, Cluster, GitOpsChart } from 'argosmith';
+import { Cluster, GitOpsChart } from 'argosmith';
 import { ApiObject } from 'cdk8s';
 import fc from 'fast-check';
 import { programOf } from '../../src/constructs/collect';
@@ -6,24 +6,7 @@ import { clusterPrefixOf, stemOf } from '../../src/model/paths';
 import { render } from '../../src/synth/pipeline';
 import { configMap, REPO_PROPS, secret, testApp } from '../support/app';
 import { claim, deployment, job, middleware, widget, widgetCrd } from '../support/objects';
-
-/** `charts` gives objects and props by id; `needs` names earlier charts. */
-function laidOut(charts, { argocd = undefined, ...appProps } = {}) {
-  const app = testApp({ ...REPO_PROPS, ...appProps });
-  if (argocd) new ArgoCd(app, 'argocd', argocd);
-  for (const [id, [objects, { needs = [], ...props } = {}]] of Object.entries(charts)) {
-    const chart = new GitOpsChart(app, id, { namespace: 'demo', ...props });
-    objects.forEach((object, index) => new ApiObject(chart, String(index), object));
-    for (const other of needs) chart.addDependency(app.node.findChild(other));
-  }
-  const { files } = render(programOf(app), { secrets: 'skip' });
-  const find = (kind, name) =>
-    files
-      .flatMap(({ resources }) => resources)
-      .find(({ object }) => object.kind === kind && object.metadata.name.match(`^${name}(-[0-9a-f]{10})?$`))?.object;
-  const annotation = (key, kind, name) => find(kind, name).metadata.annotations?.[`argocd.argoproj.io/${key}`];
-  return { files, find, annotation, wave: (kind, name) => Number(annotation('sync-wave', kind, name) ?? 0) };
-}
+import { laidOut } from './support';
 
 /** Argo CD's globs, in which `*` crosses folders. */
 const globMatches = (glob, path) =>

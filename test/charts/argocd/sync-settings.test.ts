@@ -7,6 +7,10 @@ const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000).toISOStr
 const state = (sync, health, operationState, since = 1) => ({
   status: { sync: { status: sync }, health: { status: health, lastTransitionTime: minutesAgo(since) }, operationState },
 });
+const awaited = (what, fields) => ({
+  ...fields,
+  metadata: { name: 'child', annotations: { 'argosmith/await': what } },
+});
 
 describeWith(['ARGOSMITH_ARGOCD'], 'the health of a child Application, as Argo CD computes it', () => {
   test.each([
@@ -18,6 +22,27 @@ describeWith(['ARGOSMITH_ARGOCD'], 'the health of a child Application, as Argo C
     ['Degraded', 'starting for 11 minutes', state('Synced', 'Progressing', undefined, 11)],
     ['Degraded', 'retrying', state('OutOfSync', 'Missing', { phase: 'Running', retryCount: 1 })],
     ['Degraded', 'with a source that does not render', state('Unknown', 'Healthy')],
+    ['Progressing', 'awaited for its sync, and new', awaited('sync', {})],
+    [
+      'Healthy',
+      'awaited for its sync, and starting',
+      awaited('sync', state('Synced', 'Progressing', { phase: 'Running' })),
+    ],
+    [
+      'Progressing',
+      'awaited for its health for 4 minutes',
+      awaited('health', state('Synced', 'Progressing', undefined, 4)),
+    ],
+    [
+      'Healthy',
+      'awaited for its health for 6 minutes',
+      awaited('health', state('Synced', 'Progressing', undefined, 6)),
+    ],
+    [
+      'Healthy',
+      'awaited for its health, and retrying',
+      awaited('health', state('OutOfSync', 'Missing', { phase: 'Running', retryCount: 1 })),
+    ],
     [
       'Healthy',
       'the root itself',

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { configMap, decoded, secret } from '../../support/app';
 import { tempFolder } from '../../support/files';
@@ -24,14 +25,30 @@ export function lifeCycle(install) {
       { needs: ['db'] },
     ],
   };
+  /** A value such as '$NAME' becomes the secret in that variable. */
   const source = (scope = 'app') =>
     [
       `new ArgoCd(${scope}, 'argocd', { hostname: 'argocd.example.com', ingress: { controller: 'traefik' }, ${[world.access, install, ...argoProps].filter(Boolean)} });`,
       ...Object.entries(charts).map(([id, [objects, props]]) => chartSource(id, objects, { ...props, scope })),
-    ].join('\n');
+    ]
+      .join('\n')
+      .replace(/"\$(\w+)"/g, (_text, name) => `\`\${SecretValue.fromEnv('${name}')}\``);
   const push = () => world.push(source());
   const synced = (...more) =>
     world.synced(['root', 'root-resources', ...more, ...Object.keys(charts).filter((id) => !charts[id][1]?.bootstrap)]);
+  /** Pushes a change that moves objects, and drops what held them once the new Applications have synced. */
+  const pushMove = async () => {
+    push();
+    await world.until(() => {
+      const states = Object.keys(charts).flatMap((id) =>
+        charts[id][1]?.bootstrap ? [] : [world.applications()[id].status.sync.status],
+      );
+      expect(new Set(states)).toEqual(new Set(['Synced']));
+    });
+    const held = Object.keys(world.project.dist()).filter((path) => path.endsWith('moved.jsonnet'));
+    world.push(source(), () => held.forEach((path) => rmSync(world.project.path('dist', path))));
+    await synced();
+  };
   const get = (kind, name, namespace = 'demo') => world.server.get(kind, name, '-n', namespace);
   const exists = (kind, name, namespace = 'demo') =>
     world.server.mustKubectl(['get', kind, name, '-n', namespace, '--ignore-not-found']) !== '';
@@ -299,31 +316,31 @@ export function lifeCycle(install) {
 
   test('with sops, a Secret that is encrypted in git becomes the right Secret', async () => {
     argoProps.push('sops: true');
-    charts.later = [[configMap('later'), secret('sealed', { password: 'only the cluster reads this: "ü"\n' })]];
+    charts.later = [[configMap('later'), secret('sealed', { password: '$SEALED' })]];
+    world.project.env.SEALED = 'only the cluster reads this: "ü"';
     push();
     expect(world.project.dist()['workloads/later/secret_demo_sealed.enc.yaml']).toMatch(/password: ENC\[/);
     succeeds(cli('apply', '--yes'));
     await world.until(
-      () =>
-        world.refresh() &&
-        expect(decoded(get('secret', 'sealed'))).toEqual({ password: 'only the cluster reads this: "ü"\n' }),
+      () => world.refresh() && expect(decoded(get('secret', 'sealed'))).toEqual({ password: world.project.env.SEALED }),
     );
     await synced();
     expect(decoded(get('secret', 'token'))).toEqual({ token: 'a-local-secret-value' });
     expect(cli('diff', '--live').stdout).toContain('no differences');
   });
 
-  test('renaming or removing a chart deletes no Namespace, volume claim, CRD or Secret', async () => {
+  test('renaming a chart deletes nothing, and removing one no Namespace, volume claim, CRD or Secret', async () => {
     charts.other = [[claim('files'), deployment('other', { claim: 'files' })], { namespace: 'other' }];
     push();
     await synced();
     const before = uids('namespaces,pvc,crds,secrets');
+    const renamed = uids('deployments').filter((line) => / (db|web) /.test(line));
     const { storage, db, web } = charts;
     for (const id of ['storage', 'db', 'web', 'other', 'idle', 'hooked']) delete charts[id];
     Object.assign(charts, { volumes: storage, database: [db[0], { needs: ['volumes'] }], site: [web[0]] });
-    push();
-    await synced();
+    await pushMove();
     expect(uids('namespaces,pvc,crds,secrets')).toEqual(before);
+    expect(uids('deployments')).toEqual(expect.arrayContaining(renamed));
     expect([exists('deployment', 'other', 'other'), exists('deployment', 'idle')]).toEqual([false, false]);
     expect(
       [get('pvc', 'data'), get('deployment', 'db'), get('deployment', 'web')].map(

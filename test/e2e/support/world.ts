@@ -93,18 +93,18 @@ export async function startWorld({ images = {}, applicationSets = false, hosts =
     kubeletLog: kubelet.log,
     podLogs: () => mustRun('sh', ['-c', 'tail -n +1 */*.log'], { cwd: folder }),
     /** Writes main.ts, synthesizes, commits and pushes. `appProps` is source text for the app's props besides `repo`. */
-    push(body, beforeSynth = () => {}, appProps = '') {
+    push(body, beforeSynth = () => {}, appProps = '', refreshed = undefined) {
       project.write({ 'main.ts': mainTs(body, `{ repo: { url: '${git.url}', revision: 'main' }, ${appProps} }`) });
       beforeSynth();
       project.synth();
-      world.commit();
+      world.commit(refreshed);
     },
-    /** Commits and pushes the project as it stands. */
-    commit() {
+    /** Commits and pushes the project as it stands, and refreshes every Application or those that are named. */
+    commit(refreshed = undefined) {
       project.git('add', '-A');
       project.git('commit', '--allow-empty', '-m', 'Change');
       project.git('push', 'origin', 'main');
-      refresh();
+      refresh(refreshed);
     },
     /** Retries until `check` stops throwing. A failure prints what Argo CD thinks. */
     async until(check, seconds = 240) {
