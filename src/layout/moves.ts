@@ -3,11 +3,14 @@
 // arrives in the very commit that takes the object away.
 
 import { basename } from 'node:path/posix';
-import { compareText, groupBy } from '../base/data';
+import { isDeepStrictEqual } from 'node:util';
+import { compareText, getPath, groupBy } from '../base/data';
+import { throwOnErrors, type Finding } from '../base/errors/finding';
+import { fromJsonText, toJsonText } from '../base/json';
 import { HOOK, isHook } from '../model/annotations';
 import { ARGO_API_VERSION } from '../model/application-spec';
 import type { PlannedFile } from '../model/files';
-import { identityOf, type KubeObject } from '../model/object';
+import { errorIn, groupOf, identityOf, type KubeObject, type Resource } from '../model/object';
 import { BOOTSTRAP, WORKLOADS } from '../model/paths';
 import type { ClusterModel } from '../model/units';
 import { argoNamespaceOf, delegateNameOf, isApplication } from './applications';
@@ -15,6 +18,8 @@ import { argoNamespaceOf, delegateNameOf, isApplication } from './applications';
 /** What the folders of a cluster held until now. */
 export interface Past {
   readonly paths: readonly string[];
+  /** The object in one of those files. Slow. */
+  readonly objectAt: (path: string) => KubeObject | undefined;
   /** By folder, as `Hold` names it. */
   readonly standIns: ReadonlyMap<string, readonly KubeObject[]>;
 }
@@ -42,22 +47,21 @@ function stemIn(path: string): string {
 }
 
 export function holdsOf(model: ClusterModel, files: readonly PlannedFile[], past: Past): Hold[] {
-  const followed = files.filter(({ owner }) => owner !== undefined);
-  const placed = followed.flatMap(({ path, resources }) => resources.map(({ object }) => ({ path, object })));
+  const placed = files.flatMap(({ path, owner, resources }) =>
+    owner === undefined ? [] : resources.map((resource) => ({ ...resource, path })),
+  );
   const byStem = groupBy(placed, ({ path }) => stemIn(path));
   const byIdentity = groupBy(placed, ({ object }) => identityOf(object));
-  const candidates = [
-    ...past.paths.map((path) => ({ folder: homeOf(path), now: byStem.get(stemIn(path)) })),
-    ...[...past.standIns].flatMap(([folder, objects]) =>
-      objects.map((object) => ({ folder, now: byIdentity.get(identityOf(object)) })),
-    ),
-  ];
-  const moves = candidates.flatMap(({ folder, now = [] }) =>
-    now
-      .filter(({ path, object }) => homeOf(path) !== folder && !isHook(object))
-      .map(({ object }) => ({ folder, object })),
+  const leaving = (folder: string, now: typeof placed = []): (Resource & { folder: string })[] =>
+    now.filter(({ path, object }) => homeOf(path) !== folder && !isHook(object)).map((one) => ({ ...one, folder }));
+  const recent = past.paths.flatMap((path) =>
+    leaving(homeOf(path), byStem.get(stemIn(path))).map((move) => ({ ...move, from: path })),
   );
-  const byFolder = groupBy(moves, ({ folder }) => folder);
+  throwOnErrors(recent.flatMap((move) => changedSelector(move, () => past.objectAt(move.from))));
+  const earlier = [...past.standIns].flatMap(([folder, objects]) =>
+    objects.flatMap((object) => leaving(folder, byIdentity.get(identityOf(object)))),
+  );
+  const byFolder = groupBy([...recent, ...earlier], ({ folder }) => folder);
 
   const present = new Set(
     placed.filter(({ object }) => isApplication(object)).map(({ object }) => object.metadata.name),
@@ -75,6 +79,16 @@ export function holdsOf(model: ClusterModel, files: readonly PlannedFile[], past
     // Server-side diff tries even a stand-in on the API server, and the root must not fail on it.
     applications: folder === '' ? standInsFor(gone).map((object) => ({ ...object, spec: LEAST_SPEC })) : [],
   }));
+}
+
+/** cdk8s-plus makes selectors from the chart's id. The workload would refuse the new one, while its Service took it. */
+function changedSelector(resource: Resource, before: () => KubeObject | undefined): Finding[] {
+  if (groupOf(resource.object) !== 'apps') return [];
+  const path = ['spec', 'selector'];
+  const [old, now] = [before(), resource.object].map((object) => toJsonText(getPath(object, path) ?? null));
+  if (old === 'null' || isDeepStrictEqual(fromJsonText(old), fromJsonText(now))) return [];
+  const fix = `keep the selector ${old} and those labels on its pods; or give it another name, to have it replaced`;
+  return [errorIn(resource, 'moves to another Application with another selector, which cannot change', fix, path)];
 }
 
 function standInsFor(objects: readonly KubeObject[]): KubeObject[] {

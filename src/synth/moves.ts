@@ -10,6 +10,7 @@ import { runProgram } from '../base/programs';
 import { plural } from '../base/terminal';
 import { holdsOf, type Hold, type Past } from '../layout/moves';
 import { HEADER, type ClusterRendering, type OutputFile } from '../model/files';
+import { parseManifests } from '../model/manifests';
 import { describe, type KubeObject } from '../model/object';
 import { BOOTSTRAP, MOVED_FILE, WORKLOADS, clusterPrefixOf } from '../model/paths';
 import type { Program } from '../model/program';
@@ -29,8 +30,12 @@ export function movesOf({ workspace, outdir, isTrial }: Program, clusters: reado
     const folder = join(output, prefix);
     // An object that moves gets a new file, so most runs need not ask git.
     const hasNewFile = files.some(({ path, owner }) => owner && !existsSync(join(folder, path)));
+    const git = (command: readonly string[], path = ''): string =>
+      fromLastCommit(workspace.rootDir, command, join(folder, path));
+    const committed = hasNewFile ? git(['ls-tree', '-rz', '--name-only', '--full-tree']).split('\0') : [];
     const past: Past = {
-      paths: hasNewFile ? committedIn(workspace.rootDir, folder) : [],
+      paths: committed.filter((path) => path.endsWith('.yaml') && !clusterPrefixOf(path)),
+      objectAt: (path) => parseManifests(git(['cat-file', 'blob'], path), join(folder, path))[0]?.object,
       standIns: standInsIn(folder),
     };
     if (past.paths.length + past.standIns.size === 0) return [];
@@ -42,21 +47,11 @@ export function movesOf({ workspace, outdir, isTrial }: Program, clusters: reado
   };
 }
 
-/** The files of a cluster's folder in the last commit, without those of clusters inside it. */
-function committedIn(rootDir: string, folder: string): string[] {
-  if (!repositoryTopOf(rootDir)) return [];
-  const tree = `HEAD:./${relative(rootDir, folder).replaceAll(sep, '/')}`;
-  const { ok, stdout } = runProgram({
-    file: 'git',
-    args: ['ls-tree', '-rz', '--name-only', '--full-tree', tree],
-    cwd: rootDir,
-  });
-  // It fails before the folder's first commit, when Argo CD follows nothing yet.
-  return ok
-    ? String(stdout)
-        .split('\0')
-        .filter((path) => path.endsWith('.yaml') && !clusterPrefixOf(path))
-    : [];
+/** What git says of a path as it was last committed. Nothing if it was not, since Argo CD then has not seen it. */
+function fromLastCommit(rootDir: string, command: readonly string[], path: string): string {
+  if (!repositoryTopOf(rootDir)) return '';
+  const args = [...command, `HEAD:./${relative(rootDir, path).replaceAll(sep, '/')}`];
+  return String(runProgram({ file: 'git', args, cwd: rootDir }).stdout);
 }
 
 function standInsIn(folder: string): Map<string, KubeObject[]> {

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { configMap, synth } from '../support/app';
 import { tempFolder } from '../support/files';
-import { middleware } from '../support/objects';
+import { deployment, middleware } from '../support/objects';
 import { describeWith, mustRun } from '../support/programs';
 import { objectsIn } from '../support/project';
 import { appWith } from './support';
@@ -75,6 +75,14 @@ describeWith(['git'], 'an object that moves', () => {
       'bootstrap/moved.jsonnet': ['Middleware m'],
       [WEB]: ['ConfigMap a'],
     });
+  });
+
+  test('is refused if its selector changes on the way, until it keeps that or takes another name', () => {
+    const { held } = projectWith({ web: [[deployment('api')]] });
+    const relabelled = (name) => ({ ...deployment('other'), metadata: { name } });
+    expect(() => held({ site: [[relabelled('api')]] })).toThrow('keep the selector {"matchLabels":{"app":"api"}}');
+    expect(held({ site: [[relabelled('api-2')]] })).toEqual({});
+    expect(held({ site: [[deployment('api')]] })[WEB]).toEqual(['Deployment api']);
   });
 
   test('is held for both sides of a merge conflict, and a damaged file is named', () => {
