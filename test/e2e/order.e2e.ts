@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crdOf, podsWith, webhookOf } from '../layout/support';
 import { configMap } from '../support/app';
@@ -40,7 +40,8 @@ describeWith(WORLD_PROGRAMS, 'order and moves', () => {
     );
   const ownerOf = (...named) => get(...named).metadata.annotations['argocd.argoproj.io/tracking-id'].split(':')[0];
   const head = () => world.project.git('rev-parse', 'HEAD').trim();
-  const synced = () => world.synced(['root', ...Object.keys(charts)]);
+  const names = () => ['root', ...Object.keys(charts)];
+  const synced = () => world.synced(names());
 
   /** Pushes, and lets only this Application see the commit, which is the worst order for an object that leaves it. */
   async function pushSeenFirstBy(name) {
@@ -49,12 +50,6 @@ describeWith(WORLD_PROGRAMS, 'order and moves', () => {
       const { operation, status } = world.applications()[name];
       expect([operation, status.sync.revision, status.sync.status]).toEqual([undefined, head(), 'Synced']);
     });
-  }
-
-  /** What the note of synth asks for. */
-  function tidyUp(folder) {
-    world.push(source(), () => rmSync(world.project.path('dist', folder, 'moved.jsonnet')));
-    expect(Object.keys(world.project.dist()).join()).not.toContain('moved.jsonnet');
   }
 
   beforeAll(async () => {
@@ -106,8 +101,7 @@ describeWith(WORLD_PROGRAMS, 'order and moves', () => {
     await pushSeenFirstBy('root');
     world.refresh();
     await world.until(() => expect([ownerOf('widget', 'shared'), uids()]).toEqual(['parts', before]));
-    tidyUp('workloads/widgets');
-    await synced();
+    await world.finishMove(names(), ['widgets']);
     expect([spare, uids()]).toEqual([expect.any(String), before]);
   });
 
@@ -122,8 +116,7 @@ describeWith(WORLD_PROGRAMS, 'order and moves', () => {
     ]);
     world.refresh();
     await world.until(() => expect(ownerOf('widget', 'shared')).toBe('web'));
-    tidyUp('workloads/parts');
-    await synced();
+    await world.finishMove(names());
     expect(uids()).toMatchObject(before);
   });
 
@@ -149,8 +142,10 @@ describeWith(WORLD_PROGRAMS, 'order and moves', () => {
     argoProps = "values: { server: { priorityClassName: 'high' } }";
     world.push(source());
     await world.until(() => expect(ownerOf('priorityclass', 'high')).toBe('root'));
-    tidyUp('workloads/classes');
-    await world.synced(['root', ...Object.keys(charts).filter((id) => id !== 'classes')]);
+    await world.finishMove(
+      names().filter((id) => id !== 'classes'),
+      ['classes'],
+    );
     expect(get('priorityclass', 'high').metadata.uid).toBe(uid);
   });
 

@@ -176,7 +176,7 @@ function onVolumeSource({ metadata: { namespace, name } }) {
 async function watch(resource, handle) {
   const complain = (error) => console.log(error.message);
   const follow = async () => {
-    const { body } = await fetch(`${url}/api/v1/${resource}?watch=1&timeoutSeconds=240`, {
+    const { body } = await fetch(`${url}/api/v1/${resource}?watch=1&resourceVersion=0&timeoutSeconds=240`, {
       headers: { authorization: `Bearer ${token}` },
     });
     for await (const line of createInterface({ input: Readable.fromWeb(body) })) {

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { configMap, decoded, secret } from '../../support/app';
 import { tempFolder } from '../../support/files';
@@ -34,21 +33,8 @@ export function lifeCycle(install) {
       .join('\n')
       .replace(/"\$(\w+)"/g, (_text, name) => `\`\${SecretValue.fromEnv('${name}')}\``);
   const push = () => world.push(source());
-  const synced = (...more) =>
-    world.synced(['root', 'root-resources', ...more, ...Object.keys(charts).filter((id) => !charts[id][1]?.bootstrap)]);
-  /** Pushes a change that moves objects, and drops what held them once the new Applications have synced. */
-  const pushMove = async () => {
-    push();
-    await world.until(() => {
-      const states = Object.keys(charts).flatMap((id) =>
-        charts[id][1]?.bootstrap ? [] : [world.applications()[id].status.sync.status],
-      );
-      expect(new Set(states)).toEqual(new Set(['Synced']));
-    });
-    const held = Object.keys(world.project.dist()).filter((path) => path.endsWith('moved.jsonnet'));
-    world.push(source(), () => held.forEach((path) => rmSync(world.project.path('dist', path))));
-    await synced();
-  };
+  const names = () => ['root', 'root-resources', ...Object.keys(charts).filter((id) => !charts[id][1]?.bootstrap)];
+  const synced = (...more) => world.synced([...names(), ...more]);
   const get = (kind, name, namespace = 'demo') => world.server.get(kind, name, '-n', namespace);
   const exists = (kind, name, namespace = 'demo') =>
     world.server.mustKubectl(['get', kind, name, '-n', namespace, '--ignore-not-found']) !== '';
@@ -338,7 +324,8 @@ export function lifeCycle(install) {
     const { storage, db, web } = charts;
     for (const id of ['storage', 'db', 'web', 'other', 'idle', 'hooked']) delete charts[id];
     Object.assign(charts, { volumes: storage, database: [db[0], { needs: ['volumes'] }], site: [web[0]] });
-    await pushMove();
+    push();
+    await world.finishMove(names(), ['storage', 'db', 'web']);
     expect(uids('namespaces,pvc,crds,secrets')).toEqual(before);
     expect(uids('deployments')).toEqual(expect.arrayContaining(renamed));
     expect([exists('deployment', 'other', 'other'), exists('deployment', 'idle')]).toEqual([false, false]);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { API_SERVER_PROGRAMS, startApiServer } from '../../support/api-server';
@@ -123,7 +123,7 @@ export async function startWorld({ images = {}, applicationSets = false, hosts =
       }
     },
     /** Waits until exactly these Applications exist, each idle, without a warning, and Synced to the last commit. */
-    synced(names) {
+    synced(names, mayShare = false) {
       const expected = {
         sync: 'Synced',
         revision: project.git('rev-parse', 'HEAD').trim(),
@@ -136,10 +136,24 @@ export async function startWorld({ images = {}, applicationSets = false, hosts =
         refresh(behind.map(({ metadata }) => metadata.name));
         const states = found.map(({ metadata, operation, status: { sync, conditions } }) => [
           metadata.name,
-          { sync: sync.status, revision: sync.revision, conditions, operation },
+          {
+            sync: sync.status,
+            revision: sync.revision,
+            conditions: mayShare && conditions?.every(isShared) ? undefined : conditions,
+            operation,
+          },
         ]);
         expect(Object.fromEntries(states)).toEqual(Object.fromEntries(names.map((name) => [name, expected])));
       });
+    },
+    /** What synth's note on a move asks for. `old` names the Applications that are gone with it. */
+    async finishMove(names, old = []) {
+      await world.synced([...names, ...old], true);
+      for (const path of Object.keys(project.dist()))
+        if (path.endsWith('moved.jsonnet')) rmSync(project.path('dist', path));
+      project.synth();
+      world.commit();
+      await world.synced(names);
     },
     async stop() {
       if (kubelet.child.kill('SIGTERM')) await once(kubelet.child, 'exit');
@@ -148,6 +162,8 @@ export async function startWorld({ images = {}, applicationSets = false, hosts =
   };
   return world;
 }
+
+const isShared = ({ type }) => type === 'SharedResourceWarning';
 
 /** Much less work than starting kubectl. Gives undefined for what is not there. */
 function request({ url, token, caFile }, method, path, patch = undefined) {
