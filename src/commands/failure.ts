@@ -13,9 +13,7 @@ export function asFailure(error: unknown): ArgosmithError {
   return new RunError({
     place,
     message,
-    fix: place
-      ? 'correct the program; `npx tsc --noEmit` may say more'
-      : 'run with ARGOSMITH_DEBUG=1 to see where this arose',
+    fix: place ? 'correct the program' : 'run with ARGOSMITH_DEBUG=1 to see where this arose',
   });
 }
 

@@ -1,12 +1,17 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { RunError } from '../base/errors/finding';
-import { workspaceAt } from '../base/workspace';
+import type { TsConfigResult } from 'get-tsconfig';
+import { ArgosmithError, RunError, isError, throwOnErrors, type Finding } from '../base/errors/finding';
+import { workspaceAt, type Workspace } from '../base/workspace';
 import type { GitOpsApp } from '../constructs/gitops-app';
-import { hosting } from '../constructs/host';
+import { runHosted } from '../constructs/host';
+import { watchForLateAdditions } from '../constructs/late';
 import { prepareState } from '../secrets/state';
-import { registerTypeScript } from './loader/typescript';
+import { asFailure } from './failure';
+import { tsconfigFor } from './loader/tsconfig';
+import { runProgram } from './loader/typescript';
+import { TypeCheck } from './type-check/type-check';
 
 /** Where the user typed the command. Paths on the command line start here; the process moves to the project's folder. */
 export const startDir = process.cwd();
@@ -38,34 +43,71 @@ export function findEntry({ app }: ProjectOptions): string {
   }
 }
 
-/**
- * Runs main.ts, and `action` in place of its `app.synth()`. Gives the action's result once main.ts has run.
- * With `readOnly`, nothing in the project is written, not even a cache.
- */
+interface RunOptions extends ProjectOptions {
+  /** Nothing in the project is written, not even a cache. */
+  readonly readOnly?: boolean;
+  /** The type check starts at once, and runs beside the program. `action` asks for its result. */
+  readonly checksTypes?: boolean;
+}
+
+/** Runs main.ts, and `action` in place of its `app.synth()`. Gives the action's result once main.ts has run. */
 export async function runApp<T>(
-  options: ProjectOptions & { readonly readOnly?: boolean },
-  action: (app: GitOpsApp) => T,
+  options: RunOptions,
+  action: (app: GitOpsApp, typeCheck: TypeCheck) => T,
 ): Promise<Awaited<T>> {
   const entry = findEntry(options);
-  const { readOnly = false } = options;
   process.chdir(dirname(entry));
-  registerTypeScript(workspaceAt('.', readOnly));
-  if (!readOnly) await prepareState(process.cwd());
+  const workspace = workspaceAt('.', options.readOnly);
+  const tsconfig = tsconfigFor(workspace.rootDir);
+  const typeCheck = new TypeCheck(entry, workspace, tsconfig);
+  try {
+    if (options.checksTypes) typeCheck.start();
+    if (!workspace.readOnly) await prepareState(workspace.rootDir);
+    return await hostProgram(entry, workspace, tsconfig, (app) => action(app, typeCheck));
+  } catch (error) {
+    throw options.checksTypes ? withTypeErrors(error, typeCheck) : error;
+  } finally {
+    typeCheck.stop();
+  }
+}
 
-  const outcome = new Promise<T>((done, fail) => {
-    hosting.current = { readOnly, synth: (app) => done(action(app)) };
-    // main.ts may call synth later, from a promise.
-    process.removeAllListeners('beforeExit').once('beforeExit', () => {
-      fail(
-        new RunError({
-          place: { file: entry },
-          message: 'the program ended without calling synth() on a GitOpsApp',
-          fix: 'end it with app.synth()',
-        }),
+async function hostProgram<T>(
+  entry: string,
+  workspace: Workspace,
+  tsconfig: TsConfigResult | undefined,
+  action: (app: GitOpsApp) => T,
+): Promise<T> {
+  const lateAdditions = new Map<GitOpsApp, () => Finding[]>();
+  const refuseLateAdditions = (): void => throwOnErrors([...lateAdditions.values()].flatMap((find) => find()));
+  // main.ts may call synth later, from a promise, so only an idle process shows that it never will.
+  const idle = new Promise<never>((_done, fail) => {
+    const message = 'the program ended without calling synth() on a GitOpsApp';
+    process
+      .removeAllListeners('beforeExit')
+      .once('beforeExit', () =>
+        fail(new RunError({ place: { file: entry }, message, fix: 'end it with app.synth()' })),
       );
-    });
   });
-  outcome.catch(() => undefined);
-  require(entry);
-  return await outcome;
+  let ran: Promise<void> | undefined;
+  const synthesized = new Promise<T>((done) => {
+    const synth = (app: GitOpsApp): void => {
+      done(action(app));
+      lateAdditions.set(app, watchForLateAdditions(app));
+    };
+    ran = runHosted({ readOnly: workspace.readOnly, synth }, () => runProgram(entry, workspace, tsconfig));
+  });
+  const [result] = await Promise.race([Promise.all([synthesized, ran]), idle]);
+  refuseLateAdditions();
+  process.removeAllListeners('beforeExit').once('beforeExit', refuseLateAdditions);
+  return result;
+}
+
+/** Where the program itself threw, the type checker often knows why. Our own errors need no second opinion. */
+function withTypeErrors(error: unknown, typeCheck: TypeCheck): unknown {
+  if (error instanceof ArgosmithError) return error;
+  const findings = typeCheck.findings().filter(isError);
+  if (findings.length === 0) return error;
+  const isExplained = ({ place }: Finding): boolean =>
+    findings.some((other) => other.place?.file === place?.file && other.place?.line === place?.line);
+  return new RunError([...asFailure(error).findings.filter((thrown) => !isExplained(thrown)), ...findings]);
 }

@@ -14,7 +14,8 @@ export function start(args: readonly string[]): void {
   deferYamlOfCdk8s();
   const cache = new Cache(workspaceAt(PACKAGE_DIR), 'bytecode');
   const source = readFileSync(BUNDLE);
-  const key = `${process.version} ${process.arch} ${sha256(source)}`;
+  // Bytecode holds the path of its file, which stack traces then show.
+  const key = `${process.version} ${process.arch} ${BUNDLE} ${sha256(source)}`;
   const cachedData = cache.get(key);
   // The build keeps the bundle to ASCII, which needs no decoding.
   const script = new Script(Module.wrap(source.toString('latin1')), { filename: BUNDLE, cachedData });

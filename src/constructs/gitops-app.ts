@@ -6,7 +6,7 @@ import { renderForTest, type Rendered } from '../synth/trial';
 import { recordCallSites } from './call-sites';
 import { programOf } from './collect';
 import { declaredApps } from './declarations';
-import { hosting } from './host';
+import { currentHost } from './host';
 import { addPatch, addRemoval } from './patches';
 import { parseOwnProps } from './props/parse';
 import { appProps, type GitOpsAppProps } from './settings';
@@ -26,14 +26,15 @@ export class GitOpsApp extends App {
     super({ outdir: checked.outdir ?? 'dist', resolvers: checked.resolvers });
     declaredApps.set(this, {
       props: checked,
-      workspace: workspaceAt(checked.rootDir ?? '.', hosting.current?.readOnly),
+      workspace: workspaceAt(checked.rootDir ?? '.', currentHost()?.readOnly),
     });
     recordCallSites(this);
   }
 
   /** Checks everything, and then brings the output folder up to date: all of it or, on an error, none of it. */
   override synth(): void {
-    if (hosting.current) hosting.current.synth(this);
+    const host = currentHost();
+    if (host) host.synth(this);
     else synthesizeAndReport(programOf(this));
   }
 

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { GitOpsApp } from './gitops-app';
 
 /** The command that runs main.ts. It takes over when main.ts calls `app.synth()`. */
@@ -6,4 +7,14 @@ export interface Host {
   synth(app: GitOpsApp): void;
 }
 
-export const hosting: { current?: Host } = {};
+// main.ts makes its app itself, so no argument can carry the host. Each run sees its own, in its timers and promises too.
+const hosts = new AsyncLocalStorage<Host>();
+
+export function runHosted<T>(host: Host, program: () => T): T {
+  return hosts.run(host, program);
+}
+
+/** Undefined where no command runs the program, as in a test. */
+export function currentHost(): Host | undefined {
+  return hosts.getStore();
+}

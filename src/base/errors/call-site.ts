@@ -3,17 +3,15 @@ import { fileURLToPath } from 'node:url';
 import { PACKAGE_DIR } from '../package';
 import type { Place } from './finding';
 
-type SourceMapper = (file: string, line: number, column: number) => number;
+/** The source of a spot in transpiled code. The loader puts one into `require.cache`, beside the code itself. */
+export type SourceMapModule = (line: number, column: number) => Place | undefined;
+
+export function sourceMapKey(file: string): string {
+  return `${file}.map`;
+}
 
 const FRAME = /^\s+at (?:.*? \()?(?:async )?(.+):(\d+):(\d+)\)?$/;
 const OWN_FOLDERS = ['lib', 'bin', 'src', 'charts', 'imports'];
-
-let toSourceLine: SourceMapper = (_file, line) => line;
-
-/** Lets the loader of main.ts translate lines of transpiled code back to the source. */
-export function mapLinesWith(mapper: SourceMapper): void {
-  toSourceLine = mapper;
-}
 
 /** Remembers where the user's code is now, if that is within so many calls of `callee`. Reading a stack is slow, so that waits until someone asks. */
 export function captureCallSite(callee: Function = captureCallSite, frames = 10): () => Place | undefined {
@@ -31,7 +29,9 @@ export function userFrame(stack: string | undefined): Place | undefined {
     const file = location?.startsWith('file:') ? fileURLToPath(location) : location;
     if (!file || !isAbsolute(file) || file.includes(`${sep}node_modules${sep}`)) continue;
     if (OWN_FOLDERS.some((folder) => file.startsWith(join(PACKAGE_DIR, folder, sep)))) continue;
-    return { file, line: toSourceLine(file, Number(line), Number(column)) };
+    const sourceOf = require.cache[sourceMapKey(file)]?.exports as SourceMapModule | undefined;
+    const place = sourceOf ? sourceOf(Number(line), Number(column)) : { file, line: Number(line) };
+    if (place) return place;
   }
   return undefined;
 }

@@ -1,104 +1,79 @@
-// Lets `require` load the user's TypeScript: transpiled by esbuild, cached by content, never type-checked.
+// Lets `require` load the user's TypeScript: transpiled by esbuild, and cached by content.
 
 import { existsSync } from 'node:fs';
-import Module, { SourceMap } from 'node:module';
-import { dirname, extname, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import type { TransformFailure, TransformResult } from 'esbuild';
+import Module, { isBuiltin } from 'node:module';
+import { dirname, resolve, sep } from 'node:path';
+import { createPathsMatcher, type TsConfigResult } from 'get-tsconfig';
 import { Cache } from '../../base/cache';
-import { mapLinesWith } from '../../base/errors/call-site';
-import { RunError } from '../../base/errors/finding';
-import { readTextFile } from '../../base/files';
+import { errorCode, readTextFile } from '../../base/files';
 import { BUNDLE } from '../../base/package';
 import type { Workspace } from '../../base/workspace';
+import { SOURCE_FILE, mapToSource, toCommonJs } from './transpile';
 
-/** The hooks that every CommonJS transpiler uses. */
+type Compilable = NodeJS.Module & { _compile(code: string, file: string, format: string): void };
+type Parent = { filename?: string | null } | undefined;
+
+/** The hooks that every CommonJS transpiler uses. Node 20 has no public ones for `require`. */
 interface Loader {
-  _extensions: Record<
-    string,
-    (module: { _compile(code: string, file: string, format: string): void }, file: string) => void
-  >;
-  _resolveFilename(request: string, parent: { filename?: string | null } | undefined, ...rest: unknown[]): string;
+  _extensions: Record<string, (module: Compilable, file: string) => void>;
+  _resolveFilename(request: string, parent: Parent, ...rest: unknown[]): string;
 }
 
-const EXTENSIONS = ['.ts', '.mts', '.cts'];
+const loader = Module as unknown as Loader;
+const resolveAsNode = loader._resolveFilename;
 
-let isRegistered = false;
+/** `require` met a file that only an asynchronous loader can run. */
+class NeedsAwait extends Error {}
 
-export function registerTypeScript(workspace: Workspace): void {
-  if (isRegistered) return;
-  isRegistered = true;
-  const cache = new Cache(workspace, 'typescript');
-  const loader = Module as unknown as Loader;
-  const sourceMaps = new Map<string, () => SourceMap>();
+/** Runs `entry` afresh. The promise is that of its top-level `await`s. */
+export async function runProgram(entry: string, workspace: Workspace, tsconfig?: TsConfigResult): Promise<void> {
+  hookTranspiling(new Cache(workspace, 'typescript'));
+  hookResolving(tsconfig);
+  try {
+    require(entry);
+  } catch (error) {
+    if (!(error instanceof NeedsAwait)) throw error;
+    await (await import('./top-level-await')).runAsModules(entry);
+  }
+}
 
-  for (const extension of EXTENSIONS) {
+function hookTranspiling(cache: Cache): void {
+  for (const extension of ['.ts', '.mts', '.cts']) {
     loader._extensions[extension] = (module, file) => {
       const source = readTextFile(file);
-      const { code, map } = JSON.parse(
-        cache.text(`${file}\0${source}`, () => JSON.stringify(transpile(source, file))),
-      ) as TransformResult;
-      let parsed: SourceMap | undefined;
-      sourceMaps.set(file, () => (parsed ??= new SourceMap(JSON.parse(map))));
+      const text = cache.text(`${file}\0${source}`, () => JSON.stringify(toCommonJs(source, file) ?? {}));
+      const { code, map } = JSON.parse(text) as { code?: string; map: string };
+      if (code === undefined) throw new NeedsAwait(`${file} has a top-level await, so load it with a static import`);
+      mapToSource(file, map, () => file);
       module._compile(code, file, 'commonjs');
     };
   }
-  mapLinesWith((file, line, column) => {
-    const entry = sourceMaps
-      .get(file)?.()
-      .findEntry(line - 1, column - 1);
-    return entry && 'originalLine' in entry ? entry.originalLine + 1 : line;
-  });
+}
 
-  const resolveFilename = loader._resolveFilename;
+function hookResolving(tsconfig: TsConfigResult | undefined): void {
+  const aliasesOf = tsconfig && createPathsMatcher(tsconfig);
   loader._resolveFilename = function (this: Loader, request, parent, ...rest): string {
     // The command and main.ts share one copy of the library.
     if (request === 'argosmith') return BUNDLE;
     if (/^argosmith\/(kit$|imports\/)/.test(request))
-      return resolve(BUNDLE, `../${request.slice('argosmith/'.length)}.js`);
-    // TypeScript lets './x.js' stand for './x.ts'.
-    const source =
-      parent?.filename && /^\.\.?\/.*\.[cm]?js$/.test(request)
-        ? resolve(dirname(parent.filename), request.replace(/js$/, 'ts'))
-        : undefined;
-    const isSource = source && EXTENSIONS.includes(extname(parent?.filename ?? '')) && existsSync(source);
-    return resolveFilename.call(this, isSource ? source : request, parent, ...rest);
+      return resolveAsNode.call(this, resolve(BUNDLE, `../${request.slice('argosmith/'.length)}.js`), parent, ...rest);
+
+    const importer = parent?.filename ?? '';
+    if (!SOURCE_FILE.test(importer) || isBuiltin(request)) return resolveAsNode.call(this, request, parent, ...rest);
+    const isOwn = !importer.includes(`${sep}node_modules${sep}`);
+    for (const alias of (isOwn && aliasesOf?.(request)) || []) {
+      try {
+        return resolveAsNode.call(this, sourceBehind(alias, importer), parent, ...rest);
+      } catch (error) {
+        if (errorCode(error) !== 'MODULE_NOT_FOUND') throw error;
+      }
+    }
+    return resolveAsNode.call(this, sourceBehind(request, importer), parent, ...rest);
   };
 }
 
-function transpile(source: string, file: string): Pick<TransformResult, 'code' | 'map'> {
-  // One short run of the esbuild program is quicker than starting its worker thread.
-  process.env.ESBUILD_WORKER_THREADS ??= '0';
-  const { transformSync } = require('esbuild') as typeof import('esbuild');
-  try {
-    const { code, map } = transformSync(source, {
-      sourcefile: file,
-      loader: 'ts',
-      format: 'cjs',
-      target: 'node20',
-      banner: '"use strict";',
-      sourcemap: true,
-      sourcesContent: false,
-      supported: { 'dynamic-import': false },
-      define: {
-        'import.meta.url': JSON.stringify(pathToFileURL(file).href),
-        'import.meta.dirname': '__dirname',
-        'import.meta.filename': '__filename',
-      },
-    });
-    return { code, map };
-  } catch (error) {
-    const { errors } = error as Partial<TransformFailure>;
-    if (!errors?.length) throw error;
-    throw new RunError(
-      errors.map(({ text, location }) => ({
-        place: { file, line: location?.line },
-        // The parser quotes the token that it met, which may be a password.
-        message: `syntax error: ${text.replace(/(found|Unexpected) "(\\"|['`]).*/, '$1 a string')}`,
-        fix: text.startsWith('Top-level await')
-          ? 'put the code into an async function, and call that'
-          : 'correct the TypeScript',
-      })),
-    );
-  }
+/** TypeScript lets './x.js' stand for './x.ts'. */
+function sourceBehind(request: string, importer: string): string {
+  const source = /\.[cm]?js$/.test(request) && resolve(dirname(importer), request.replace(/js$/, 'ts'));
+  return source && existsSync(source) ? source : request;
 }

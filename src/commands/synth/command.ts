@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { programOf } from '../../constructs/collect';
+import type { Program } from '../../model/program';
 import { committedYaml, synthesizeAndReport } from '../../synth/synthesize';
 import { withExamples } from '../help';
 import { runApp, startDir, withProjectOptions, type ProjectOptions } from '../project';
+import { withTypes } from '../types/review';
 
 interface SynthFlags extends ProjectOptions {
   readonly output?: string;
@@ -31,9 +33,13 @@ export function addSynth(program: Command): void {
 }
 
 async function synth(flags: SynthFlags): Promise<void> {
-  const { cluster } = flags;
-  if (flags.stdout) return runApp(flags, (app) => void process.stdout.write(committedYaml(programOf(app, cluster))));
   const output = flags.output === undefined ? undefined : resolve(startDir, flags.output);
   if (flags.watch) return (await import('./watch')).watchProject(flags, { output });
-  return runApp(flags, (app) => synthesizeAndReport(programOf(app, cluster), { output }, startDir));
+  const write = (program: Program): void => {
+    if (flags.stdout) process.stdout.write(committedYaml(program));
+    else synthesizeAndReport(program, { output }, startDir);
+  };
+  return runApp({ ...flags, checksTypes: true }, (app, typeCheck) =>
+    withTypes(programOf(app, flags.cluster), typeCheck, write),
+  );
 }
