@@ -15,9 +15,6 @@ import { InputError, RunError, messageOf } from './errors/finding';
 
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
-/** Every file of the user's that was asked for, found or not, so that a watcher can follow them. */
-export const inputFiles = new Set<string>();
-
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
@@ -38,7 +35,6 @@ export function decodeText(bytes: Uint8Array, file: string): string {
 
 /** Reads a file that the user named. */
 export function readInputFile(file: string): Buffer {
-  inputFiles.add(file);
   try {
     if (statSync(file).size <= MAX_FILE_BYTES) return readFileSync(file);
   } catch (error) {

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as v from 'valibot';
-import { inputFiles, readTextFile } from '../base/files';
+import { readTextFile } from '../base/files';
 import { Secret, SecretUnavailable, type Fields } from '../model/secret';
 import { parseProps, props } from './props/parse';
 
@@ -81,7 +81,6 @@ export class SecretValue extends Secret {
     return new SecretValue(
       (context) => {
         const file = resolve(context.rootDir, path);
-        inputFiles.add(file);
         if (!existsSync(file))
           throw new SecretUnavailable(`${path} does not exist`, 'put the file there and synth again');
         return secretText(readTextFile(file));

@@ -1,7 +1,7 @@
 // What main.ts asks for, as plain data. The constructs make it, and the pipeline starts from it.
 
 import type { Data } from '../base/data';
-import type { Place } from '../base/errors/finding';
+import type { Finding, Place } from '../base/errors/finding';
 import type { Workspace } from '../base/workspace';
 import type { KustomizationRequest } from './kustomization';
 import type { KubeObject, ObjectSelector } from './object';
@@ -22,6 +22,8 @@ export interface Program {
   readonly isTrial?: boolean;
   /** Pins that stand in for the lock file, which is then neither read nor written. What they lack is resolved anew. */
   readonly trialPins?: Pins;
+  /** A last check by the command, given the clusters' objects and all other findings. It is how types are checked. */
+  readonly review?: (clusters: readonly ClusterModel[], findings: readonly Finding[]) => readonly Finding[];
   readonly clusters: readonly DeclaredCluster[];
   readonly locate: () => Place | undefined;
 }

@@ -42,6 +42,7 @@ export function prepare(program: Program): Checked {
       strandedCharts(sources.clusters),
       checkWaivers(clusters),
     );
+  findings.push(program.review?.(sources.clusters, findings.flat()) ?? []);
   throwOnErrors(findings.flat());
   return { clusters, findings: findings.flat(), pins: sources.pins };
 }

@@ -51,6 +51,8 @@ export function objectsIn(tree) {
 
 /** A main.ts with `app` defined and every public name in scope. */
 export function mainTs(body, appProps = '') {
-  const names = Object.keys(require(join(REPO, 'lib/index.js'))).join(', ');
+  const names = Object.keys(require(join(REPO, 'lib/index.js')))
+    .filter((name) => /^[A-Z]/.test(name))
+    .join(', ');
   return `import { ApiObject, Chart } from 'cdk8s';\nimport { ${names} } from 'argosmith';\nconst app = new GitOpsApp(${appProps});\n${body}\napp.synth();\n`;
 }

@@ -7,7 +7,9 @@ export function addCheck(program: Command): void {
     .description('exit 1 if dist/ is not what main.ts gives; writes nothing and needs no secret')
     .action(async (flags: ProjectOptions) => {
       const { check } = await import('./run');
-      await runApp({ ...flags, readOnly: true }, (app) => check(app, flags.cluster));
+      await runApp({ ...flags, readOnly: true, checksTypes: true }, (app, typeCheck) =>
+        check(app, flags.cluster, typeCheck),
+      );
     });
   withExamples(command, {
     'argosmith check': 'in CI, after npm ci',

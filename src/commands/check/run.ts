@@ -13,11 +13,13 @@ import { render } from '../../synth/pipeline';
 import type { Rendering } from '../../synth/rendering';
 import { readFolder } from '../cluster/snapshot';
 import { changedFiles, isStray, type FileChange } from '../diff/files';
+import type { TypeCheck } from '../type-check/type-check';
+import { withTypes } from '../types/review';
 
 const MAX_LISTED = 20;
 
-export function check(app: GitOpsApp, cluster: string | undefined): void {
-  const rendering = render(programOf(app, cluster), { secrets: 'skip' });
+export function check(app: GitOpsApp, cluster: string | undefined, typeCheck: TypeCheck): void {
+  const rendering = withTypes(programOf(app, cluster), typeCheck, (program) => render(program, { secrets: 'skip' }));
   const { path: folder } = destinationOf(workspaceOf(app), app.outdir);
   process.stderr.write(formatFindings(rendering.findings, process.stderr));
   mustBeCurrent(folder, rendering, cluster);

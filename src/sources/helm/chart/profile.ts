@@ -95,7 +95,7 @@ export function mayAskForApis(snippet: string): boolean {
   return snippet.includes('Capabilities');
 }
 
-function snippetsOf(tree: ChartTree, files: ChartFiles): string[] {
+export function snippetsOf(tree: ChartTree, files: ChartFiles): string[] {
   const loose = [...files].filter(
     ([name, bytes]) => !/(^|\/)(templates\/|crds\/|ci\/|values\.yaml$|README)/.test(name) && bytes.includes('{{'),
   );
@@ -103,7 +103,7 @@ function snippetsOf(tree: ChartTree, files: ChartFiles): string[] {
 }
 
 /** The notes make no object, and often name old keys in order to warn of them. */
-function withoutNotes({ templates, switches, subcharts }: ChartTree): TracedChart {
+export function withoutNotes({ templates, switches, subcharts }: ChartTree): TracedChart {
   return {
     switches,
     templates: templates.map((template) =>

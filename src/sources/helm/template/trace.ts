@@ -21,10 +21,13 @@ const MAX_STEPS = 500_000;
 const MAX_DEPTH = 400;
 const MAX_RECURSION = 2;
 
+/** Told what each function is given, and where. What an action prints counts as given to `print`. */
+export type Observer = (name: string, given: Flow, at: Operand) => void;
+
 /** `snippets` is text that may be handed to `tpl`. */
-export function traceReads(chart: TracedChart, snippets: readonly string[]): Reads {
+export function traceReads(chart: TracedChart, snippets: readonly string[], observe?: Observer): Reads {
   const root: Reads = { keys: new Map() };
-  const tracer = new Tracer();
+  const tracer = new Tracer(observe);
   const entries: [Template, Container][] = [];
   const contextOf = ({ templates, switches, subcharts }: TracedChart, reads: Reads): Container => {
     reads.isChart = true;
@@ -66,6 +69,8 @@ class Tracer {
   private readonly done = new Set<string>();
   private readonly ids = new Map<unknown, number>();
 
+  constructor(private readonly observe?: Observer) {}
+
   enter(body: readonly Node[], dot: Flow): void {
     this.run(body, new Map([['$', { flow: dot }]]), dot);
   }
@@ -97,6 +102,7 @@ class Tracer {
     const isMergeInPlace =
       pipeline.variables[0] === '$_' && head?.kind === 'function' && plainName(head.name).startsWith('merge');
     if (pipeline.variables.length === 0 || isMergeInPlace) consume(flow);
+    if (pipeline.variables.length === 0 && head) this.observe?.('print', flow, pipeline.commands[0][0]);
     bind(pipeline, flow, scope);
   }
 
@@ -109,6 +115,7 @@ class Tracer {
     const args = [...operands.map((operand) => this.operand(operand, scope)), ...(piped ? [piped] : [])];
     if (head.term.kind !== 'function') return args.length === 0 ? this.operand(head, scope) : consume(args.flat());
     const { name } = head.term;
+    this.observe?.(name, (name === 'tpl' ? args.slice(0, 1) : args).flat(), head);
     if (name === 'include') return this.call(args[0] ?? [], args[1] ?? []);
     if (name === 'tpl') {
       this.tplContext = union(this.tplContext, args[1] ?? []);
