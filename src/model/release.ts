@@ -1,5 +1,6 @@
 import type { Data, FieldPath } from '../base/data';
 import type { Finding, Place } from '../base/errors/finding';
+import type { KubeObject } from './object';
 import type { Secret } from './secret';
 
 /** What helm cannot take for an option or a path. */
@@ -42,6 +43,14 @@ export interface UserValues {
   locate(path: FieldPath): Place | undefined;
 }
 
+/** What a check of values may look at. */
+export interface RenderedChart {
+  /** Of its Chart.yaml. */
+  readonly appVersion?: string;
+  /** None if helm refused the chart. They are shared, and must not be changed. */
+  readonly objects: readonly KubeObject[];
+}
+
 /** One release for helm to render. */
 export interface ReleaseRequest {
   /** The construct's path, for messages. */
@@ -49,10 +58,14 @@ export interface ReleaseRequest {
   readonly name: string;
   readonly namespace: string;
   readonly chart: ChartSource;
+  /** Leaves out the chart's crds/ folders, as `helm template` does by default. */
+  readonly skipCrds?: boolean;
+  /** It is rendered without the other charts of its cluster, as for `find`, so an API may only seem to be missing. */
+  readonly isAlone?: boolean;
   /** Values that a chart of ours worked out, merged over the user's. They are not checked for dead keys. */
   readonly ownValues?: Data;
   readonly user: UserValues;
   /** Checks of the values that only someone who knows a chart can make, by the chart's own name. */
-  readonly valueChecks?: ReadonlyMap<string, (user: UserValues, subject: string) => Finding[]>;
+  readonly valueChecks?: ReadonlyMap<string, (user: UserValues, subject: string, rendered: RenderedChart) => Finding[]>;
   readonly locate: () => Place | undefined;
 }

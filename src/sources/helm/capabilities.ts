@@ -1,8 +1,7 @@
 import { getPath } from '../../base/data';
-import type { KubeObject } from '../../model/object';
 
 /** What a cluster with this CRD answers to: `group/version` and `group/version/Kind`. */
-export function apisOf(crd: KubeObject): string[] {
+export function apisOf(crd: object): string[] {
   const versions = getPath(crd, ['spec', 'versions']);
   return (Array.isArray(versions) ? versions : [])
     .filter((version) => getPath(version, ['served']) !== false)

@@ -7,7 +7,7 @@ const MAX_CAUSE_LENGTH = 700;
 const SENSITIVE_KEY = /passw|token|secret|credential|key$/i;
 
 const FIXES: readonly (readonly [RegExp, string])[] = [
-  [/missing in charts\/ directory/, "run `helm dependency build` in the chart's folder"],
+  [/missing in charts\/ directory/, 'give the dependency a repository in Chart.yaml, or put it into charts/'],
   [/requires kubeVersion/, "set kubernetesVersion on the app to your cluster's, or use another version of the chart"],
   [/specifications of the schema/, 'correct these values'],
   [

@@ -18,7 +18,9 @@ export interface Job {
   readonly name: string;
   readonly namespace: string;
   readonly kubernetesVersion: string;
+  /** Those of the cluster that the chart asks for. */
   readonly apiVersions: readonly string[];
+  readonly skipCrds?: boolean;
   readonly values: Data;
   readonly ownValues: Data;
   readonly integers: readonly FieldPath[];
@@ -26,24 +28,27 @@ export interface Job {
   readonly placeholders: readonly Placeholder[];
 }
 
+export type JobValues = Pick<Job, 'values' | 'ownValues'>;
+
 /** With a path, the message goes on from the name of that value. */
 export interface ValueProblem extends Pick<Problem, 'message' | 'fix'> {
   readonly path?: FieldPath;
+}
+
+export interface JobProblem extends ValueProblem {
+  /** It would go if the cluster had another API. */
+  readonly waitsForApi?: boolean;
 }
 
 /** The characters that a secret may hold, where the chart would quote, escape or indent others. */
 export type Alphabet = 'word' | 'url';
 
 export interface Outcome {
-  /** The chart's own name. */
-  readonly chart: string;
   /** They hold placeholders, and marks for the specs of CRDs and for unstable fields. */
   readonly objects: readonly KubeObject[];
-  readonly problems: readonly ValueProblem[];
+  readonly problems: readonly JobProblem[];
   /** helm refused the chart, so there are no objects. Other API versions may change that. */
   readonly failed?: boolean;
-  /** The APIs that can change the outcome. Undefined if any can. */
-  readonly asks?: readonly string[];
   /** By `formatPath` of each field that differs between runs: the values that may pin it. */
   readonly unstable: Readonly<Record<string, readonly string[]>>;
   /** By placeholder. */

@@ -1,13 +1,19 @@
 // The outcome of each job, from the cache or from helm.
 
-import { Cache } from '../../base/cache';
+import type { Cache } from '../../base/cache';
+import { withContext } from '../../base/errors/finding';
 import { fromJsonText, toJsonText } from '../../base/json';
+import { findProgram, identityOfProgram } from '../../base/programs';
+import { remember } from '../../base/remember';
+import type { Threads } from '../../base/threads';
 import type { Workspace } from '../../base/workspace';
+import type { KubeObject } from '../../model/object';
 import type { ReleaseRequest } from '../../model/release';
-import { Specs, cutSpecOf } from './chart/crd-specs';
+import type { Specs } from './chart/specs';
+import type { Charts } from './charts';
 import type { Job, Outcome } from './job';
-import { findHelm } from './program';
-import type { ChartSources } from './source/sources';
+import { withScratchFolder } from './program';
+import type * as runJob from './run-job';
 
 export interface Order {
   readonly release: ReleaseRequest;
@@ -15,20 +21,23 @@ export interface Order {
 }
 
 export class Outcomes {
-  private readonly cache: Cache;
-  private readonly specs: Specs;
-  private readonly helm = findHelm()?.identity;
+  private readonly helm: string | undefined;
   private readonly failures = new Map<string, string>();
+  /** By their JSON. Clusters share most of a chart's objects, and later steps can do their work on each once. */
+  private readonly objects = new Map<string, KubeObject>();
 
   constructor(
-    workspace: Workspace,
-    private readonly sources: ChartSources,
+    private readonly workspace: Workspace,
+    private readonly charts: Charts,
+    private readonly specs: Specs,
+    private readonly cache: Cache,
+    private readonly threads: Threads,
   ) {
-    this.cache = new Cache(workspace, 'helm');
-    this.specs = new Specs(this.cache);
+    const file = findProgram('helm');
+    this.helm = file && identityOfProgram(file);
   }
 
-  /** The objects have their specs again, and may be shared. */
+  /** The objects may be shared. */
   of(orders: readonly Order[]): Outcome[] {
     const keys = orders.map(({ job }) => `render ${toJsonText(job)}`);
     const outcomes = new Map<string, Outcome>();
@@ -38,48 +47,59 @@ export class Outcomes {
       if (outcome) outcomes.set(key, outcome);
       else missing.set(key, order);
     }
-
-    const rendered = this.rendered([...missing.values()]);
-    for (const [index, key] of [...missing.keys()].entries()) {
-      outcomes.set(key, rendered[index]);
-      this.store(key, rendered[index]);
+    // A spec that cannot be read alone is left in its place the second time.
+    for (const isWhole of [false, true]) {
+      for (const [key, text] of this.rendered(missing, isWhole)) {
+        const outcome = this.read(text);
+        if (!outcome) continue;
+        outcomes.set(key, outcome);
+        missing.delete(key);
+        if (outcome.failed) this.failures.set(key, text);
+        else this.store(key, text);
+      }
     }
-    return keys.map((key) => this.withSpecs(outcomes.get(key) as Outcome));
+    return keys.map((key) => outcomes.get(key) as Outcome);
   }
 
-  /** A failure may be passing, so it is remembered only once a render with more API versions has taken its place. */
+  /** A failure may be passing, so it is remembered only once a render with other API versions has taken its place. */
   rememberFailures(): void {
-    for (const [key, entry] of this.failures) this.cache.set(key, entry);
+    for (const [key, text] of this.failures) this.store(key, text);
   }
 
-  private store(key: string, outcome: Outcome): void {
-    const entry = `${this.helm}\n${toJsonText(outcome)}`;
-    if (outcome.failed) this.failures.set(key, entry);
-    else this.cache.set(key, entry);
-  }
-
-  private withSpecs(outcome: Outcome): Outcome {
-    return { ...outcome, objects: outcome.objects.map((object) => this.specs.completed(object)) };
+  private store(key: string, text: string): void {
+    this.cache.set(key, `${this.helm}\n${text}`);
   }
 
   /** An entry counts for the helm that made it, and where there is no helm at all. */
   private cached(key: string): Outcome | undefined {
     const entry = this.cache.get(key)?.toString();
     if (entry === undefined || (this.helm !== undefined && !entry.startsWith(`${this.helm}\n`))) return undefined;
-    const outcome = fromJsonText<Outcome>(entry.slice(entry.indexOf('\n') + 1));
-    return outcome.objects.flatMap((object) => cutSpecOf(object) ?? []).every((hash) => this.specs.has(hash))
-      ? outcome
-      : undefined;
+    return this.read(entry.slice(entry.indexOf('\n') + 1));
   }
 
-  private rendered(orders: readonly Order[]): Outcome[] {
-    if (orders.length === 0) return [];
-    const { runJobs } = require('./run-jobs') as typeof import('./run-jobs');
-    const locations = this.sources.locationsOf(orders.map(({ release }) => release));
-    return runJobs(
-      orders.map((order, index) => ({ ...order, location: locations[index] })),
-      this.cache,
-      this.specs,
-    );
+  /** Undefined if the spec of one of its CRDs is missing. */
+  private read(text: string): Outcome | undefined {
+    const [rest, ...lines] = text.split('\n');
+    const objects = lines.map((line) => remember(this.objects, line, () => fromJsonText<KubeObject>(line)));
+    if (!objects.every((object) => this.specs.canComplete(object))) return undefined;
+    return { ...fromJsonText<Outcome>(rest), objects };
+  }
+
+  private rendered(missing: ReadonlyMap<string, Order>, isWhole: boolean): [key: string, text: string][] {
+    if (missing.size === 0) return [];
+    const { jobTask } = require('./run-job') as typeof runJob;
+    const charts = this.charts.ready([...missing.values()].map(({ release }) => release));
+    const orders = [...missing]
+      .map(([key, order], index) => ({ ...order, key, chart: charts[index] }))
+      .sort((a, b) => b.chart.staged.archive.length - a.chart.staged.archive.length);
+    const { workspace } = this;
+    const results = withScratchFolder((scratch) =>
+      this.threads.map(
+        jobTask,
+        orders.map(({ job, chart }) => ({ job, chart, isWhole, workspace, scratch })),
+      ),
+    ).map((result, index) => withContext(orders[index].release.subject, orders[index].release.locate, result));
+    this.specs.add(results.map(({ specs }) => specs));
+    return orders.map(({ key }, index) => [key, results[index].text]);
   }
 }

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { programOf } from '../../../src/constructs/collect';
 import { fitsClientSideApply } from '../../../src/model/apply-size';
 import { parseTemplate } from '../../../src/sources/helm/template/parse';
-import { traceReads } from '../../../src/sources/helm/template/trace';
+import { traceChart } from '../../../src/sources/helm/template/trace';
 import { gatherSources } from '../../../src/synth/sources';
 import { REPO_PROPS, synth, testApp } from '../../support/app';
 import { tempFolder } from '../../support/files';
@@ -95,7 +95,7 @@ describeWith(['helm'], 'the objects of a release', () => {
       '',
       /^demo\/templates\/a.yaml renders a document that cannot be applied: the ConfigMap has no metadata.name/,
     ],
-    [{}, 'dependencies: [{name: redis, version: 1.0.0}]', /run `helm dependency build`/],
+    [{}, 'dependencies: [{name: redis, version: 1.0.0}]', /give the dependency a repository/],
     [{}, 'kubeVersion: <1.20', /set kubernetesVersion/],
   ])('a broken chart gets a short message %#', (files, metadata, pattern) => {
     const errors = errorsOf(() => releaseOf(chartFiles(files, { metadata })).toJson());
@@ -314,7 +314,7 @@ test('any text can be parsed and traced as a template', () => {
     fc.property(fc.array(word, { maxLength: 40, size: 'max' }), (words) => {
       const source = `{{ .Values.first }}{{ ${words.join(' ')}`;
       expect(
-        traceReads({ templates: [parseTemplate(source)], switches: [], subcharts: new Map() }, [source]).keys.has(
+        traceChart({ templates: [parseTemplate(source)], switches: [], subcharts: new Map() }, [source]).reads.keys.has(
           'first',
         ),
       ).toBe(true);

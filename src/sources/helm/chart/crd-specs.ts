@@ -1,13 +1,8 @@
 // Most of a large chart is the schemas of its CRDs, which no value changes. So each such `spec` is cut out and
 // replaced by a mark: helm does not handle it, and we parse it once, for all renders and clusters.
 
-import type { Cache } from '../../../base/cache';
-import { getPath, isRecord } from '../../../base/data';
+import { getPath } from '../../../base/data';
 import { sha256 } from '../../../base/hash';
-import { toJsonText } from '../../../base/json';
-import { remember } from '../../../base/remember';
-import type { KubeObject } from '../../../model/object';
-import { fromStoredSpec, toStoredSpec, type StoredSpec } from '../../../model/parts';
 import type { Span } from '../template/parse';
 import type { Edit } from '../template/rewrite';
 
@@ -18,6 +13,9 @@ const MIN_SPEC_LENGTH = 4096;
 export interface SpecCut extends Edit {
   readonly hash: string;
 }
+
+/** The text of specs that were cut out, by hash. */
+export type SpecTexts = ReadonlyMap<string, Buffer>;
 
 /** The cuts within the literal `texts` of a template. Anything that a template adds to a mark makes invalid YAML, never another result. */
 export function specCuts(source: string, texts: readonly Span[] = [{ start: 0, end: source.length }]): SpecCut[] {
@@ -41,35 +39,4 @@ export function specCuts(source: string, texts: readonly Span[] = [{ start: 0, e
 /** The hash of the spec that was cut out of an object. */
 export function cutSpecOf(object: unknown): string | undefined {
   return getPath(object, ['spec', SPEC_MARK]) as string | undefined;
-}
-
-/** Parsed specs by hash. */
-export class Specs {
-  private readonly parsed = new Map<string, unknown>();
-  private readonly crds = new Map<string, KubeObject>();
-
-  constructor(private readonly cache: Cache) {}
-
-  has(hash: string): boolean {
-    const stored = this.parsed.has(hash) ? undefined : this.cache.getValue<StoredSpec>(`spec ${hash}`);
-    if (stored)
-      this.parsed.set(
-        hash,
-        fromStoredSpec(stored, (key, make) => this.cache.value(key, make)),
-      );
-    return this.parsed.has(hash);
-  }
-
-  add(hash: string, spec: unknown): void {
-    this.parsed.set(hash, spec);
-    if (isRecord(spec)) this.cache.setValue(`spec ${hash}`, toStoredSpec(spec));
-  }
-
-  /** An object with its spec again. Every cluster gets the same object for the same CRD, so that later steps can do their work on it once. */
-  completed(object: KubeObject): KubeObject {
-    const hash = cutSpecOf(object);
-    return hash === undefined
-      ? object
-      : remember(this.crds, toJsonText(object), () => ({ ...object, spec: this.parsed.get(hash) }));
-  }
 }

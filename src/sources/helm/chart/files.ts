@@ -11,39 +11,46 @@ import { MAX_CHART_BYTES, tooLarge, unpack } from './archive';
 /** By path within the chart, with forward slashes. */
 export type ChartFiles = Map<string, Buffer>;
 
-/** A chart's folder or archive on disk, or the bytes of an archive that is not. */
-export type ChartLocation = string | Uint8Array;
+/** The files of a chart's folder, or the bytes of its archive. */
+export type ChartContent = ChartFiles | Uint8Array;
+
+/** Also a folder or archive on disk. */
+export type ChartLocation = ChartContent | string;
 
 const MAX_SUBCHART_DEPTH = 10;
 const NEVER_CHART_FILES = new Set(['.git', '.argosmith']);
 
-/** A hash of the content, never of times or sizes, so that it cannot be stale. An archive's is that of its bytes. */
-export function chartDigest(path: string): string {
-  return digestOf(readChart(path));
-}
-
 /** Packed subcharts are unpacked, so that every template is a file of its own. */
-export function loadChart(location: ChartLocation): { files: ChartFiles; digest: string } {
-  const [content, label] = typeof location === 'string' ? [readChart(location), location] : [location, 'the download'];
-  const files = content instanceof Map ? content : unpack(content, label);
-  return { digest: digestOf(content), files: withSubchartsUnpacked(withPlainText(files, label), label, 0) };
+export function loadChart(location: ChartLocation): { files: ChartFiles } {
+  const [content, label] = typeof location === 'string' ? [readChart(location), location] : [location, 'the chart'];
+  const files = ArrayBuffer.isView(content) ? unpack(content, label) : content;
+  return { files: withSubchartsUnpacked(withPlainText(files, label), label, 0) };
 }
 
-export function digestOf(content: ChartFiles | Uint8Array): string {
+/** A hash of the content, never of times or sizes, so that it cannot be stale. An archive's is that of its bytes. */
+export function digestOf(content: ChartContent): string {
   const hash = createHash('sha256');
-  if (!(content instanceof Map)) hash.update(content);
+  if (ArrayBuffer.isView(content)) hash.update(content);
   else for (const [name, bytes] of content) hash.update(`${name}\0${bytes.length}\0`).update(bytes);
   return `sha256:${hash.digest('hex')}`;
 }
 
-function readChart(path: string): ChartFiles | Buffer {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new RunError({ message: `there is no chart at ${path}`, fix: 'check chart.path' });
-  if (!stats.isDirectory() && stats.size > MAX_CHART_BYTES) throw tooLarge(path);
-  return stats.isDirectory() ? readFolder(path) : readFileSync(path);
+function readChart(path: string): ChartContent {
+  return isFolder(path) ? readFolder(path) : readArchive(path);
 }
 
-function readFolder(folder: string): ChartFiles {
+export function isFolder(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new RunError({ message: `there is no chart at ${path}`, fix: 'check chart.path' });
+  return stats.isDirectory();
+}
+
+export function readArchive(path: string): Buffer {
+  if (statSync(path).size > MAX_CHART_BYTES) throw tooLarge(path);
+  return readFileSync(path);
+}
+
+export function readFolder(folder: string): ChartFiles {
   if (!existsSync(join(folder, 'Chart.yaml')))
     throw new InputError({ message: `${folder} has no Chart.yaml`, fix: "point chart.path at the chart's own folder" });
   const isIgnored = ignoreRules(join(folder, '.helmignore'));

@@ -1,142 +1,160 @@
 // All that we learn from a chart's files alone. It is cached by the chart's digest.
 
 import { posix } from 'node:path';
-import { withoutNulls, mapLeaves, type Data } from '../../../base/data';
+import { withoutNulls, type Data } from '../../../base/data';
 import { toYaml } from '../../../base/yaml/write';
-import type { Command } from '../template/parse';
-import type { Reads } from '../template/reads';
-import { asksForApi, editsOf, isCoarse, isVolatile, type Edit } from '../template/rewrite';
-import { traceReads, type TracedChart } from '../template/trace';
+import { apisAskedIn } from '../template/apis';
+import { editsOf, isCoarse, tellingSnippets, type Edit } from '../template/rewrite';
+import { traceChart, type Trace, type TracedChart } from '../template/trace';
+import type { Observer } from '../template/tracer';
 import { specCuts, type SpecCut } from './crd-specs';
 import type { ChartFiles } from './files';
+import { withoutRemoteRefs } from './schema';
+import { mayAskForApis, snippetsIn } from './snippets';
 import { chartTree, chartsIn, declaredValues, type ChartTemplate, type ChartTree } from './tree';
 
-export interface ChartProfile {
-  readonly name: string;
-  readonly version: string;
+export interface ChartProfile extends Pick<ChartTree, 'name' | 'version' | 'appVersion'> {
   /** The folder of the chart and of each subchart. */
   readonly folders: readonly string[];
   readonly declared: Data;
-  readonly reads: Reads;
-  /** Every name and literal in the templates' actions. */
-  readonly words: ReadonlySet<string>;
   /** The APIs that it asks for. Undefined if it may ask for any. */
   readonly asks?: readonly string[];
-  /** It calls a function whose runs often agree by chance. */
+  /** Our parser knows all of its syntax. If not, only repeated renders show that it gives the same each time. */
+  readonly isUnderstood: boolean;
+  /** It may call a function whose runs often agree by chance. */
   readonly hasCoarseChance: boolean;
-  /** By file: the changes to each template, the CRD specs in it, and the values named near its volatile calls. */
-  readonly templates: ReadonlyMap<
-    string,
-    { readonly edits: readonly Edit[]; readonly cuts: readonly SpecCut[]; readonly pins: readonly string[] }
-  >;
-  /** By file: each values.yaml as helm gets it. */
-  readonly valuesFiles: ReadonlyMap<string, string>;
+  /** Of the texts that it may hand to `tpl`, one for each kind of call that we have to know of. */
+  readonly snippets: readonly string[];
+  /** By file: the changes to each template, the CRD specs to cut out, and the text that helm gets in its place. */
+  readonly edits: ReadonlyMap<string, readonly Edit[]>;
+  readonly cuts: ReadonlyMap<string, readonly SpecCut[]>;
+  readonly replaced: ReadonlyMap<string, string>;
 }
 
-const PIN_CONTEXT_LINES = 3;
+export interface ChartTrace extends Trace {
+  /** Every name and literal in the templates' actions. */
+  readonly words: ReadonlySet<string>;
+}
 
-export function profileOf(files: ChartFiles): ChartProfile {
-  const tree = chartTree(files);
+/** What helm installs before it renders. */
+export const CRD_FILE = /^(charts\/[^/]+\/)*crds\/.*\.(ya?ml|json)$/;
+
+export function profileOf(files: ChartFiles, tree = chartTree(files)): ChartProfile {
   const charts = chartsIn(tree);
   const templates = charts.flatMap((chart) => chart.templates);
-  const commands = templates.flatMap((template) => template.commands);
   const snippets = snippetsOf(tree, files);
-  const words = new Set(
-    commands.flat().flatMap(({ term, fields }) => (term.kind === 'text' ? [term.name, ...fields] : fields)),
-  );
-  // A file that another one includes, for a checksum say, must stay whole.
-  const mentions = [...words, ...snippets].join('\n');
-  const isIncluded = (file: string): boolean =>
-    mentions.includes(posix.basename(file)) || words.has(posix.parse(file).name);
+  const literals = literalsIn(templates);
+  const isUnderstood = templates.every((template) => template.isUnderstood);
+  const hasCoarseChance = templates.some(({ commands }) => commands.some((command) => command.some(isCoarse)));
+  const cuts = isUnderstood
+    ? [...templateCuts(templates, [...literals, ...snippets]), ...folderCuts(tree, files, snippets)]
+    : [];
   return {
     name: tree.name,
     version: tree.version,
+    appVersion: tree.appVersion,
     folders: charts.map(({ folder }) => folder),
     declared: declaredValues(tree),
-    reads: traceReads(withoutNotes(tree), snippets),
-    words,
-    asks: snippets.some(mayAskForApis) ? undefined : apisAskedIn(commands),
-    hasCoarseChance: commands.flat().some(isCoarse),
-    templates: new Map(
-      templates.map((template) => {
-        const cuts = specCuts(template.source, template.texts);
-        return [
-          template.file,
-          {
-            edits: editsOf(template),
-            cuts: cuts.length > 0 && isIncluded(template.file) ? [] : cuts,
-            pins: pinsIn(template),
-          },
-        ];
-      }),
-    ),
-    valuesFiles: new Map(
-      charts.flatMap(({ folder, values, subcharts }) =>
-        values ? [[`${folder}values.yaml`, toYaml(withoutNullDefaults(values, subcharts))] as const] : [],
-      ),
-    ),
+    asks: !isUnderstood || snippets.some(mayAskForApis) ? undefined : apisAskedIn(templates),
+    isUnderstood,
+    hasCoarseChance: hasCoarseChance || !isUnderstood,
+    snippets: tellingSnippets([...snippets, ...snippetsIn(literals)]),
+    edits: new Map(templates.map((template) => [template.file, editsOf(template)])),
+    cuts: new Map(cuts.filter(([, { length }]) => length > 0)),
+    replaced: new Map(charts.flatMap((chart) => replacedIn(chart, files))),
   };
 }
 
-/** The chart's reads, with those of the templates in the user's own values. */
-export function readsWith(files: ChartFiles, userSnippets: readonly string[]): Reads {
-  const tree = chartTree(files);
-  return traceReads(withoutNotes(tree), [...snippetsOf(tree, files), ...userSnippets]);
+/** With `userSnippets`, it includes what the templates in the user's own values read. */
+export function traceOf(
+  files: ChartFiles,
+  tree: ChartTree,
+  userSnippets: readonly string[] = [],
+  observe?: Observer,
+): ChartTrace {
+  const trace = traceChart(withoutNotes(tree), [...snippetsOf(tree, files), ...userSnippets], observe);
+  return { ...trace, words: wordsIn(chartsIn(tree).flatMap(({ templates }) => templates)) };
 }
 
-/** The strings among values that `tpl` would take for templates. */
-export function snippetsIn(values: unknown): string[] {
-  const snippets: string[] = [];
-  mapLeaves(values, (leaf) => typeof leaf === 'string' && leaf.includes('{{') && snippets.push(leaf));
-  return snippets;
+function wordsIn(templates: readonly ChartTemplate[]): Set<string> {
+  const words = new Set<string>();
+  for (const { term, fields } of templates.flatMap(({ commands }) => commands.flat())) {
+    for (const word of term.kind === 'text' ? [term.name, ...term.name.split('.')] : fields) words.add(word);
+  }
+  return words;
 }
 
-export function mayAskForApis(snippet: string): boolean {
-  return snippet.includes('Capabilities');
+function literalsIn(templates: readonly ChartTemplate[]): string[] {
+  return templates.flatMap(({ commands }) =>
+    commands.flat().flatMap(({ term }) => (term.kind === 'text' ? term.name : [])),
+  );
 }
 
-export function snippetsOf(tree: ChartTree, files: ChartFiles): string[] {
+/** A file that another one includes, for a checksum say, must stay whole. */
+function templateCuts(templates: readonly ChartTemplate[], texts: readonly string[]): [string, SpecCut[]][] {
+  const isIncluded = (file: string): boolean => {
+    const { name, base } = posix.parse(file);
+    return texts.some((text) => text === name || text.includes(base));
+  };
+  return templates.map(({ file, source, texts: spans }) => {
+    const cuts = specCuts(source, spans);
+    return [file, cuts.length > 0 && isIncluded(file) ? [] : cuts];
+  });
+}
+
+/** The same for crds/, unless a template may read that folder through `.Files`. */
+function folderCuts(tree: ChartTree, files: ChartFiles, snippets: readonly string[]): [string, SpecCut[]][] {
+  const reachesOthers = ({ templates }: ChartTree): boolean =>
+    templates.some(({ source }) => source.includes('Subcharts') && source.includes('Files'));
+  if (chartsIn(tree).some(reachesOthers) || snippets.some((snippet) => snippet.includes('Files'))) return [];
+  return chartsIn(tree).flatMap((chart) => {
+    const own = [...files].filter(([file]) => file.startsWith(`${chart.folder}crds/`) && CRD_FILE.test(file));
+    if (own.length === 0 || mayReadCrdFolder(chart)) return [];
+    return own.map(([file, bytes]): [string, SpecCut[]] => [file, specCuts(bytes.toString('latin1'))]);
+  });
+}
+
+/** Its own templates get its files, and so do the helpers of its subcharts that it calls. */
+function mayReadCrdFolder(chart: ChartTree): boolean {
+  const called = new Set(literalsIn(chart.templates));
+  const helpers = chartsIn(chart)
+    .slice(1)
+    .flatMap(({ templates }) =>
+      templates.some(({ defines }) => defines.some(({ name }) => called.has(name))) ? templates : [],
+    );
+  return [...chart.templates, ...helpers].some(({ commands }) =>
+    commands.some(([head, path, ...others]) => {
+      const isElsewhere = path?.term.kind === 'text' && /^(?!crds\/)[\w-]+[/.]/.test(path.term.name);
+      return [...(isElsewhere ? [] : [head]), path, ...others].some((operand) => operand?.fields.includes('Files'));
+    }),
+  );
+}
+
+function replacedIn({ folder, values, subcharts }: ChartTree, files: ChartFiles): [string, string][] {
+  const schema = withoutRemoteRefs(files.get(`${folder}values.schema.json`));
+  const replaced: [string, string][] = schema ? [[`${folder}values.schema.json`, schema]] : [];
+  if (values) replaced.push([`${folder}values.yaml`, toYaml(withoutNullDefaults(values, subcharts))]);
+  return replaced;
+}
+
+function snippetsOf(tree: ChartTree, files: ChartFiles): string[] {
   const loose = [...files].filter(
-    ([name, bytes]) => !/(^|\/)(templates\/|crds\/|ci\/|values\.yaml$|README)/.test(name) && bytes.includes('{{'),
+    ([name, bytes]) =>
+      !/(^|\/)(templates\/|crds\/|ci\/|values\.(yaml|schema\.json)$|README)/.test(name) && bytes.includes('{{'),
   );
   return [...chartsIn(tree).flatMap(({ values }) => snippetsIn(values)), ...loose.map(([, bytes]) => bytes.toString())];
 }
 
 /** The notes make no object, and often name old keys in order to warn of them. */
-export function withoutNotes({ templates, switches, subcharts }: ChartTree): TracedChart {
+function withoutNotes({ templates, switches, conditions, subcharts }: ChartTree): TracedChart {
   return {
     switches,
+    conditions,
     templates: templates.map((template) =>
       template.file.endsWith('NOTES.txt') ? { ...template, body: [] } : template,
     ),
     subcharts: new Map([...subcharts].map(([key, subchart]) => [key, withoutNotes(subchart)])),
   };
-}
-
-function apisAskedIn(commands: readonly Command[]): string[] | undefined {
-  const asks = new Set<string>();
-  for (const command of commands) {
-    const asked = asksForApi(command) ? command[1].term : undefined;
-    if (asked?.kind === 'text') asks.add(asked.name);
-    else if (command.some(({ fields }) => fields.includes('APIVersions') || fields.at(-1) === 'Capabilities'))
-      return undefined;
-  }
-  return [...asks];
-}
-
-function pinsIn({ source, commands }: ChartTemplate): string[] {
-  const near = commands
-    .flat()
-    .filter(isVolatile)
-    .flatMap(({ start }) => {
-      const lineEnd = source.indexOf('\n', start);
-      return source
-        .slice(0, lineEnd < 0 ? undefined : lineEnd)
-        .split('\n')
-        .slice(-1 - PIN_CONTEXT_LINES)
-        .reverse();
-    });
-  return [...new Set(near.flatMap((line) => Array.from(line.matchAll(/\.Values\.([\w.]+)/g), ([, key]) => key)))];
 }
 
 /** Helm 4 drops the defaults that are null and Helm 3 keeps them. Under a subchart's key, null removes a default of that chart in both. */

@@ -1,60 +1,44 @@
-// A chart as helm gets it: a private copy, with our edits. While the cache has what is asked for, the chart itself is not read.
+// A staged chart in the thread that renders it. While the cache has what is asked for, the chart itself is not read.
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
+import { deserialize } from 'node:v8';
+import { threadId } from 'node:worker_threads';
 import type { Cache } from '../../../base/cache';
 import type { Data, FieldPath } from '../../../base/data';
-import { RunError } from '../../../base/errors/finding';
 import { writeFailure } from '../../../base/files';
+import { sha256 } from '../../../base/hash';
 import { remember } from '../../../base/remember';
 import { INTEGERS_FILE, integersTemplate } from '../template/integers';
-import { applyEdits, type Volatility } from '../template/rewrite';
-import { scratchFolder } from '../work';
-import { pack } from './archive';
-import { loadChart, type ChartFiles, type ChartLocation } from './files';
-import { profileOf, type ChartProfile } from './profile';
-
-export interface Variant {
-  readonly volatility: Volatility;
-  /** With the specs of CRDs left in, and so with the lines of the original. */
-  readonly isWhole?: boolean;
-}
+import { QUICK, packCopy, type Variant } from './copy';
+import { loadChart, type ChartContent, type ChartFiles } from './files';
+import { traceOf, type ChartProfile, type ChartTrace } from './profile';
+import type { Staged } from './stage';
+import { chartTree } from './tree';
 
 export class StagedChart {
   readonly profile: ChartProfile;
-  /** The text of each spec that is cut out, by its hash. */
-  readonly specs = new Map<string, () => Buffer>();
   private readonly archives = new Map<string, string>();
+  private readonly traces = new Map<string, ChartTrace>();
   private loaded?: ChartFiles;
 
   constructor(
-    private readonly location: ChartLocation,
-    private readonly digest: string,
+    private readonly staged: Staged,
+    private readonly content: ChartContent,
     private readonly cache: Cache,
+    private readonly scratch: string,
   ) {
-    this.profile = this.remembered('profile', () => profileOf(this.files));
-    for (const [file, { cuts }] of this.profile.templates) {
-      for (const { hash, start, end } of cuts)
-        this.specs.set(hash, () => (this.files.get(file) as Buffer).subarray(start, end));
-    }
+    this.profile = deserialize(staged.profile) as ChartProfile;
   }
 
-  get files(): ChartFiles {
-    if (this.loaded) return this.loaded;
-    const { files, digest } = loadChart(this.location);
-    if (digest !== this.digest)
-      throw new RunError({ message: 'the chart changed while it was being read', fix: 'run again' });
-    return (this.loaded = files);
-  }
-
-  /** For what depends on this chart's files and on `key` alone. */
-  remembered<T>(key: string, make: () => T): T {
-    const cached = this.cache.get(`${this.digest} ${key}`);
-    if (cached) return deserialize(cached) as T;
-    const made = make();
-    this.cache.set(`${this.digest} ${key}`, serialize(made));
-    return made;
+  /** With `snippets` of the user's own values, it is made anew for each run: values never touch the disk. */
+  trace(snippets: readonly string[] = []): ChartTrace {
+    const make = (): ChartTrace => traceOf(this.files, chartTree(this.files), snippets);
+    return remember(this.traces, JSON.stringify(snippets), () => {
+      if (snippets.length > 0) return make();
+      const { trace, digest } = this.staged;
+      return trace ? (deserialize(trace) as ChartTrace) : this.cache.value(`${digest} trace`, make);
+    });
   }
 
   /** The archive of a copy in which the numbers at `integers` of `values` become integers. */
@@ -63,24 +47,20 @@ export class StagedChart {
       const paths = folder ? integers.filter(([key]) => key === 'global') : integers;
       return paths.length > 0 ? [[folder + INTEGERS_FILE, integersTemplate(values, paths)] as const] : [];
     });
-    const key = JSON.stringify([variant, converters]);
-    const added = [...this.profile.valuesFiles, ...converters];
+    const key = JSON.stringify([this.staged.digest, variant, converters]);
     const make = (): Buffer =>
-      pack(new Map([...this.edited(variant), ...added.map(([file, text]) => [file, Buffer.from(text)] as const)]));
-    return remember(this.archives, key, () => writeScratchFile(this.remembered(key, make)));
+      variant === QUICK && converters.length === 0
+        ? this.staged.archive
+        : this.cache.value(key, () => packCopy(this.files, this.profile, variant, converters));
+    return remember(this.archives, key, () => write(join(this.scratch, `${threadId}-${sha256(key)}.tgz`), make()));
   }
 
-  private edited({ volatility, isWhole }: Variant): [string, Buffer][] {
-    return [...this.files].map(([file, bytes]) => {
-      const { edits = [], cuts = [] } = this.profile.templates.get(file) ?? {};
-      const wanted = [...edits.filter(({ only = volatility }) => only === volatility), ...(isWhole ? [] : cuts)];
-      return [file, wanted.length > 0 ? Buffer.from(applyEdits(bytes.toString('latin1'), wanted), 'latin1') : bytes];
-    });
+  private get files(): ChartFiles {
+    return (this.loaded ??= loadChart(this.content).files);
   }
 }
 
-function writeScratchFile(archive: Buffer): string {
-  const file = join(scratchFolder(), 'chart.tgz');
+function write(file: string, archive: Buffer): string {
   try {
     writeFileSync(file, archive);
     return file;

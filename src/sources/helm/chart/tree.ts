@@ -10,6 +10,8 @@ import type { ChartFiles } from './files';
 export interface ChartTemplate extends Template {
   /** From the root chart's folder. */
   readonly file: string;
+  /** From its own chart's folder. */
+  readonly name: string;
   /** One character for each byte, so that no byte changes when it is written again. */
   readonly source: string;
 }
@@ -17,6 +19,7 @@ export interface ChartTemplate extends Template {
 export interface ChartTree extends TracedChart {
   readonly name: string;
   readonly version: string;
+  readonly appVersion?: string;
   /** Empty for the root chart, and otherwise as `charts/redis/`. */
   readonly folder: string;
   /** Its own values.yaml, unless only helm can read that. */
@@ -42,17 +45,22 @@ export function chartTree(files: ChartFiles, folder = ''): ChartTree {
     ...(typeof condition === 'string' ? condition.split(',').map((path) => path.trim().split('.')) : []),
     ...(Array.isArray(tags) ? tags.map((tag) => ['tags', String(tag)]) : []),
   ]);
+  const conditions = dependencies.flatMap(({ name, alias, condition }) =>
+    typeof condition === 'string' ? [[String(alias ?? name), condition.split(',')[0].trim().split('.')] as const] : [],
+  );
   const templates = names
     .filter((name) => name.startsWith('templates/'))
     .map((name) => {
       const source = (files.get(folder + name) as Buffer).toString('latin1');
-      return { ...parseTemplate(source), file: folder + name, source };
+      return { ...parseTemplate(source), file: folder + name, name, source };
     });
   const values = readMap(files.get(`${folder}values.yaml`));
   return {
     name: String(metadata.name),
     version: String(metadata.version),
+    appVersion: metadata.appVersion === undefined ? undefined : String(metadata.appVersion),
     folder,
+    conditions: new Map(conditions),
     values,
     switches,
     templates,
@@ -78,7 +86,7 @@ export function declaredValues({ values, subcharts }: ChartTree): Data {
 }
 
 /** What is wrong with a file is for helm to say. */
-function readMap(bytes: Buffer | undefined): Data | undefined {
+export function readMap(bytes: Buffer | undefined): Data | undefined {
   try {
     const documents = parseYaml(bytes?.toString() ?? '', '', { duplicateKeys: true }).map(({ value }) => value);
     return documents.every(isRecord) ? deepMerge(...documents) : undefined;

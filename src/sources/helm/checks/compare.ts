@@ -1,13 +1,24 @@
-import { isRecord, type FieldPath } from '../../../base/data';
+import { deepMerge, getPath, isRecord, setKey, type Data, type FieldPath } from '../../../base/data';
 import type { KubeObject } from '../../../model/object';
-import type { Job } from '../job';
-import type { Work } from '../work';
+import type { StagedChart } from '../chart/staged';
+import type { Job, JobValues } from '../job';
 
 /** Stands in a field that differs between runs, until a patch gives it a value. */
 export const UNSTABLE = '<argosmith: differs between runs>';
 
 /** Renders the release with other values. Undefined if helm refuses them. */
-export type Probe = (values: Pick<Job, 'values' | 'ownValues'>) => Work<readonly KubeObject[] | undefined>;
+export type Probe = (values: JobValues) => readonly KubeObject[] | undefined;
+
+/** A release as it rendered, for a check to look at and to try other values on. */
+export interface Trial {
+  readonly job: Job;
+  readonly chart: StagedChart;
+  readonly objects: readonly KubeObject[];
+  readonly probe: Probe;
+}
+
+/** A key of the user's values, and another value for it. Undefined removes it. */
+export type Change = readonly [path: FieldPath, value: unknown];
 
 /** The paths at which two renders differ. A map or list with other keys differs as a whole, and an unstable field of `base` equals anything. */
 export function differences(base: unknown, other: unknown, path: FieldPath = []): FieldPath[] {
@@ -22,4 +33,29 @@ export function differences(base: unknown, other: unknown, path: FieldPath = [])
 
 export function isSame(base: readonly KubeObject[], other: readonly KubeObject[] | undefined): boolean {
   return differences(base, other).length === 0;
+}
+
+export function rendersAlike({ job, objects, probe }: Trial, changes: readonly Change[]): boolean {
+  return changes.length === 0 || isSame(objects, probe(changed(job, changes)));
+}
+
+export function changed({ values, ownValues }: JobValues, changes: readonly Change[]): JobValues {
+  const copy = structuredClone(values);
+  for (const [path, value] of changes) setKey(getPath(copy, path.slice(0, -1)) as Data, String(path.at(-1)), value);
+  return { values: copy, ownValues };
+}
+
+/** Those that pass a test which takes renders. They are tried together, and a group that fails is halved. */
+export function passing<T>(group: readonly T[], test: (group: readonly T[]) => boolean): T[] {
+  if (group.length === 0 || test(group)) return [...group];
+  const half = group.length >> 1;
+  return half === 0 ? [] : [...passing(group.slice(0, half), test), ...passing(group.slice(half), test)];
+}
+
+/** The values as templates see them. A subchart's `global` is that of the root, over its own defaults. */
+export function valuesSeen(job: Job, declared: Data): (path: FieldPath) => unknown {
+  const merged = deepMerge(declared, job.values, job.ownValues);
+  return (path) =>
+    (path.includes('global') ? getPath(merged, path.slice(path.indexOf('global'))) : undefined) ??
+    getPath(merged, path);
 }

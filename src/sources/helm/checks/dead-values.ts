@@ -1,16 +1,17 @@
 // A key is dead if the chart does not declare it, no template can read it, and neither removing nor changing it alters the render.
 
-import { getPath, isRecord, setKey, type Data, type FieldPath } from '../../../base/data';
-import type { KubeObject } from '../../../model/object';
-import { readsWith, snippetsIn, type ChartProfile } from '../chart/profile';
-import type { StagedChart } from '../chart/staged';
+import { getPath, isRecord, type Data, type FieldPath } from '../../../base/data';
+import type { ChartTrace } from '../chart/profile';
+import { snippetsIn } from '../chart/snippets';
 import type { Job, ValueProblem } from '../job';
-import { verdictOn, type Reads } from '../template/reads';
+import { verdictOn } from '../template/reads';
 import { childrenOf, isAllowedUnused } from '../values';
-import { together, type Work } from '../work';
-import { isSame, type Probe } from './compare';
+import { passing, rendersAlike, type Change, type Trial } from './compare';
 import { likelyKey } from './likely-key';
 import { describeShape } from './shapes';
+
+/** What is known of a chart's keys. */
+type Keys = ChartTrace & { readonly declared: Data };
 
 /** A part of the values, of which no template reads anything. */
 interface Suspect {
@@ -19,33 +20,30 @@ interface Suspect {
   readonly isMisshapen?: boolean;
 }
 
-export function* deadValues(
-  job: Job,
-  chart: StagedChart,
-  objects: readonly KubeObject[],
-  probe: Probe,
-): Work<ValueProblem[]> {
+export function deadValues(trial: Trial): ValueProblem[] {
+  const { job, chart } = trial;
   const { profile } = chart;
-  const suspectsBy = (reads: Reads): Suspect[] =>
-    childrenOf(job.values, []).flatMap(([value, path]) => suspectsIn(value, path, { ...profile, reads }, job));
-  let suspects = suspectsBy(profile.reads);
-  const snippets = suspects.length > 0 ? snippetsIn([job.values, job.ownValues]) : [];
-  if (snippets.length > 0) suspects = suspectsBy(readsWith(chart.files, snippets));
+  if (isAllDeclared(job.values, profile.declared)) return [];
+  const keysWith = (snippets?: string[]): Keys => ({ ...chart.trace(snippets), declared: profile.declared });
+  const suspectsBy = (keys: Keys): Suspect[] =>
+    childrenOf(job.values, []).flatMap(([value, path]) => suspectsIn(value, path, keys, job));
+  let suspects = suspectsBy(keysWith());
+  // The user's own templates can only read more, and only what they name.
+  const snippets = snippetsIn([job.values, job.ownValues]).filter((snippet) => /Values|include|template/.test(snippet));
+  if (suspects.length > 0 && snippets.length > 0) suspects = suspectsBy(keysWith(snippets));
 
-  // The common case takes two renders however many keys there are. A group that has an effect is halved.
-  function* deadAmong(group: readonly Suspect[]): Work<Suspect[]> {
-    if (group.length === 0) return [];
+  // The common case takes two renders however many keys there are.
+  const dead = passing(suspects, (group) => {
     const removable = group.filter(({ isMisshapen }) => !isMisshapen);
-    const variants = [edited(job.values, group, changed), edited(job.values, removable, () => undefined)];
-    const renders = yield* together(variants.map((values) => probe({ ...job, values })));
-    if (renders.every((other) => isSame(objects, other))) return [...group];
-    const halves = group.length === 1 ? [] : [group.slice(0, group.length >> 1), group.slice(group.length >> 1)];
-    return (yield* together(halves.map(deadAmong))).flat();
-  }
-
+    return [
+      group.map(({ path }): Change => [path, another(getPath(job.values, path))]),
+      removable.map(({ path }): Change => [path, undefined]),
+    ].every((changes) => rendersAlike(trial, changes));
+  });
   const where = `chart ${profile.name} ${profile.version}`;
-  return (yield* deadAmong(suspects)).map(({ path, isMisshapen }) => {
-    if (!isMisshapen) return { path, message: `has no effect in ${where}`, fix: likelyKey(path, job.values, profile) };
+  return dead.map(({ path, isMisshapen }) => {
+    if (!isMisshapen)
+      return { path, message: `has no effect in ${where}`, fix: likelyKey(path, job.values, keysWith()) };
     const expected = describeShape(getPath(profile.declared, path));
     return {
       path,
@@ -55,19 +53,25 @@ export function* deadValues(
   });
 }
 
+/** Then no trace is needed. */
+function isAllDeclared(value: unknown, declared: unknown): boolean {
+  const children = childrenOf(value, []);
+  return declared !== undefined && children.every(([item, key]) => isAllDeclared(item, getPath(declared, key)));
+}
+
 /** The highest undeclared keys at or below `path` that hold nothing which a template can read. */
-function suspectsIn(value: unknown, path: FieldPath, profile: ChartProfile, job: Job): Suspect[] {
+function suspectsIn(value: unknown, path: FieldPath, keys: Keys, job: Job): Suspect[] {
   if (isAllowedUnused(job, path)) return [];
-  const declared = declaredAt(profile.declared, path);
-  const isUnread = holdsNothingRead(value, path, profile);
+  const declared = declaredAt(keys.declared, path);
+  const isUnread = holdsNothingRead(value, path, keys);
   const children = childrenOf(value, path);
   if (isUnread && children.length > 0 && ['boolean', 'number'].includes(typeof declared))
     return [{ path, isMisshapen: true }];
   // A declared list is one value, unless templates look into its items.
-  if (isUnread && Array.isArray(declared) && verdictOn(profile.reads, [...path, 0]) === 'unread') return [];
+  if (isUnread && Array.isArray(declared) && verdictOn(keys.reads, [...path, 0]) === 'unread') return [];
   if (isUnread && declared === undefined && typeof path.at(-1) === 'string' && !holdsAllowedKey(value, path, job))
     return [{ path }];
-  return children.flatMap(([item, inner]) => suspectsIn(item, inner, profile, job));
+  return children.flatMap(([item, inner]) => suspectsIn(item, inner, keys, job));
 }
 
 function holdsAllowedKey(value: unknown, path: FieldPath, job: Job): boolean {
@@ -76,15 +80,15 @@ function holdsAllowedKey(value: unknown, path: FieldPath, job: Job): boolean {
   );
 }
 
-function holdsNothingRead(value: unknown, path: FieldPath, profile: ChartProfile): boolean {
+function holdsNothingRead(value: unknown, path: FieldPath, keys: Keys): boolean {
   const children = childrenOf(value, path);
-  if (children.length > 0) return children.every(([item, inner]) => holdsNothingRead(item, inner, profile));
-  const verdict = verdictOn(profile.reads, path);
-  return verdict === 'unread' || (verdict === 'maybe' && !isPlausible(path, profile));
+  if (children.length > 0) return children.every(([item, inner]) => holdsNothingRead(item, inner, keys));
+  const verdict = verdictOn(keys.reads, path);
+  return verdict === 'unread' || (verdict === 'maybe' && !isPlausible(path, keys));
 }
 
 /** Where tracing lost track, a key gets the benefit of the doubt if templates know its name or the chart leaves its parent open. */
-function isPlausible(path: FieldPath, { declared, words }: ChartProfile): boolean {
+function isPlausible(path: FieldPath, { declared, words }: Keys): boolean {
   const depth = path.findIndex((_step, index) => declaredAt(declared, path.slice(0, index + 1)) === undefined);
   if (depth < 0 || words.has(String(path[depth]))) return true;
   const parent = declaredAt(declared, path.slice(0, depth));
@@ -100,19 +104,12 @@ function declaredAt(declared: Data, path: FieldPath): unknown {
     : own;
 }
 
-function edited(values: Data, suspects: readonly Suspect[], change: (value: unknown) => unknown): Data {
-  const copy = structuredClone(values);
-  for (const { path } of suspects)
-    setKey(getPath(copy, path.slice(0, -1)) as Data, String(path.at(-1)), change(getPath(copy, path)));
-  return copy;
-}
-
 /** Another value of the same type in every leaf. */
-function changed(value: unknown): unknown {
-  if (Array.isArray(value)) return value.length > 0 ? value.map(changed) : ['x'];
+function another(value: unknown): unknown {
+  if (Array.isArray(value)) return value.length > 0 ? value.map(another) : ['x'];
   if (isRecord(value))
     return Object.fromEntries(
-      Object.keys(value).length > 0 ? Object.entries(value).map(([key, item]) => [key, changed(item)]) : [['x', 'x']],
+      Object.keys(value).length > 0 ? Object.entries(value).map(([key, item]) => [key, another(item)]) : [['x', 'x']],
     );
   return typeof value === 'boolean' ? !value : typeof value === 'number' ? value + 1 : `x${value ?? ''}`;
 }

@@ -2,12 +2,15 @@
 
 import { formatPath, getPath, isRecord, type Data, type FieldPath } from '../../../base/data';
 import { closest } from '../../../base/errors/suggest';
-import type { ChartProfile } from '../chart/profile';
-import { namesRead } from '../template/reads';
+import { namesRead, type Reads } from '../template/reads';
 
 const MAX_CHOICES = 4;
 
-export function likelyKey(path: FieldPath, values: Data, { declared, reads }: ChartProfile): string {
+export function likelyKey(
+  path: FieldPath,
+  values: Data,
+  { declared, reads }: { declared: Data; reads: Reads },
+): string {
   const [parent, key, value] = [path.slice(0, -1), String(path.at(-1)), getPath(values, path)];
   const keysAt = (at: FieldPath): string[] => [
     ...new Set([...Object.keys(recordAt(declared, at)), ...namesRead(reads, at)]),
@@ -29,6 +32,9 @@ export function likelyKey(path: FieldPath, values: Data, { declared, reads }: Ch
     (typo[0].toLowerCase() === key[0].toLowerCase() || key.length > 5);
   if (isClearTypo) return `use ${formatPath([...parent, typo])}`;
   if (inner.length > 0 && inner.every((name) => siblings.includes(name))) return `move its keys up, out of ${key}`;
+
+  const homes = inner.length > 0 ? homesOf(inner, declared, []) : [];
+  if (homes.length === 1) return `move its keys to ${formatPath(homes[0])}`;
 
   const stem = key.toLowerCase().replace(/s$/, '');
   const relatives = siblings.filter(
@@ -67,4 +73,13 @@ function pathsTo(key: string, values: Data, at: FieldPath): FieldPath[] {
   return Object.entries(values).flatMap(([name, value]) =>
     name === key ? [[...at, name]] : isRecord(value) ? pathsTo(key, value, [...at, name]) : [],
   );
+}
+
+/** The maps that declare most of these keys. */
+function homesOf(keys: readonly string[], values: Data, at: FieldPath): FieldPath[] {
+  const isHome = at.length > 0 && 2 * keys.filter((key) => Object.hasOwn(values, key)).length > keys.length;
+  const below = Object.entries(values).flatMap(([name, value]) =>
+    isRecord(value) ? homesOf(keys, value, [...at, name]) : [],
+  );
+  return isHome ? [at, ...below] : below;
 }

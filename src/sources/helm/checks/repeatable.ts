@@ -1,42 +1,42 @@
 // The render of a job, and the fields of it that differ from run to run.
 
 import { formatPath, getPath, mapLeaves, setKey, type Data, type FieldPath } from '../../../base/data';
-import type { Finding } from '../../../base/errors/finding';
-import { describe, isSecret, type KubeObject, type Resource } from '../../../model/object';
-import type { ChartProfile } from '../chart/profile';
-import type { Variant } from '../chart/staged';
+import type { KubeObject } from '../../../model/object';
+import { QUICK, type Variant } from '../chart/copy';
+import { snippetsIn } from '../chart/snippets';
+import type { StagedChart } from '../chart/staged';
 import type { Outcome, ValueProblem } from '../job';
 import type { Rendered } from '../read-output';
-import type { Attempt, Renderer } from '../renderer';
-import { together, type Work } from '../work';
-import { UNSTABLE, differences } from './compare';
+import type { Renderer } from '../renderer';
+import { hasCoarseCall, mayHideVolatileCall } from '../template/rewrite';
+import { UNSTABLE, differences, type Probe } from './compare';
 import { pinsFor } from './pins';
 
 export interface BaseRender extends Pick<Outcome, 'objects' | 'unstable'> {
-  /** The copy of the chart that further renders should use. */
-  readonly variant: Variant;
+  readonly probe: Probe;
 }
 
 /** Where two runs of a function agree one time in two, so many miss that one time in 256. */
 const COARSE_RUNS = 8;
 
-export function* renderRepeatably(renderer: Renderer, profile: ChartProfile): Work<BaseRender | ValueProblem> {
-  const quick = yield* renderer.render({ volatility: 'fail' });
-  if (quick.rendered) return { variant: { volatility: 'keep' }, objects: objectsOf(quick.rendered), unstable: {} };
-
-  const hasCuts = [...profile.templates.values()].some(({ cuts }) => cuts.length > 0);
+export function renderRepeatably(renderer: Renderer, chart: StagedChart): BaseRender | ValueProblem {
+  const { profile } = chart;
+  const { job } = renderer;
   let variant: Variant = { volatility: 'keep' };
-  let first = yield* renderer.render(variant);
-  if (first.problem && hasCuts) first = yield* renderer.render((variant = { ...variant, isWhole: true }));
+  const snippets = [...profile.snippets, ...snippetsIn([job.values, job.ownValues])];
+  const quick = profile.isUnderstood && !mayHideVolatileCall(snippets) ? renderer.render(QUICK).rendered : undefined;
+  if (quick) return { objects: objectsOf(quick), unstable: {}, probe: probing(renderer, [QUICK, variant]) };
+
+  let first = renderer.render(variant);
+  if (first.problem && profile.cuts.size > 0) first = renderer.render((variant = { ...variant, isWhole: true }));
   if (first.problem) return first.problem;
 
-  function* again(): Work<Attempt> {
-    const later = yield* renderer.render({ ...variant, volatility: 'shift' });
-    return later.rendered ? later : yield* renderer.render(variant);
-  }
   const objects = first.rendered.map(({ object }) => mapLeaves(object, (leaf) => leaf) as KubeObject);
   const unstable: Record<string, string[]> = {};
-  for (const other of yield* together(Array.from({ length: profile.hasCoarseChance ? COARSE_RUNS : 1 }, again))) {
+  const isCoarse = profile.hasCoarseChance || snippets.some(hasCoarseCall);
+  for (let run = 0; run < (isCoarse ? COARSE_RUNS : 1); run++) {
+    const later = renderer.render({ ...variant, volatility: 'shift' });
+    const other = later.rendered ? later : renderer.render(variant);
     if (other.problem) return other.problem;
     for (const path of differences(objects, objectsOf(other.rendered))) {
       const [index, ...field] = path as [number, ...FieldPath];
@@ -47,33 +47,21 @@ export function* renderRepeatably(renderer: Renderer, profile: ChartProfile): Wo
         };
       }
       setKey(getPath(objects, path.slice(0, -1)) as Data, String(field.at(-1)), UNSTABLE);
-      unstable[formatPath(field)] ??= pinsFor(first.rendered[index], field, profile);
+      unstable[formatPath(field)] ??= pinsFor(first.rendered[index], field, job, chart);
     }
   }
-  return { variant, objects, unstable };
+  return { objects, unstable, probe: probing(renderer, [variant]) };
 }
 
-/** The fields that are still unstable once the user's patches have run. */
-export function unpinnedFields(
-  { unstable }: Outcome,
-  resources: readonly Resource[],
-): Pick<Finding, 'message' | 'fix'>[] {
-  return (Object.keys(unstable).length > 0 ? resources : []).flatMap(({ object }) => {
-    const fields: string[] = [];
-    mapLeaves(
-      object,
-      (leaf, path) => typeof leaf === 'string' && leaf.includes(UNSTABLE) && fields.push(formatPath(path)),
-    );
-    if (fields.length === 0) return [];
-    const hasName = !object.metadata.name.includes(UNSTABLE);
-    const selector = `{ kind: '${object.kind}'${hasName ? `, name: '${object.metadata.name}'` : ''} }`;
-    const pins = [...new Set(fields.flatMap((field) => (getPath(unstable, [field]) ?? []) as string[]))];
-    const byPatch = `set or delete it with .patch(${selector}, ...)${isSecret(object) ? '; SecretValue.generated() is random once and then remembered' : ''}`;
-    return {
-      message: `${fields.join(', ')} of ${hasName ? describe(object) : `a ${object.kind}`} ${fields.length > 1 ? 'differ' : 'differs'} from run to run, since the chart uses chance or the clock`,
-      fix: pins.length > 0 ? `pin it through the values (see ${pins.join(', ')}), or ${byPatch}` : byPatch,
-    };
-  });
+/** With the first of these copies that renders. */
+function probing(renderer: Renderer, variants: readonly Variant[]): Probe {
+  return (values) => {
+    for (const variant of variants) {
+      const { rendered } = renderer.render(variant, values);
+      if (rendered) return objectsOf(rendered);
+    }
+    return undefined;
+  };
 }
 
 function objectsOf(rendered: readonly Rendered[]): KubeObject[] {

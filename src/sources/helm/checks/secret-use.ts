@@ -5,11 +5,10 @@ import { formatPath, getPath, type Data, type FieldPath } from '../../../base/da
 import { sha256 } from '../../../base/hash';
 import { toJsonText } from '../../../base/json';
 import { describe, isSecret, type KubeObject } from '../../../model/object';
-import type { Alphabet, Job, Outcome, Placeholder, ValueProblem } from '../job';
+import type { Alphabet, Outcome, Placeholder, ValueProblem } from '../job';
 import { swapInObject, swapInValues } from '../placeholders';
 import { isAllowedUnused } from '../values';
-import { together, type Work } from '../work';
-import { differences, type Probe } from './compare';
+import { differences, type Trial } from './compare';
 
 export interface SecretUse extends Pick<Outcome, 'alphabets'> {
   readonly problems: ValueProblem[];
@@ -21,32 +20,30 @@ const LENGTHENING = 'zY'.repeat(130);
 const OWN_SECRET =
   "make the Secret yourself with the finished value, and name it in the chart's values, which often have a key such as existingSecret";
 
-export function* secretUse(job: Job, objects: readonly KubeObject[], probe: Probe): Work<SecretUse> {
+export function secretUse({ job, objects, probe }: Trial): SecretUse {
   /** The fields that the chart derives from these secrets. Undefined if it refuses the stand-ins. */
-  function* derivedFields(
+  function derivedFields(
     placeholders: readonly Placeholder[],
     filling: string,
     padding = LENGTHENING,
-  ): Work<FieldPath[] | undefined> {
+  ): FieldPath[] | undefined {
     const pairs = placeholders.map(
       ({ text, isPlain }) => [text, `Q${isPlain ? '' : filling}${padding}${sha256(text).slice(0, 31)}`] as const,
     );
     const [values, ownValues] = swapInValues([job.values, job.ownValues], new Map(pairs)) as Data[];
     const back = new Map(pairs.map(([text, standIn]) => [standIn, text]));
-    const other = (yield* probe({ values, ownValues }))?.map((object) => swapInObject(object, back));
+    const other = probe({ values, ownValues })?.map((object) => swapInObject(object, back));
     return other && differences(objects, other).filter((path) => !isChecksum(getPath(objects, path), path));
   }
 
   const alphabets: Record<string, Alphabet> = {};
-  const isFaithful =
-    job.placeholders.length === 0 || (yield* derivedFields(job.placeholders, FILLINGS.any))?.length === 0;
-  function* check(placeholder: Placeholder): Work<ValueProblem[]> {
+  const isFaithful = job.placeholders.length === 0 || derivedFields(job.placeholders, FILLINGS.any)?.length === 0;
+  function check(placeholder: Placeholder): ValueProblem[] {
     const { path, text } = placeholder;
     // A schema may limit the length.
     const derived = isFaithful
       ? []
-      : ((yield* derivedFields([placeholder], FILLINGS.word)) ??
-        (yield* derivedFields([placeholder], FILLINGS.word, '')) ?? [[]]);
+      : (derivedFields([placeholder], FILLINGS.word) ?? derivedFields([placeholder], FILLINGS.word, '') ?? [[]]);
     if (derived.length > 0) return [transformed(path, derived[0], objects)];
     if (!isAllowedUnused(job, path) && !objects.some((object) => holds(object, text))) {
       return [
@@ -58,13 +55,11 @@ export function* secretUse(job: Job, objects: readonly KubeObject[], probe: Prob
       ];
     }
     if (isFaithful || placeholder.isPlain) return [];
-    const [withAny, withUrl] = yield* together(
-      [FILLINGS.any, FILLINGS.url].map((filling) => derivedFields([placeholder], filling, '')),
-    );
+    const [withAny, withUrl] = [FILLINGS.any, FILLINGS.url].map((filling) => derivedFields([placeholder], filling, ''));
     if (withAny?.length !== 0) alphabets[text] = withUrl?.length === 0 ? 'url' : 'word';
     return [];
   }
-  return { problems: (yield* together(job.placeholders.map(check))).flat(), alphabets };
+  return { problems: job.placeholders.flatMap(check), alphabets };
 }
 
 function isChecksum(value: unknown, path: FieldPath): boolean {

@@ -1,12 +1,10 @@
 // Values that have an effect, but not the one that they seem to have.
 
-import { compareText, getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../../base/data';
+import { compareText, getPath, isRecord, mapLeaves, type FieldPath } from '../../../base/data';
 import { toJsonText } from '../../../base/json';
-import type { KubeObject } from '../../../model/object';
-import type { Job, ValueProblem } from '../job';
+import type { ValueProblem } from '../job';
 import { childrenOf, isAllowedUnused } from '../values';
-import { together, type Work } from '../work';
-import { isSame, type Probe } from './compare';
+import { rendersAlike, type Trial } from './compare';
 
 /** From here on Go prints a float with an exponent. */
 const EXPONENT_FROM = 1e6;
@@ -22,7 +20,8 @@ export function describeShape(value: unknown): string {
 }
 
 /** Maps and large numbers that the chart printed as Go does, into text. */
-export function misprintedValues(job: Job, declared: Data, objects: readonly KubeObject[]): ValueProblem[] {
+export function misprintedValues({ job, chart, objects }: Trial): ValueProblem[] {
+  const { declared } = chart.profile;
   const candidates: (ValueProblem & { readonly path: FieldPath; readonly printed: string })[] = [];
   const visit = (value: unknown, path: FieldPath): void => {
     if (
@@ -66,31 +65,19 @@ export function misprintedValues(job: Job, declared: Data, objects: readonly Kub
 }
 
 /** To a template, any text is true. */
-export function* quotedSwitches(
-  job: Job,
-  declared: Data,
-  objects: readonly KubeObject[],
-  probe: Probe,
-): Work<ValueProblem[]> {
+export function quotedSwitches(trial: Trial): ValueProblem[] {
+  const { job, chart } = trial;
   const paths: FieldPath[] = [];
   mapLeaves(
     job.values,
     (leaf, path) =>
       typeof leaf === 'string' &&
       /^(false|no|off)$/i.test(leaf) &&
-      typeof getPath(declared, path) === 'boolean' &&
+      typeof getPath(chart.profile.declared, path) === 'boolean' &&
       paths.push(path),
   );
-  const problems: ValueProblem[] = [];
-  for (const path of paths.filter((one) => !isAllowedUnused(job, one))) {
-    const renderWith = (value: boolean): ReturnType<Probe> =>
-      probe({
-        ...job,
-        values: mapLeaves(job.values, (leaf, at) => (String(at) === String(path) ? value : leaf)) as Data,
-      });
-    const [on, off] = yield* together([renderWith(true), renderWith(false)]);
-    if (isSame(objects, on) && !isSame(objects, off))
-      problems.push({ path, message: 'is text, which the chart takes for true', fix: 'use false, without quotes' });
-  }
-  return problems;
+  return paths
+    .filter((path) => !isAllowedUnused(job, path))
+    .filter((path) => rendersAlike(trial, [[path, true]]) && !rendersAlike(trial, [[path, false]]))
+    .map((path) => ({ path, message: 'is text, which the chart takes for true', fix: 'use false, without quotes' }));
 }

@@ -1,14 +1,15 @@
 // Fetches a chart's archive with `helm pull`, and so with helm's own credentials, certificates and plugins.
 
-import { readFileSync, readdirSync } from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, RunError } from '../../../base/errors/finding';
+import type { ProgramRun } from '../../../base/programs';
+import type { Task } from '../../../base/threads';
 import type { RemoteChart } from '../../../model/release';
 import { unpack } from '../chart/archive';
 import { digestOf } from '../chart/files';
-import { chartTree } from '../chart/tree';
-import { causeOf, type HelmRun } from '../program';
-import { helm, scratchFolder, type Work } from '../work';
+import { readMap } from '../chart/tree';
+import { causeOf, runHelm, withScratchFolder } from '../program';
 
 export interface Download {
   /** What the chart's `version` resolved to. */
@@ -17,43 +18,44 @@ export interface Download {
   readonly archive: Uint8Array;
 }
 
-export function* download(chart: RemoteChart): Work<Download> {
-  const progress = `downloading ${chart.name} ${chart.version}`;
-  process.stderr.write(`${progress} from ${chart.repo}\n`);
-  const folder = scratchFolder();
-  const run = yield* pull(chart, folder, progress);
-  if (!run.ok) throw pullFailure(causeOf(run), chart);
-  const archive = readFileSync(join(folder, readdirSync(folder)[0]));
-  const metadata = unpack(archive, `the download of ${chart.name}`).get('Chart.yaml') as Buffer;
-  const { version } = chartTree(new Map([['Chart.yaml', metadata]]));
-  process.stderr.write(`downloaded ${chart.name} ${version} (${Math.ceil(archive.length / 1024)} KiB)\n`);
-  return { version, archive, digest: digestOf(archive) };
+export const downloadTask: Task<RemoteChart, Download> = { name: 'download chart', start: () => download };
+
+function download(chart: RemoteChart): Download {
+  const archive = withScratchFolder((scratch) => {
+    const folder = join(scratch, 'chart');
+    mkdirSync(folder);
+    const run = pull(chart, folder, scratch);
+    if (!run.ok) throw pullFailure(causeOf(run), chart);
+    return readFileSync(join(folder, readdirSync(folder)[0]));
+  });
+  const metadata = readMap(unpack(archive, `the download of ${chart.name}`).get('Chart.yaml'));
+  return { version: String(metadata?.version), archive, digest: digestOf(archive) };
 }
 
-function* pull({ repo, name, version }: RemoteChart, folder: string, progress: string): Work<HelmRun> {
+function pull({ repo, name, version }: RemoteChart, folder: string, scratch: string): ProgramRun {
   // With caches of its own, helm neither answers from an old index nor changes the user's.
-  const env = { HELM_REPOSITORY_CACHE: scratchFolder(), HELM_CONTENT_CACHE: scratchFolder() };
-  const pullWith = (...args: string[]): Work<HelmRun> =>
-    helm({ args: ['pull', `--version=${version}`, `--destination=${folder}`, ...args], env, progress });
+  const env = { HELM_REPOSITORY_CACHE: join(scratch, 'index'), HELM_CONTENT_CACHE: join(scratch, 'content') };
+  const pullWith = (...args: string[]): ProgramRun =>
+    runHelm({ args: ['pull', `--version=${version}`, `--destination=${folder}`, ...args], env });
   if (repo.startsWith('oci://')) {
     const reference = `${withoutSlash(repo)}/${name}`;
-    const run = yield* pullWith(reference);
+    const run = pullWith(reference);
     const isPlainLoopback =
       /^oci:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(reference) &&
       run.stderr.includes('HTTP response to HTTPS client');
-    return isPlainLoopback ? yield* pullWith('--plain-http', reference) : run;
+    return isPlainLoopback ? pullWith('--plain-http', reference) : run;
   }
 
   // `--repo` ignores the credentials of `helm repo add`; the repository's name there brings them along.
-  const list = yield* helm({ args: ['repo', 'list', '--output=json'] });
+  const list = runHelm({ args: ['repo', 'list', '--output=json'] });
   const added = (list.ok ? (JSON.parse(list.stdout.toString() || '[]') as { name: string; url: string }[]) : []).find(
     ({ url }) => withoutSlash(url) === withoutSlash(repo),
   );
-  if (!added) return yield* pullWith(`--repo=${repo}`, name);
-  const update = yield* helm({ args: ['repo', 'update', '--', added.name], env, progress });
+  if (!added) return pullWith(`--repo=${repo}`, name);
+  const update = runHelm({ args: ['repo', 'update', '--', added.name], env });
   const failure = /Unable to get an update[^\n]*\n\s*(.*)/.exec(update.stdout.toString());
   if (failure || !update.ok) return { ...update, ok: false, stderr: failure?.[1] ?? update.stderr };
-  return yield* pullWith('--', `${added.name}/${name}`);
+  return pullWith('--', `${added.name}/${name}`);
 }
 
 function withoutSlash(url: string): string {

@@ -4,44 +4,87 @@ import { resolve } from 'node:path';
 import { groupBy } from '../../../base/data';
 import { InputError, withContext } from '../../../base/errors/finding';
 import { remember } from '../../../base/remember';
+import { withThreads } from '../../../base/threads';
 import type { Workspace } from '../../../base/workspace';
 import { pinKey, type ChartPin } from '../../../model/pins';
 import type { RemoteChart, ReleaseRequest } from '../../../model/release';
 import type { Lock } from '../../lock/lock';
 import { LOCK_FILE } from '../../lock/lock-file';
 import { readStored, store } from '../../lock/store';
-import { chartDigest, type ChartLocation } from '../chart/files';
-import { runForEach } from '../work';
-import { download, type Download } from './download';
+import { digestOf, isFolder, readArchive, type ChartContent } from '../chart/files';
+import { readLocalChart } from './dependencies';
+import { downloadTask, type Download } from './download';
 
-export type RemoteRelease = ReleaseRequest & { readonly chart: RemoteChart };
+/** A chart from a repository, and who asks for it. */
+export type RemoteRelease = Pick<ReleaseRequest, 'subject' | 'locate'> & { readonly chart: RemoteChart };
+
+/** A chart on disk, and the dependencies that it lacks, by the path that each archive is to have. */
+interface Local {
+  readonly content: ChartContent;
+  readonly remotes: ReadonlyMap<string, RemoteChart>;
+}
 
 export class ChartSources {
   private readonly workspace: Workspace;
-  private readonly localDigests = new Map<string, string>();
+  private readonly locals = new Map<string, Local>();
+  private readonly digests = new Map<Local, string>();
+  private readonly contents = new Map<Local, ChartContent>();
   private readonly archives = new Map<string, Uint8Array>();
 
-  /** Pins each remote chart that the lock file lacks. */
+  /** Pins each remote chart and dependency that the lock file lacks. */
   constructor(
     private readonly lock: Lock,
     releases: readonly ReleaseRequest[],
   ) {
     this.workspace = lock.workspace;
     lock.pin(
-      releases.filter(isRemote).map((release) => ({ ...release, remote: release.chart })),
+      this.remotesOf(releases).map((release) => ({ ...release, remote: release.chart })),
       (unpinned) => this.download(unpinned).map((fetched, index) => pinOf(unpinned[index].chart, fetched)),
     );
   }
 
-  digestOf({ chart, subject, locate }: ReleaseRequest): string {
+  /** It needs no download. */
+  digestOf(release: ReleaseRequest): string {
+    const { chart } = release;
     if (!('path' in chart)) return this.lock.pinOf(chart).digest;
-    const path = resolve(this.workspace.rootDir, chart.path);
-    return remember(this.localDigests, path, () => withContext(subject, locate, () => chartDigest(path)));
+    const local = this.localOf(chart.path, release);
+    return remember(this.digests, local, () =>
+      digestOf(completed(local, (remote) => Buffer.from(this.lock.pinOf(remote).digest))),
+    );
+  }
+
+  locationsOf(releases: readonly ReleaseRequest[]): ChartContent[] {
+    this.fetchArchives(this.remotesOf(releases));
+    const archiveOf = (chart: RemoteChart): Buffer => this.archives.get(this.lock.pinOf(chart).digest) as Buffer;
+    return releases.map((release) => {
+      if (!('path' in release.chart)) return archiveOf(release.chart);
+      const local = this.localOf(release.chart.path, release);
+      return remember(this.contents, local, () => completed(local, archiveOf));
+    });
+  }
+
+  private remotesOf(releases: readonly ReleaseRequest[]): RemoteRelease[] {
+    return releases.flatMap((release) => {
+      const { chart, subject, locate } = release;
+      const remotes = 'path' in chart ? [...this.localOf(chart.path, release).remotes.values()] : [chart];
+      return remotes.map((remote) => ({ chart: remote, subject, locate }));
+    });
+  }
+
+  private localOf(given: string, { subject, locate }: ReleaseRequest): Local {
+    const path = resolve(this.workspace.rootDir, given);
+    const read = (): Local => {
+      if (!isFolder(path)) return { content: readArchive(path), remotes: new Map() };
+      const { files, remotes } = readLocalChart(path, this.workspace);
+      return { content: files, remotes };
+    };
+    return remember(this.locals, path, () => withContext(subject, locate, read));
   }
 
   /** Downloads what is not stored, and refuses an archive that is not the pinned one. */
-  locationsOf(releases: readonly ReleaseRequest[]): ChartLocation[] {
-    const missing = distinctRemotes(releases).filter(({ chart }) => {
+  private fetchArchives(releases: readonly RemoteRelease[]): void {
+    const distinct = [...groupBy(releases, ({ chart }) => pinKey(chart)).values()].map(([first]) => first);
+    const missing = distinct.filter(({ chart }) => {
       const { digest } = this.lock.pinOf(chart);
       const archive = this.archives.get(digest) ?? readStored(this.workspace, 'charts', digest);
       return !(archive && this.archives.set(digest, archive));
@@ -66,11 +109,6 @@ export class ChartSources {
       ];
     });
     if (changed.length > 0) throw new InputError(changed);
-    return releases.map(({ chart }) =>
-      'path' in chart
-        ? resolve(this.workspace.rootDir, chart.path)
-        : (this.archives.get(this.lock.pinOf(chart).digest) as Uint8Array),
-    );
   }
 
   private download(releases: readonly RemoteRelease[]): Download[] {
@@ -80,22 +118,27 @@ export class ChartSources {
   }
 }
 
-function isRemote(release: ReleaseRequest): release is RemoteRelease {
-  return !('path' in release.chart);
-}
-
-/** One release for each remote chart and version. */
-export function distinctRemotes(releases: readonly ReleaseRequest[]): RemoteRelease[] {
-  return [...groupBy(releases.filter(isRemote), ({ chart }) => pinKey(chart)).values()].map(([first]) => first);
+function completed({ content, remotes }: Local, archiveOf: (chart: RemoteChart) => Buffer): ChartContent {
+  if (ArrayBuffer.isView(content)) return content;
+  return new Map([...content, ...[...remotes].map(([file, chart]) => [file, archiveOf(chart)] as const)]);
 }
 
 export function downloadCharts(workspace: Workspace, releases: readonly RemoteRelease[]): Download[] {
-  const downloads = runForEach(
-    releases.map((release) => ({ release })),
-    ({ release }) => download(release.chart),
+  const charts = releases.map(({ chart }) => chart);
+  const say = (line: string): boolean => process.stderr.write(`${line}\n`);
+  for (const { name, version, repo } of charts) say(`downloading ${name} ${version} from ${repo}`);
+  const results = withThreads((threads) =>
+    threads.mapWithProgress(downloadTask, charts, (unfinished, seconds) => {
+      for (const index of unfinished)
+        say(`still downloading ${charts[index].name} ${charts[index].version} (${seconds} s)`);
+    }),
   );
-  for (const { digest, archive } of downloads) store(workspace, 'charts', digest, archive);
-  return downloads;
+  return releases.map(({ chart, subject, locate }, index) => {
+    const download = withContext(subject, locate, results[index]);
+    say(`downloaded ${chart.name} ${download.version} (${Math.ceil(download.archive.length / 1024)} KiB)`);
+    store(workspace, 'charts', download.digest, download.archive);
+    return download;
+  });
 }
 
 export function pinOf(chart: RemoteChart, { version, digest }: Download): ChartPin {

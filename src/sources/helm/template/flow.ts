@@ -6,6 +6,13 @@ import { readsBelow, type Reads } from './reads';
 export class Container {
   readonly entries = new Map<string | undefined, Flow>();
 
+  /** It grows with each change. */
+  get size(): number {
+    let size = 0;
+    for (const flow of this.entries.values()) size += flow.length;
+    return size;
+  }
+
   add(key: string | undefined, flow: Flow): this {
     this.entries.set(key, union(this.entries.get(key) ?? [], flow));
     return this;
@@ -21,7 +28,11 @@ export type Flow = readonly (Reads | Container | string | typeof UNKNOWN)[];
 export const COMPUTED: Flow = [UNKNOWN];
 
 export function union(...flows: readonly Flow[]): Flow {
-  return [...new Set(flows.flat())];
+  return flows.length === 1 && flows[0].length < 2 ? flows[0] : [...new Set(([] as Flow).concat(...flows))];
+}
+
+export function isReads(item: Flow[number] | undefined): item is Reads {
+  return typeof item === 'object' && item !== UNKNOWN && !(item instanceof Container);
 }
 
 /** The texts that a flow may be, with undefined for any that is not a literal. */
@@ -48,7 +59,7 @@ export function pick(flow: Flow, key: string | undefined): Flow {
 export function consume(flow: Flow, seen = new Set<Container>()): Flow {
   for (const item of flow) {
     if (!(item instanceof Container)) {
-      if (typeof item !== 'string' && item !== UNKNOWN) item.isWhole = true;
+      if (isReads(item)) item.isWhole = true;
     } else if (!seen.has(item)) {
       consume([...item.entries.values()].flat(), seen.add(item));
     }
@@ -72,6 +83,21 @@ function containerOf(pairs: readonly (readonly [Flow, Flow])[]): Flow {
 
 type Rule = (args: readonly Flow[]) => Flow;
 
+function marking(mark: 'isCounted' | 'isInspected'): Rule {
+  return (args) => {
+    for (const reads of args.flat().filter(isReads)) reads[mark] = true;
+    return COMPUTED;
+  };
+}
+
+/** A method with arguments. Those of `.Values` take a path with dots, and any other may print what it gets. */
+export function applyMethod(name: string | undefined, receiver: Flow, args: readonly Flow[]): Flow {
+  if (name !== 'Table' && name !== 'PathValue') return consume(args.flat());
+  const follow = (path: string | undefined): Flow =>
+    path === undefined ? consume(receiver) : path.split('.').reduce(pick, receiver);
+  return union(...namesIn(args[0]).map(follow));
+}
+
 const RULES = new Map<string, Rule>(
   Object.entries<Rule>({
     'default coalesce and or deepCopy merge mergeOverwrite concat compact uniq reverse rest initial': (args) =>
@@ -79,7 +105,9 @@ const RULES = new Map<string, Rule>(
     'omit unset without slice': ([first = []]) => first,
     required: (args) => args[1] ?? [],
     ternary: (args) => union(...args.slice(0, 2)),
-    'not empty len kindIs kindOf typeIs typeOf eq ne lt le gt ge': () => COMPUTED,
+    'not empty eq ne lt le gt ge': () => COMPUTED,
+    len: marking('isCounted'),
+    'kindIs kindOf typeIs typeIsLike typeOf': marking('isInspected'),
     'index get hasKey': ([first, ...keys]) => descend(first, keys),
     dig: (args) => union(descend(args.at(-1), args.slice(0, -2)), args.at(-2) ?? []),
     pluck: ([key = [], ...maps]) => listOf(descend(union(...maps), [key])),

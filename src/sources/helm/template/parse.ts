@@ -36,14 +36,19 @@ export interface Block {
 
 export type Node =
   | Block
+  /** Literal text that is more than space, comments and `---`. */
+  | { readonly kind: 'text'; readonly text: string }
   | { readonly kind: 'action'; readonly pipeline: Pipeline }
   | { readonly kind: 'template'; readonly name: string; readonly pipeline: Pipeline };
 
 export interface Template {
   readonly body: readonly Node[];
   readonly defines: readonly { readonly name: string; readonly body: readonly Node[] }[];
-  /** Every command, at any depth. */
+  /** Every pipeline and every command, at any depth. */
+  readonly pipelines: readonly Pipeline[];
   readonly commands: readonly Command[];
+  /** False if it holds something that this parser does not know, so that its spans cannot be relied on. */
+  readonly isUnderstood: boolean;
   /** The literal text outside `define`. */
   readonly texts: readonly Span[];
 }
@@ -60,28 +65,43 @@ interface Frame {
   readonly isChained?: boolean;
 }
 
-const TOKEN =
-  /\s*(-?\}\}|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|`[^`]*`|'(?:\\.|[^'\\\n])*'|:=|[-+]?\d[\w.]*|[.$]?[\p{L}\p{N}_]+|\S)/uy;
+/** A chart's file has a character for each byte, and Go takes the letters of any script. */
+const NAME = '[\\w\\x80-\\uffff]';
+const TOKEN = new RegExp(
+  String.raw`\s*(-?\}\}|/\*[^]*?\*/|"(?:\\.|[^"\\\n])*"|\x60[^\x60]*\x60|'(?:\\.|[^'\\\n])*'|:=|[-+]?\.?\d(?:[eEpP][-+]|[\w.])*|[.$]?${NAME}+|\S)`,
+  'y',
+);
+/** What is left to the last alternative of TOKEN, and is no punctuation of Go's templates. */
+const STRAY = /^[^\w\x80-\uffff.$()|,=]$/;
+const SIGNIFICANT_TEXT = /^[ \t]*(?!---)[^\s#]/m;
 const MAX_NESTING = 200;
 
 export function parseTemplate(source: string): Template {
   const template = {
     body: [] as Node[],
     defines: [] as Template['defines'][number][],
-    commands: [] as Command[],
+    pipelines: [] as Pipeline[],
+    isUnderstood: true,
     texts: [] as Span[],
   };
   const stack: Frame[] = [{ nodes: template.body }];
   let openDefines = 0;
   for (let at = 0; at < source.length;) {
     const open = source.indexOf('{{', at);
-    if (openDefines === 0) template.texts.push({ start: at, end: open < 0 ? source.length : open });
+    const top = stack.at(-1) as Frame;
+    const text = source.slice(at, open < 0 ? undefined : open);
+    if (openDefines === 0) template.texts.push({ start: at, end: at + text.length });
+    if (SIGNIFICANT_TEXT.test(text)) top.nodes.push({ kind: 'text', text });
     if (open < 0) break;
     const { tokens, end } = readAction(source, open);
     at = end;
 
-    const pipelineFrom = (index: number): Pipeline => readPipeline(tokens.slice(index).reverse(), template.commands, 0);
-    const top = stack.at(-1) as Frame;
+    const pipelineFrom = (index: number): Pipeline => {
+      const rest = tokens.slice(index).reverse();
+      const pipeline = readPipeline(rest, template.pipelines, 0);
+      if (rest.length > 0 || tokens.some((token) => STRAY.test(token.text))) template.isUnderstood = false;
+      return pipeline;
+    };
     const isElse = tokens[0]?.text === 'else';
     if (isElse && top.block) top.nodes = top.block.otherwise;
     const keyword = tokens[isElse ? 1 : 0]?.text;
@@ -104,7 +124,8 @@ export function parseTemplate(source: string): Template {
       top.nodes.push({ kind: 'action', pipeline: pipelineFrom(0) });
     }
   }
-  return template;
+  const commands = template.pipelines.flatMap((pipeline) => pipeline.commands);
+  return { ...template, commands, isUnderstood: template.isUnderstood && stack.length === 1 };
 }
 
 function readAction(source: string, open: number): { tokens: Token[]; end: number } {
@@ -119,7 +140,7 @@ function readAction(source: string, open: number): { tokens: Token[]; end: numbe
 }
 
 /** Takes tokens from the end of `rest`, up to a closing parenthesis, which it leaves. */
-function readPipeline(rest: Token[], all: Command[], depth: number): Pipeline {
+function readPipeline(rest: Token[], all: Pipeline[], depth: number): Pipeline {
   const peek = (ahead = 0): string | undefined => rest.at(-1 - ahead)?.text;
   const operatorAt = peek()?.startsWith('$') ? (peek(1) === ',' ? 3 : 1) : undefined;
   const operator = operatorAt && peek(operatorAt);
@@ -131,25 +152,26 @@ function readPipeline(rest: Token[], all: Command[], depth: number): Pipeline {
     if (token.text === '|') commands.push([]);
     else commands[commands.length - 1].push(readOperand(token, rest, all, depth));
   }
-  const filled = commands.filter(({ length }) => length > 0);
-  all.push(...filled);
-  return {
+  const pipeline = {
     variables: assigned.map(({ text }) => text).filter((text) => text.startsWith('$')),
     declares: operator === ':=',
-    commands: filled,
+    commands: commands.filter(({ length }) => length > 0),
   };
+  all.push(pipeline);
+  return pipeline;
 }
 
-function readOperand({ text, start, end }: Token, rest: Token[], all: Command[], depth: number): Operand {
-  const fields = text.length > 1 && text.startsWith('.') ? [text.slice(1)] : [];
+function readOperand({ text, start, end }: Token, rest: Token[], all: Pipeline[], depth: number): Operand {
+  const fields = /^\.\D/.test(text) ? [text.slice(1)] : [];
   let term: Term;
   if (text === '(' && depth < MAX_NESTING) {
     const pipeline = readPipeline(rest, all, depth + 1);
     term = { kind: 'group', pipeline, start, end: rest.pop()?.end ?? end };
   } else if (/^["`]/.test(text)) term = { kind: 'text', name: unquote(text), start, end };
-  else if (/^[.$]/.test(text)) term = { kind: 'variable', name: text.startsWith('.') ? '.' : text, start, end };
+  else if (/^(\$|\.(?!\d))/.test(text))
+    term = { kind: 'variable', name: text.startsWith('.') ? '.' : text, start, end };
   else
-    term = { kind: /^(?!(?:true|false|nil)$)[\p{L}_]/u.test(text) ? 'function' : 'constant', name: text, start, end };
+    term = { kind: /^(?!(?:true|false|nil)$)[A-Za-z_]/.test(text) ? 'function' : 'constant', name: text, start, end };
 
   let last = term.end;
   while (rest.at(-1)?.start === last && /^\../.test(rest[rest.length - 1].text)) {

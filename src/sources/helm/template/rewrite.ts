@@ -1,6 +1,7 @@
 // The changes that our private copy of a chart gets before helm renders it.
 
-import type { Command, Operand, Span, Template } from './parse';
+import { apiAskedBy, askedIn } from './apis';
+import type { Command, Operand, Pipeline, Span, Template } from './parse';
 
 /**
  * What becomes of the functions whose result differs from run to run.
@@ -30,11 +31,16 @@ export const PRERELEASE_API = '/v\\d+(?:alpha|beta)';
 const QUOTED = '"[^"]*"|`[^`]*`';
 /** An action up to where a function's name may start. */
 const BEFORE_CALL = `\\{\\{(?:(?:${QUOTED}|[^}"\`])*?[\\s(|])?`;
+const callOf = (names: string): RegExp => new RegExp(`${BEFORE_CALL}(?:${names})\\b`);
+const [COARSE_CALL, VOLATILE_CALL, TPL_CALL] = [`${COARSE}|keys`, `${VOLATILE}|keys`, 'tpl'].map(callOf);
 /** An action that only prints a literal, as `{{ "{{ now }}" }}` does. */
 const ESCAPE = `\\{\\{[-\\s]*(?:${QUOTED})[-\\s]*\\}\\}`;
 
-export function editsOf({ commands }: Template): Edit[] {
-  return commands.flatMap((command) => [...command.flatMap(volatileEdits), ...commandEdits(command)]);
+/** A template that is not understood stays as it is. */
+export function editsOf({ pipelines, commands, isUnderstood }: Template): Edit[] {
+  if (!isUnderstood) return [];
+  const ofCommands = commands.flatMap((command) => [...command.flatMap(volatileEdits), ...commandEdits(command)]);
+  return [...ofCommands, ...pipelines.flatMap(apiEdits)];
 }
 
 export function applyEdits(source: string, edits: readonly Edit[]): string {
@@ -59,8 +65,29 @@ export function isCoarse(operand: Operand): boolean {
   return COARSE_NAME.test(functionOf(operand));
 }
 
-export function asksForApi([{ fields }, argument]: Command): boolean {
-  return fields.at(-2) === 'APIVersions' && fields.at(-1) === 'Has' && argument !== undefined;
+/** Whether text for `tpl` calls a function whose runs often agree by chance. There `keys` is one, as it is not sorted. */
+export function hasCoarseCall(snippet: string): boolean {
+  return COARSE_CALL.test(snippet);
+}
+
+/** Whether one text for `tpl` may hand another, with a volatile call, to a `tpl` that we cannot edit. */
+export function mayHideVolatileCall(snippets: readonly string[]): boolean {
+  return [TPL_CALL, VOLATILE_CALL].every((call) => snippets.some((snippet) => call.test(snippet)));
+}
+
+/** The few snippets that give the same answers as all of them. */
+export function tellingSnippets(snippets: readonly string[]): string[] {
+  return [COARSE_CALL, VOLATILE_CALL, TPL_CALL].flatMap((call) => snippets.find((snippet) => call.test(snippet)) ?? []);
+}
+
+function apiEdits({ commands }: Pipeline): Edit[] {
+  return commands.flatMap((_command, index) => {
+    const operands = askedIn(commands, index);
+    const api = apiAskedBy(commands, index);
+    if (!operands || (api !== undefined && !new RegExp(PRERELEASE_API).test(api))) return [];
+    const span = { start: operands[0].start, end: operands[operands.length - 1].end };
+    return replacing(span, `^(.*${PRERELEASE_API}.*)$`, `${SERVED}\${1}`);
+  });
 }
 
 function volatileEdits(operand: Operand): Edit[] {
@@ -76,7 +103,6 @@ function commandEdits(command: Command): Edit[] {
   // The order of `keys` is chance. Sorted is one of the orders that helm may give.
   if (functionOf(head) === 'keys') return [{ start: end, end, text: ' | sortAlpha' }];
   if (functionOf(head) === 'ago') return [{ start: end, end, text: ' | print "1h"', only: 'shift' }];
-  if (asksForApi(command)) return replacing(argument, `^(.*${PRERELEASE_API}.*)$`, `${SERVED}\${1}`);
   if (functionOf(head) !== 'tpl' || !argument) return [];
   // The text that `tpl` gets is known only once helm runs.
   return [
@@ -91,16 +117,10 @@ function commandEdits(command: Command): Edit[] {
   ];
 }
 
-/** Has helm pass an operand through a regular expression, and then through `pipe`. */
-function replacing(
-  { start, end }: Operand,
-  pattern: string,
-  replacement: string,
-  only?: Volatility,
-  pipe = '',
-): Edit[] {
+/** Has helm pass an operand or a pipeline through a regular expression, and then through `pipe`. */
+function replacing({ start, end }: Span, pattern: string, replacement: string, only?: Volatility, pipe = ''): Edit[] {
   return [
-    { start, end: start, text: `(regexReplaceAll ${JSON.stringify(pattern)} `, only },
-    { start: end, end, text: ` ${JSON.stringify(replacement)}${pipe})`, only },
+    { start, end: start, text: `(regexReplaceAll ${JSON.stringify(pattern)} (`, only },
+    { start: end, end, text: `) ${JSON.stringify(replacement)}${pipe})`, only },
   ];
 }
