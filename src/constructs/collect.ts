@@ -36,7 +36,8 @@ export function programOf(app: App, only?: string): Program {
 /** One chart and the charts inside it, as they stand now. */
 export function programOfChart(chart: Chart): Program {
   const cluster = clusterOf(clusterScopeOf(chart), walkTree(chart).charts, { charts: new Map(), objects: new Map() });
-  return programWith(chart.node.root as App, [cluster], false);
+  const charts = cluster.charts.map((own) => ({ ...own, release: own.release && { ...own.release, isAlone: true } }));
+  return programWith(chart.node.root as App, [{ ...cluster, charts }], false);
 }
 
 export function pickCluster(app: App, name: string): Cluster {

@@ -12,6 +12,7 @@ import { planKustomization } from '../sources/kustomize/plan';
 import { Lock } from '../sources/lock/lock';
 import { makeObjects, type MadeObjects, type Target } from '../sources/objects';
 import { Patcher } from './patches';
+import { shareCrds } from './shared-crds';
 
 export interface Gathered {
   readonly clusters: readonly ClusterModel[];
@@ -88,7 +89,7 @@ function complete(cluster: Cluster, made: MadeObjects, patcher: Patcher): Findin
     if (host) host.resources = [...host.resources, ...unit.resources];
     if (unit.delivery === 'root') unit.resources = unit.resources.map((own) => withMoreMetadata(own, metadata));
   }
-  return findings;
+  return [...findings, ...shareCrds(cluster.units)];
 }
 
 /** An empty list of finalizers is left out, as the API server would. */

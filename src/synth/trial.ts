@@ -4,6 +4,7 @@ import { mapLeaves } from '../base/data';
 import type { Finding } from '../base/errors/finding';
 import type { AnyObject } from '../model/object';
 import type { Program } from '../model/program';
+import { readPins } from '../sources/lock/lock-file';
 import { render } from './pipeline';
 
 export interface Rendered {
@@ -17,7 +18,9 @@ export interface Rendered {
 
 export function renderForTest(program: Program): Rendered {
   const workspace = { ...program.workspace, readOnly: true };
-  const { files, findings } = render({ ...program, workspace, isTrial: true }, { secrets: 'skip' });
+  // What the lock file lacks is resolved in memory.
+  const trialPins = readPins(workspace);
+  const { files, findings } = render({ ...program, workspace, isTrial: true, trialPins }, { secrets: 'skip' });
   const entries = files
     .filter(({ resources }) => resources.length > 0)
     .map(
