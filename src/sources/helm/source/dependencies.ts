@@ -33,7 +33,7 @@ export function readLocalChart(folder: string, workspace: Workspace, dependents:
       : [],
   );
   // What `helm dependency build` left on this machine only, or for an earlier version, must not change the output.
-  for (const file of [...files.keys()]) {
+  for (const file of files.keys()) {
     const users = wanted.filter(({ name }) => archiveVersion(file, name) !== undefined);
     const isCurrent = users.some(({ name, version }) => fits(archiveVersion(file, name) as string, version));
     if (users.length > 0 && (!isCurrent || gitStatusOf(workspace, join(folder, file)) === 'ignored'))
