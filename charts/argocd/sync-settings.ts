@@ -40,7 +40,8 @@ end
 if sync.status == "Unknown" then
   return stuck("Its source cannot be compared with the cluster")
 end
-if (running and (operation.retryCount or 0) > 0) or (not running and not synced and (operation.phase == "Failed" or operation.phase == "Error")) then
+local failing = (running and (operation.retryCount or 0) > 0) or (not running and not synced and (operation.phase == "Failed" or operation.phase == "Error"))
+if failing and await ~= "health" then
   return stuck(operation.message)
 end
 if health.status == "Degraded" then
@@ -48,7 +49,7 @@ if health.status == "Degraded" then
 end
 
 local settled = health.status == "Healthy" or health.status == "Suspended"
-local applied = not running and (synced or operation.phase == "Succeeded")
+local applied = failing or (not running and (synced or operation.phase == "Succeeded"))
 if (settled and applied) or (await == "sync" and (synced or applied)) then
   return { status = "Healthy" }
 end

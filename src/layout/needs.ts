@@ -3,7 +3,16 @@
 import { getPath, groupBy } from '../base/data';
 import { remember } from '../base/remember';
 import { Kinds, isBuiltIn } from '../model/kinds';
-import { describe, groupKindOf, groupOf, isCrd, matches, type KubeObject, type Resource } from '../model/object';
+import {
+  describe,
+  groupKindOf,
+  groupOf,
+  isCrd,
+  isSecret,
+  matches,
+  type KubeObject,
+  type Resource,
+} from '../model/object';
 import type { ClusterModel, Unit } from '../model/units';
 import { aliasesOf, podOf, referencesOf, valuesAt, type Reference } from './references';
 
@@ -18,6 +27,8 @@ export interface Need {
   readonly to: Part;
   /** It is not enough that `to` exists: a program has to act for it. */
   readonly isActive: boolean;
+  /** The chart of `from` does its work without it, so it is met first only where nothing speaks against that. */
+  readonly isSoft: boolean;
 }
 
 /** The needs of each object that has any. */
@@ -27,12 +38,16 @@ export function reasonFor({ from, to }: Need): string {
   return `${describe(from.resource.object)} needs ${describe(to.resource.object)}`;
 }
 
-/** The needs of these objects, the needs of what they need, and so on. */
+export function hardNeedsOf(resource: Resource, needs: Needs): Need[] {
+  return needs.get(resource)?.filter(({ isSoft }) => !isSoft) ?? [];
+}
+
+/** The hard needs of these objects, those of what they need, and so on. */
 export function closureOf(start: Iterable<Resource>, needs: Needs): Need[] {
   const reached = new Set(start);
   const found: Need[] = [];
   for (const resource of reached) {
-    for (const need of needs.get(resource) ?? []) {
+    for (const need of hardNeedsOf(resource, needs)) {
       found.push(need);
       reached.add(need.to.resource);
     }
@@ -44,18 +59,28 @@ export function closureOf(start: Iterable<Resource>, needs: Needs): Need[] {
 export function needsOf({ units, settings }: ClusterModel, isLocal: (part: Part) => boolean): Needs {
   const parts = units.flatMap((unit) => unit.resources.map((resource) => ({ unit, resource })));
   const providers = new Providers(parts);
-  const isGiven = ({ groupKind, ...named }: Reference): boolean =>
-    settings.existing.some((selector) => matches({ apiVersion: 'v1', kind: groupKind, metadata: named }, selector));
+  const isGiven = ({ groupKind, namespace, name }: Reference): boolean =>
+    settings.existing.some((selector) =>
+      matches({ apiVersion: 'v1', kind: groupKind, metadata: { namespace, name } }, selector),
+    );
 
   const needs = parts.flatMap((from): Need[] => {
     const { object } = from.resource;
+    const isAccessory = object.kind === 'Ingress' || groupOf(object) === 'monitoring.coreos.com';
+    const needOf = (to: Part, isSoft = false): Need => ({
+      from,
+      to,
+      isActive: isActive(to.resource.object),
+      isSoft: isSoft || isAccessory,
+    });
     const named = referencesOf(object).flatMap((reference) => {
       const to = providers.of(reference);
-      return to && !isGiven(reference) && !isLocal(to) ? [to] : [];
+      if (!to || isGiven(reference) || isLocal(to)) return [];
+      // An operator's own pods may name the pull secret that it makes.
+      return [needOf(to, reference.isForPull && !isSecret(to.resource.object))];
     });
     const operator = isBuiltIn(object) ? [] : providers.operatorOf(object);
-    const needed = new Set([...named, ...operator, ...providers.serversOf(object)]);
-    return Array.from(needed, (to) => ({ from, to, isActive: isActive(to.resource.object) }));
+    return [...named, ...[...operator, ...providers.serversOf(object)].map((to) => needOf(to))];
   });
   return groupBy(needs, ({ from }) => from.resource);
 }

@@ -11,7 +11,7 @@ import { describe, type Resource } from '../model/object';
 import type { ClusterModel, Unit } from '../model/units';
 import { isThirdParty } from './applications';
 import { componentsOf } from './components';
-import { closureOf, reasonFor, type Needs } from './needs';
+import { closureOf, hardNeedsOf, reasonFor, type Needs } from './needs';
 import { declaredEdgesOf, edgeOf, promote, type Edge } from './promotion';
 
 /**
@@ -52,11 +52,14 @@ export function orderOf({ units, settings }: ClusterModel, needs: Needs, finding
   const toLate = all.filter(({ to }) => isLate(to));
   const dropped = givingWay(late, toLate, needs);
   const [edges, kept] = [all, toLate].map((some) => some.filter((edge) => !dropped.has(edge)));
-  return { needs, promotions, edges, ...schedule(late, kept) };
+  const { waves, waits } = schedule(late, kept);
+  // Its sync cannot succeed until a later chart is there.
+  for (const { from } of dropped) if (waits.get(from) === 'always') waits.set(from, 'health');
+  return { needs, promotions, edges, waves, waits };
 }
 
 function refuseDeadlocks(needs: Needs): void {
-  const neededBy = (resource: Resource): Resource[] => needs.get(resource)?.map(({ to }) => to.resource) ?? [];
+  const neededBy = (resource: Resource): Resource[] => hardNeedsOf(resource, needs).map(({ to }) => to.resource);
   dependencyOrder(needs.keys(), neededBy, (cycle) => {
     const [first, ...others] = cycle.map(({ object }) => describe(object));
     throw new InputError({
@@ -76,7 +79,7 @@ function circlesOf(groups: readonly Unit[][], edges: readonly Edge[]): Edge[][] 
 
 const isDeclared = ({ need }: Edge): boolean => need === undefined;
 
-/** The needs that run against `addDependency`, and can be met later without keeping a declared dependency unhealthy. */
+/** The needs that run against `addDependency`, and that no declared dependency has to have met in order to work. */
 function givingWay(units: readonly Unit[], edges: readonly Edge[], needs: Needs): Set<Edge> {
   const disputed = circlesOf(componentsOf(units, edges), edges).filter((circle) => circle.some(isDeclared));
   const awaited = new Set(disputed.length > 0 ? edges.filter(isDeclared).map(({ to }) => to) : []);
@@ -90,7 +93,10 @@ function givingWay(units: readonly Unit[], edges: readonly Edge[], needs: Needs)
 }
 
 /** A chart's wave is one more than its dependencies' if something waits for it, and otherwise the last. */
-function schedule(units: readonly Unit[], edges: readonly Edge[]): Pick<Order, 'waves' | 'waits'> {
+function schedule(
+  units: readonly Unit[],
+  edges: readonly Edge[],
+): { waves: Map<Unit, number>; waits: Map<Unit, Wait> } {
   const groups = componentsOf(units, edges);
   const impossible = circlesOf(groups, edges).find((circle) => circle.some(isDeclared));
   if (impossible) refuseCircle(impossible);

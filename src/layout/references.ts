@@ -9,6 +9,8 @@ export interface Reference {
   readonly groupKind: string;
   readonly namespace?: string;
   readonly name: string;
+  /** A pod tries to pull its image without a Secret that is missing. */
+  readonly isForPull?: boolean;
 }
 
 /** The name under which the default class of a kind is known. No object can have it. */
@@ -45,7 +47,7 @@ function inPods(word: string): string[] {
 /** Where a pod's spec names an object of its namespace, as text or as a record. */
 const POD_FIELDS = Object.entries({
   ConfigMap: inPods('configMap'),
-  Secret: [...inPods('secret'), 'imagePullSecrets.*'],
+  Secret: inPods('secret'),
   PersistentVolumeClaim: ['volumes.*.persistentVolumeClaim.claimName'],
   ServiceAccount: ['serviceAccountName', 'serviceAccount'],
 });
@@ -62,6 +64,9 @@ function ofPod(spec: Data, namespace: string | undefined): Reference[] {
     ...POD_FIELDS.flatMap(([kind, paths]) =>
       paths.flatMap((path) => valuesAt(spec, path)).flatMap((field) => to(kind, nameIn(field), namespace)),
     ),
+    ...valuesAt(spec, 'imagePullSecrets.*.name')
+      .flatMap((name) => to('Secret', name, namespace))
+      .map((secret) => ({ ...secret, isForPull: true })),
     ...to('PriorityClass.scheduling.k8s.io', spec.priorityClassName),
     ...to('RuntimeClass.node.k8s.io', spec.runtimeClassName),
     ...valuesAt(spec, 'volumes.*.ephemeral.volumeClaimTemplate.spec').flatMap(ofClaim),

@@ -113,6 +113,21 @@ describe('cycles', () => {
     expect(orderOf(charts)).toEqual(['a 1 sync', 'widgets 2', `b ${LAST}`]);
   });
 
+  test("a chart's ServiceMonitor gives way to the monitoring chart's addDependency, which then waits for its pods only", () => {
+    const monitor = objectOf('monitoring.coreos.com/v1', 'ServiceMonitor', 'disks', { spec: {} });
+    const monitoring = [[crdOf('ServiceMonitor', 'monitoring.coreos.com')], { needs: ['disks'] }];
+    expect(orderOf({ disks: [[deployment('disks'), monitor]], monitoring })).toEqual([
+      'disks 1 health',
+      `monitoring ${LAST}`,
+    ]);
+  });
+
+  test("an operator's pods may name the pull secret that it makes", () => {
+    const pods = podsWith('eso', { imagePullSecrets: [{ name: 'pull' }] });
+    const charts = { eso: [eso(pods)], pull: [[store, externalSecret('pull')], { needs: ['eso'] }] };
+    expect(orderOf(charts)).toEqual(['eso 1 health', `pull ${LAST}`]);
+  });
+
   test('objects that need each other are an error, which its fix removes', () => {
     const chartsWith = (more) => ({ eso: [[...eso(reading('eso', 'key', more)), store, externalSecret('key')]] });
     expect(() => orderOf(chartsWith())).toThrow(

@@ -7,6 +7,7 @@ const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000).toISOStr
 const state = (sync, health, operationState, since = 1) => ({
   status: { sync: { status: sync }, health: { status: health, lastTransitionTime: minutesAgo(since) }, operationState },
 });
+const RETRYING = { phase: 'Running', retryCount: 1 };
 const awaited = (what, fields) => ({
   ...fields,
   metadata: { name: 'child', annotations: { 'argosmith/await': what } },
@@ -20,7 +21,7 @@ describeWith(['ARGOSMITH_ARGOCD'], 'the health of a child Application, as Argo C
     ['Progressing', 'partly applied', state('OutOfSync', 'Healthy', { phase: 'Running' })],
     ['Progressing', 'starting for 9 minutes', state('Synced', 'Progressing', undefined, 9)],
     ['Degraded', 'starting for 11 minutes', state('Synced', 'Progressing', undefined, 11)],
-    ['Degraded', 'retrying', state('OutOfSync', 'Missing', { phase: 'Running', retryCount: 1 })],
+    ['Degraded', 'retrying', state('OutOfSync', 'Missing', RETRYING)],
     ['Degraded', 'with a source that does not render', state('Unknown', 'Healthy')],
     ['Progressing', 'awaited for its sync, and new', awaited('sync', {})],
     [
@@ -38,11 +39,13 @@ describeWith(['ARGOSMITH_ARGOCD'], 'the health of a child Application, as Argo C
       'awaited for its health for 6 minutes',
       awaited('health', state('Synced', 'Progressing', undefined, 6)),
     ],
+    ['Healthy', 'awaited for its sync, and retrying', awaited('sync', state('OutOfSync', 'Missing', RETRYING))],
     [
-      'Healthy',
-      'awaited for its health, and retrying',
-      awaited('health', state('OutOfSync', 'Missing', { phase: 'Running', retryCount: 1 })),
+      'Progressing',
+      'awaited for its health, retrying and starting',
+      awaited('health', state('OutOfSync', 'Progressing', RETRYING)),
     ],
+    ['Healthy', 'awaited for its health, retrying and up', awaited('health', state('OutOfSync', 'Healthy', RETRYING))],
     [
       'Healthy',
       'the root itself',
