@@ -9,6 +9,7 @@ import { runHosted } from '../constructs/host';
 import { watchForLateAdditions } from '../constructs/late';
 import { prepareState } from '../secrets/state';
 import { asFailure } from './failure';
+import { observeReads } from './loader/reads';
 import { tsconfigFor } from './loader/tsconfig';
 import { runProgram } from './loader/typescript';
 import { TypeCheck } from './type-check/type-check';
@@ -88,15 +89,18 @@ async function hostProgram<T>(
         fail(new RunError({ place: { file: entry }, message, fix: 'end it with app.synth()' })),
       );
   });
+  const filesRead = new Set<string>();
+  const stopObserving = observeReads((path, use) => use === 'read' && filesRead.add(path));
   let ran: Promise<void> | undefined;
   const synthesized = new Promise<T>((done) => {
     const synth = (app: GitOpsApp): void => {
+      stopObserving();
       done(action(app));
       lateAdditions.set(app, watchForLateAdditions(app));
     };
-    ran = runHosted({ readOnly: workspace.readOnly, synth }, () => runProgram(entry, workspace, tsconfig));
+    ran = runHosted({ readOnly: workspace.readOnly, filesRead, synth }, () => runProgram(entry, workspace, tsconfig));
   });
-  const [result] = await Promise.race([Promise.all([synthesized, ran]), idle]);
+  const [result] = await Promise.race([Promise.all([synthesized, ran]), idle]).finally(stopObserving);
   refuseLateAdditions();
   process.removeAllListeners('beforeExit').once('beforeExit', refuseLateAdditions);
   return result;

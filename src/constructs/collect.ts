@@ -12,6 +12,7 @@ import { placeOf } from './call-sites';
 import { Cluster } from './cluster';
 import { appAround, clusterScopeOf, declarationOf, settingsAround } from './declarations';
 import { ordered, resolveDependencies, type Dependencies, type Edges } from './dependencies';
+import { currentHost } from './host';
 import { betweenHosts, hostOf } from './own-application';
 import { patchesOf } from './patches';
 import { ownResources } from './resources';
@@ -59,6 +60,7 @@ function programWith(app: App, clusters: readonly DeclaredCluster[], isWhole: bo
     ageRecipients: props.ageRecipients,
     hasLooseCharts: app.node.children.some((child) => !(child instanceof Cluster)),
     isWhole,
+    filesRead: [...(currentHost()?.filesRead ?? [])],
     clusters,
     locate: () => placeOf(app),
   };

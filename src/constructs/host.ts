@@ -4,6 +4,8 @@ import type { GitOpsApp } from './gitops-app';
 /** The command that runs main.ts. It takes over when main.ts calls `app.synth()`. */
 export interface Host {
   readonly readOnly: boolean;
+  /** What the program has read or imported so far. */
+  readonly filesRead: ReadonlySet<string>;
   synth(app: GitOpsApp): void;
 }
 

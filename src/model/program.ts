@@ -24,6 +24,8 @@ export interface Program {
   readonly trialPins?: Pins;
   /** A last check by the command, given the clusters' objects and all other findings. It is how types are checked. */
   readonly review?: (clusters: readonly ClusterModel[], findings: readonly Finding[]) => readonly Finding[];
+  /** The files that main.ts read or imported itself, as far as the command that ran it saw. */
+  readonly filesRead: readonly string[];
   readonly clusters: readonly DeclaredCluster[];
   readonly locate: () => Place | undefined;
 }

@@ -1,6 +1,7 @@
 // The pipeline, from what main.ts asks for to files as data: sources, layout, checks, secrets, text.
 
 import { throwOnErrors } from '../base/errors/finding';
+import { ignoredTextMarker } from '../checks/leaks/ignored-text';
 import { checkInputs } from '../checks/leaks/inputs';
 import { checkCluster, checkFiles } from '../checks/run';
 import { checkWaivers } from '../checks/waivers';
@@ -25,11 +26,12 @@ export function prepare(program: Program): Checked {
   const { workspace } = program;
   const sources = gatherSources(program);
   const findings = [sources.findings];
+  const markIgnoredText = ignoredTextMarker(program);
   const clusters = sources.clusters.map((model, index) => {
     for (const unit of model.units)
-      unit.resources = unit.resources.map((resource) =>
-        isSecret(resource.object) ? withEncodedTokens(resource) : resource,
-      );
+      unit.resources = unit.resources
+        .map(markIgnoredText)
+        .map((resource) => (isSecret(resource.object) ? withEncodedTokens(resource) : resource));
     const layout = layOut(model);
     findings.push(layout.findings, layout.files.flatMap(misplacedTokens), checkCluster(model, layout.files));
     findings.push(checkInputs(program.clusters[index], layout.files, workspace));

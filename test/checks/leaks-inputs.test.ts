@@ -4,6 +4,7 @@ import { workspaceOf } from '../../src/constructs/declarations';
 import { chartFiles } from '../sources/helm/support';
 import { REPO_PROPS, chartOf, configMap, decoded, secret, synth, testApp } from '../support/app';
 import { describeWith, mustRun } from '../support/programs';
+import { createProject, mainTs } from '../support/project';
 import { expectFindings, findingsOf as allFindingsOf, inApp, lines } from './support';
 
 const VALUE = ['S3cr3t', 'Passw0rd', '99xyz'].join('');
@@ -88,6 +89,31 @@ describeWith(['git'], 'a manifest that git ignores', () => {
     expectFindings(findingsOf(cleartext.app), /leak-ignored-input/);
     const waived = withManifest('private.yaml', configMap('a'), { waive: [{ rule: 'leak-ignored-input' }] });
     expectFindings(findingsOf(waived.app));
+  });
+});
+
+describeWith(['git'], 'an ignored file that main.ts reads itself', () => {
+  const synthWith = (fields) => {
+    const project = createProject({
+      '.gitignore': 'node_modules\nprivate*\n',
+      'private.conf': 'upstream backend-7.corp.example.com:8443;\nlisten 80;\n',
+      'private.json': JSON.stringify({ id: VALUE, tier: 'gold' }),
+      'main.ts': mainTs(`const conf = require('node:fs').readFileSync('private.conf', 'utf8');
+const json = require('./private.json');
+new ApiObject(new Chart(app, 'a'), 'a', { apiVersion: 'v1', metadata: { name: 'a' }, ${fields} });`),
+    });
+    project.git('init', '--quiet');
+    return project.cli(['synth']);
+  };
+
+  test.each(['conf', '`--id=${json.id}`'])('gives no text to a committed object: %s', (text) => {
+    const result = synthWith(`kind: 'ConfigMap', data: { a: ${text} }`);
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('[leak-ignored-input]') });
+    expect(result.output).not.toMatch(/backend-7|S3cr3t/);
+  });
+
+  test('may give it to a Secret', () => {
+    expect(synthWith("kind: 'Secret', stringData: { conf, id: json.id }")).toMatchObject({ status: 0 });
   });
 });
 

@@ -42,9 +42,8 @@ export function checkInputs(
   const report = reporter.for(IGNORED_INPUT_RULE);
   const committed = files.filter((file) => !holdsSecrets(file)).flatMap(({ resources }) => resources);
   for (const resource of committed.filter(({ isPrivate, sealed }) => isPrivate && !sealed)) {
-    const fix =
-      'keep only Secrets in that file, and move the rest to one that git takes; if it is public, waive this rule';
-    report(Field.of(resource), 'comes from a file that git leaves out, but would be committed', fix);
+    const fix = 'put that text into a Secret, or into a file that git takes; if it is public, waive this rule';
+    report(Field.of(resource), 'holds text of a file that git leaves out, but would be committed', fix);
   }
   return [...findings, ...reporter.findings];
 }

@@ -69,7 +69,7 @@ function isCredential(key: string, text: string, strictness: Strictness): boolea
   return (hint === 'secret' || strictness === 'any') && isRandomWord(text);
 }
 
-function isRandomWord(text: string): boolean {
+export function isRandomWord(text: string): boolean {
   const isMixed = /\d/.test(text) && /[A-Za-z\d]{10}/.test(text) && !/\s|:\/\/|[({]/.test(text);
   return (
     text.length >= MIN_RANDOM_LENGTH &&

@@ -120,7 +120,7 @@ function nextSteps(
   const folder = relative('.', dir);
   return [
     folder && `cd ${shellWord(folder)}`,
-    !isInstalled && `${manager.install[0]} install`,
+    !isInstalled && manager.install.filter((word) => !/^--(no-|loglevel)/.test(word)).join(' '),
     `${manager.run} argosmith synth`,
     repo && !repository && `git init && git remote add origin ${shellWord(repo)}`,
     repo && 'git add -A && git commit && git push -u origin HEAD',

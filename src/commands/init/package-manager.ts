@@ -42,9 +42,19 @@ export function packageManagerOf(dir: string): PackageManager {
     const standsAlone = manager !== undefined && folder !== dir && !isMember(dir, folder);
     if (manager === PNPM) return { ...PNPM, files: pnpmSettings(dir, standsAlone ? dir : folder) };
     if (manager === YARN && standsAlone && !existsSync(join(dir, '.yarnrc.yml'))) return { ...YARN, files: YARN_ALONE };
+    if (manager === YARN && !standsAlone && folder !== dir) return yarnFrom(relative(dir, folder).replaceAll(sep, '/'));
     if (manager) return manager;
     if (existsSync(join(folder, '.git')) || folder === dirname(folder)) return NPM;
   }
+}
+
+/** yarn 1 finds a member's archive only from the top of the workspace. */
+function yarnFrom(top: string): PackageManager {
+  return {
+    ...YARN,
+    install: ['yarn', '--cwd', top, 'install'],
+    restore: YARN.restore.replace('yarn', `yarn --cwd ${top}`),
+  };
 }
 
 /** pnpm fails on an install script that its settings say nothing of. esbuild works without its own. */

@@ -2,7 +2,7 @@
 
 import { lstatSync, readdirSync, readlinkSync, statSync, watch, type FSWatcher } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { observeReads, type Use } from './reads';
+import { observeReads, type Use } from '../loader/reads';
 
 /** Files of the project that a glob, an import or another program may come to read. */
 const MAY_BE_INPUT = /\.([cm]?[jt]s|json|ya?ml|lock|age)$/;

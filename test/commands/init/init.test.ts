@@ -193,7 +193,7 @@ test('--upgrade replaces a URL, or an earlier archive, with this copy', () => {
 test.each([
   [{ 'pnpm-workspace.yaml': 'packages: [tools/*]' }, 'pnpm install', []],
   [{ 'pnpm-workspace.yaml': 'packages: [tools/*, "!tools/gitops"]' }, 'pnpm install', ['pnpm-workspace.yaml']],
-  [{ 'yarn.lock': '', 'package.json': '{ "workspaces": ["tools/*"] }' }, 'yarn install', []],
+  [{ 'yarn.lock': '', 'package.json': '{ "workspaces": ["tools/*"] }' }, 'yarn --cwd ../.. install', []],
   [{ 'package.json': '{ "packageManager": "yarn@4.0.0" }' }, 'yarn install', ['.yarnrc.yml', 'yarn.lock']],
 ])('in a workspace of %j, its package manager is used', (files, command, own) => {
   const project = createProject({ ...files, 'tools/gitops/package.json': INSTALLED['package.json'] });

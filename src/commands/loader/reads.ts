@@ -13,8 +13,8 @@ const FUNCTIONS: Readonly<Record<Use, readonly string[]>> = {
   scratch: ['mkdtempSync'],
 };
 
-/** Calls `onUse` for each path that this process reads, looks for or lists from now on. */
-export function observeReads(onUse: (path: string, use: Use) => void): void {
+/** Calls `onUse` for each path that this process reads, looks for or lists from now on, until the result is called. */
+export function observeReads(onUse: (path: string, use: Use) => void): () => void {
   const observed = (original: Function, use: Use): Function =>
     new Proxy(original, {
       apply(target, self, args: unknown[]): unknown {
@@ -25,8 +25,15 @@ export function observeReads(onUse: (path: string, use: Use) => void): void {
         return result;
       },
     });
+  const originals: (() => void)[] = [];
   for (const module of [fs, fs.promises] as unknown as Record<string, Function>[]) {
-    for (const [use, names] of Object.entries(FUNCTIONS))
-      for (const name of names.filter((one) => one in module)) module[name] = observed(module[name], use as Use);
+    for (const [use, names] of Object.entries(FUNCTIONS)) {
+      for (const name of names.filter((one) => one in module)) {
+        const original = module[name];
+        module[name] = observed(original, use as Use);
+        originals.push(() => (module[name] = original));
+      }
+    }
   }
+  return () => originals.splice(0).forEach((restore) => restore());
 }
