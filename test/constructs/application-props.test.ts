@@ -9,10 +9,10 @@ const waveOf = (rendered, name) =>
 
 test("syncWave and applicationMetadata reach the chart's own Application", () => {
   const app = testApp(REPO_PROPS, FILES);
-  const applicationMetadata = { labels: { team: 'a' }, annotations: { note: 'b' }, finalizers: [] };
+  const applicationMetadata = { name: 'shop.a', labels: { team: 'a' }, annotations: { note: 'b' }, finalizers: [] };
   new Manifests(app, 'a', { path: 'a.yaml', syncWave: -2, applicationMetadata });
-  expect(applicationOf(app.render(), 'a').metadata).toEqual({
-    name: 'a',
+  expect(applicationOf(app.render(), 'shop.a').metadata).toEqual({
+    name: 'shop.a',
     namespace: 'argocd',
     labels: { team: 'a' },
     annotations: { note: 'b', 'argocd.argoproj.io/sync-wave': '-2' },

@@ -23,6 +23,7 @@ export function addImport(program: Command): void {
     .description("write a project in this checkout that takes over Argo CD's Applications in place")
     .argument('<file...>', 'files or folders of Applications, ApplicationSets and AppProjects; - is standard input')
     .option('--repo <url>', 'the URL by which Argo CD knows this repository (default: that of a git remote)')
+    .option('--in-cluster <name>', 'a name or server, besides the usual, by which Argo CD knows its own cluster')
     .action(async (files: string[], flags: ImportFlags) =>
       (await import('./argocd/import')).importArgoCd(files, flags),
     );

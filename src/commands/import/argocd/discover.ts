@@ -14,6 +14,8 @@ import { piecesOf } from './sources';
 export interface Surroundings {
   readonly checkout: Checkout;
   readonly stash: Stash;
+  /** Another name or server by which Argo CD knows its own cluster. */
+  readonly inCluster?: string;
   /** What charts are rendered for: `kubernetesVersion` and `apiVersions`. */
   readonly clusterProps: Data;
 }
@@ -70,8 +72,8 @@ export class Discovery {
   }
 
   private examineApplication(entry: Entry): void {
-    const { checkout, stash, clusterProps } = this.around;
-    const made = piecesOf(entry, checkout, stash).map((piece) => ({
+    const { clusterProps } = this.around;
+    const made = piecesOf(entry, this.around).map((piece) => ({
       piece,
       objects: objectsOf(nameOf(entry), piece, clusterProps),
     }));

@@ -10,7 +10,7 @@ import { unlessEmpty } from '../statements';
 import type { Piece } from '../trial';
 import { ownMetadataOf } from './metadata';
 import { fateOf, listAt, mapAt, nameOf, specOf, textAt, type Entry } from './model';
-import { convertedProps, keptProps, setProps, waveOf } from './props';
+import { convertedProps, keptProps, oddNameOf, setProps, waveOf } from './props';
 
 export interface Statement {
   readonly entry: Entry;
@@ -60,7 +60,7 @@ export function draftOf(basis: Basis): Draft {
       .filter(isWritten)
       .map((entry): Statement => {
         const id = ids.claim(nameOf(entry));
-        const props = { name: id === nameOf(entry) ? undefined : nameOf(entry), ...setProps(entry) };
+        const props = { name: id === nameOf(entry) ? oddNameOf(entry) : nameOf(entry), ...setProps(entry) };
         return { entry, id, className: 'ApplicationSet', props, removed: [], inner: [] };
       }),
   ];

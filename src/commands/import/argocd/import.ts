@@ -21,7 +21,7 @@ import { outcomeLines } from './report';
 import { settle } from './settle';
 
 /** Writes the project into the working directory, which is in a checkout of the Applications' repository. */
-export function importArgoCd(paths: readonly string[], flags: ImportFlags): void {
+export function importArgoCd(paths: readonly string[], flags: ImportFlags & { inCluster?: string }): void {
   if (flags.repo !== undefined) parseProps(repositoryUrl, flags.repo, '--repo');
   const given = readGiven(paths);
   const live = liveClusterOf(flags);
@@ -32,7 +32,7 @@ export function importArgoCd(paths: readonly string[], flags: ImportFlags): void
     given.map(({ object }) => object),
     flags.repo,
   );
-  const { entries, namespace, clusterProps } = discover(given, { checkout, stash }, live);
+  const { entries, namespace, clusterProps } = discover(given, { checkout, stash, inCluster: flags.inCluster }, live);
   if (live) throwOnErrors(unknownRelatives(entries, live.kubectl));
 
   const usual = scaffold.appProps(checkout.url, project.recipients);

@@ -6,7 +6,7 @@ import { SYNC_WAVE } from '../../../model/annotations';
 import { RESOURCES_FINALIZER } from '../../../model/application-spec';
 import { unlessEmpty } from '../statements';
 import { ownMetadataOf } from './metadata';
-import { mapAt, specOf, textAt, type Entry } from './model';
+import { mapAt, nameOf, specOf, textAt, type Entry } from './model';
 import { isInCluster } from './sources';
 
 /** It names the old folders, so Argo CD would overlook changes in the new one. */
@@ -22,8 +22,10 @@ export function waveOf(entry: Entry): number | undefined {
 
 /** For the chart that takes an Application's place. They undo each default of ours that the Application did not have. */
 export function convertedProps(entry: Entry, syncWave: number | undefined): Data {
-  const { source: _source, sources: _sources, destination: _destination, syncPolicy: _policy, ...rest } = specOf(entry);
+  const { source: _source, sources: _sources, destination: given, syncPolicy: _policy, ...rest } = specOf(entry);
   const { automated, retry, ...policy } = mapAt(specOf(entry), 'syncPolicy');
+  const { name, server } = mapAt(given);
+  const destination = isInCluster(specOf(entry)) ? undefined : server ? { server } : { name };
   const differing = Object.entries({ prune: false, selfHeal: false, ...mapAt(automated) }).filter(
     ([key, value]) => !(value === true && ['prune', 'selfHeal'].includes(key)),
   );
@@ -35,13 +37,14 @@ export function convertedProps(entry: Entry, syncWave: number | undefined): Data
   const { labels, annotations = {}, finalizers } = ownMetadataOf(entry.object);
   const { [SYNC_WAVE]: _wave, [GENERATE_PATHS]: _paths, ...others } = annotations;
   const metadata = {
+    name: oddNameOf(entry),
     labels,
     annotations: unlessEmpty(others),
     finalizers: isDeepStrictEqual(finalizers, [RESOURCES_FINALIZER]) ? undefined : finalizers,
   };
   return {
     syncWave,
-    application: { project: 'default', ...rest, syncPolicy },
+    application: { project: 'default', destination, ...rest, syncPolicy },
     applicationMetadata: unlessEmpty(metadata),
   };
 }
@@ -51,6 +54,7 @@ export function keptProps(entry: Entry, syncWave: number | undefined): Data {
   const { labels, annotations, finalizers } = ownMetadataOf(entry.object);
   const wave = syncWave === undefined ? undefined : { [SYNC_WAVE]: String(syncWave) };
   return {
+    name: oddNameOf(entry),
     ...specProps(specOf(entry)),
     labels,
     annotations: unlessEmpty({ ...annotations, ...wave }),
@@ -80,6 +84,12 @@ export function setProps(entry: Entry): Data {
     cascadeDelete: !preserveResourcesOnDeletion || undefined,
     spec: unlessEmpty(spec),
   };
+}
+
+/** A name that does not follow from a construct's id. */
+export function oddNameOf(entry: Entry): string | undefined {
+  const name = nameOf(entry);
+  return /^[a-z\d]+(-[a-z\d]+)*$/.test(name) && name.length <= 63 ? undefined : name;
 }
 
 function specProps(spec: Data): Data {

@@ -4,21 +4,21 @@ import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { Application } from '../../../../charts/applications/application';
 import { ApplicationSet } from '../../../../charts/applications/application-set';
-import { ArgosmithError, isError, type Finding } from '../../../base/errors/finding';
+import { ArgosmithError, isError, throwOnErrors, type Finding } from '../../../base/errors/finding';
 import { programOf } from '../../../constructs/collect';
 import { GitOpsApp } from '../../../constructs/gitops-app';
 import { GitOpsChart } from '../../../constructs/gitops-chart';
-import { describe, isSecret, type KubeObject } from '../../../model/object';
+import { describe, identityOf, isNamespace, isSecret, type KubeObject } from '../../../model/object';
 import { render } from '../../../synth/pipeline';
 import type { Rendering } from '../../../synth/rendering';
 import { allowValue, create, withSecretValues } from '../trial';
 import { draftOf, type Basis, type Draft, type Statement } from './draft';
-import { fateOf, keep, type Entry } from './model';
+import { fateOf, keep, nameOf, type Entry } from './model';
 import { holdsNewSecret, withParsedValues } from './secrets';
 import type { SourceContext } from './sources';
 
 /** These may be about what the conversion itself changed, so the Application had better stay as it was. */
-const RULES_OF_APPLICATIONS = ['argocd-project', 'argocd-folder-size', 'leak-ignored-input'];
+const RULES_OF_CONVERSION = ['argocd-project', 'argocd-folder-size', 'leak-ignored-input'];
 
 export interface Settled {
   readonly draft: Draft;
@@ -39,6 +39,7 @@ export function settle(basis: Basis, around: Pick<SourceContext, 'checkout' | 's
     const draft = draftOf(basis);
     try {
       const rendering = render(programOf(appOf(draft)), { secrets: 'skip' });
+      throwOnErrors(strayObjects(rendering, basis));
       return { draft, rendering, allowed, errors: [] };
     } catch (error) {
       if (!(error instanceof ArgosmithError)) throw error;
@@ -46,6 +47,27 @@ export function settle(basis: Basis, around: Pick<SourceContext, 'checkout' | 's
       if (!remedy(errors, draft, basis, allowed)) return { draft, allowed, errors };
     }
   }
+}
+
+/** An Application would prune an object that the output renames, or gives to another. kubectl protects the two kinds. */
+function strayObjects({ files }: Rendering, { entries }: Basis): Finding[] {
+  const owners = new Map(
+    files.flatMap(({ owner, resources }) => resources.map(({ object }) => [identityOf(object), owner])),
+  );
+  return entries
+    .filter((entry) => fateOf(entry) === 'converted')
+    .flatMap((entry) =>
+      entry.objects.filter(
+        (object) => !isNamespace(object) && !isSecret(object) && owners.get(identityOf(object)) !== nameOf(entry),
+      ),
+    )
+    .map((object) => ({ severity: 'error', subject: describe(object), message: 'would get another name or owner' }));
+}
+
+/** An Application that the API server refuses would stop the sync of the root, and so of all the others. */
+function mayWaive(rule: string, object: KubeObject, entry: Entry): boolean {
+  if (object === entry.object && /^(schema|invalid-.*)$/.test(rule)) return false;
+  return entry.fate !== 'converted' || !RULES_OF_CONVERSION.includes(rule);
 }
 
 function appOf({ appProps, projects, statements }: Draft): GitOpsApp {
@@ -78,12 +100,8 @@ function remedy(errors: readonly Finding[], draft: Draft, basis: Basis, allowed:
     const { rule } = finding;
     const waiver = rule &&
       object && { rule, kind: object.kind, namespace: object.metadata.namespace, name: object.metadata.name };
-    const mayWaive =
-      waiver &&
-      !waivedBefore.has(JSON.stringify(waiver)) &&
-      !(entry.fate === 'converted' && RULES_OF_APPLICATIONS.includes(waiver.rule));
     if (piece && allowValue(piece, finding)) allowed.set(finding, entry);
-    else if (mayWaive) {
+    else if (waiver && mayWaive(waiver.rule, object, entry) && !waivedBefore.has(JSON.stringify(waiver))) {
       if (!basis.waive.some((other) => JSON.stringify(other) === JSON.stringify(waiver))) basis.waive.push(waiver);
       allowed.set(finding, entry);
     } else if (!hopeless.has(entry)) hopeless.set(entry, finding);

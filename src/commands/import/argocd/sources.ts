@@ -11,6 +11,7 @@ import type { Piece } from '../trial';
 import { Unconvertible } from '../unconvertible';
 import type { Checkout } from './checkout';
 import { directoryPiece } from './directory';
+import type { Surroundings } from './discover';
 import { helmPiece } from './helm';
 import { kustomizePiece } from './kustomize';
 import { mapAt, nameOf, sourcesOf, specOf, textAt, type Entry } from './model';
@@ -28,14 +29,14 @@ export interface SourceContext {
 /** What a tag or commit looks like. A branch of another repository is meant to be followed, so it is not pinned. */
 const FIXED_REVISION = /^(?:[\w/-]*[/-])?v?\d+\.\d+[\w.+-]*$|^[\da-f]{40}$/;
 
-export function piecesOf(entry: Entry, checkout: Checkout, stash: Stash): Piece[] {
+export function piecesOf(entry: Entry, { checkout, stash, inCluster }: Surroundings): Piece[] {
   const spec = specOf(entry);
-  if (!isInCluster(spec)) throw new Unconvertible('it deploys to another cluster');
+  const cluster = textAt(spec, 'destination', 'server') || textAt(spec, 'destination', 'name');
+  if (!isInCluster(spec) && cluster !== inCluster)
+    throw new Unconvertible(`it deploys to the cluster ${cluster}; if Argo CD runs there, add --in-cluster ${cluster}`);
   if (spec.sourceHydrator) throw new Unconvertible('it uses the source hydrator');
   if (Object.keys(entry.object.metadata.annotations ?? {}).some((key) => key.startsWith('argocd-image-updater.')))
     throw new Unconvertible('Argo CD Image Updater changes its source');
-  if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(nameOf(entry)) || nameOf(entry).length > 63)
-    throw new Unconvertible("a chart's Application cannot have this name");
   const sources = sourcesOf(spec).filter(({ ref, path, chart }) => !ref || path || chart);
   if (sources.length === 0) throw new Unconvertible('it has no source');
   const namespace = textAt(spec, 'destination', 'namespace') || undefined;
