@@ -109,9 +109,9 @@ function inOrder(units: ReadonlyMap<Chart, Unit>, edges: Edges<Chart>): Unit[] {
 
 function unitOf(node: ChartNode, resources: Unit['resources']): Unit {
   const { chart } = node;
-  const { namespaceLabels, application } = declarationOf(chart);
+  const { namespaceLabels, application, applicationMetadata } = declarationOf(chart);
   return {
-    name: nameOf(node),
+    name: (applicationMetadata?.name as string | undefined) ?? nameOf(node),
     namespace: chart.namespace,
     namespaceLabels,
     application,

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { dnsLabel, freeForm, stringMap } from './common';
+import { dnsLabel, freeForm, objectName, stringMap } from './common';
 import { props } from './parse';
 
 /** The props that every chart of ours takes. */
@@ -30,6 +30,11 @@ export const chartEntries = {
    */
   applicationMetadata: v.optional(
     props({
+      /**
+       * Also the name of its folder.
+       * @default the construct's path, in lower case and with hyphens
+       */
+      name: v.optional(objectName),
       /** @default none */
       labels: v.optional(stringMap),
       /** @default none */

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { CHART_NAME, CHART_REPO, CHART_VERSION } from '../../model/release';
-import { dnsLabel, freeForm, secretValue, text } from './common';
+import { freeForm, objectName, secretValue, text } from './common';
 import { props } from './parse';
 
 export const localChart = props({
@@ -26,7 +26,7 @@ export const remoteChart = props({
 
 export const chartSource = v.union([localChart, remoteChart]);
 
-export const releaseName = v.pipe(dnsLabel, v.maxLength(53, 'use at most 53 characters, as helm demands'));
+export const releaseName = v.pipe(objectName, v.maxLength(53, 'use at most 53 characters, as helm demands'));
 
 const setValue = v.union([
   v.string(),
