@@ -17,6 +17,7 @@ import {
   workloadApplication,
   type Repo,
 } from './applications';
+import { idleApplication, idleSettings } from './idle';
 import { rerunByArgoCd, rerunByKubectl } from './jobs';
 import { namespacesOf } from './namespaces';
 import { needsOf } from './needs';
@@ -37,6 +38,7 @@ export interface Layout {
 interface Context {
   readonly model: ClusterModel;
   readonly placer: Placer;
+  readonly order: Order;
   readonly waves: Waves;
   readonly findings: Finding[];
   /** Gives an Application that follows the output folder the best retry that this Argo CD has. */
@@ -57,6 +59,7 @@ export function layOut(model: ClusterModel): Layout {
     model,
     placer,
     findings,
+    order,
     waves: new Waves(model, order),
     retrying: canRetryWithRefresh(model) ? withRefresh : (same) => same,
   };
@@ -79,7 +82,7 @@ export function layOut(model: ClusterModel): Layout {
   return { files, order, findings: [...findings, ...collisions(placed())] };
 }
 
-function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Context): PlannedFile[] {
+function filesOf(unit: Unit, { model, placer, order, waves, findings, retrying }: Context): PlannedFile[] {
   const { repo, existing } = model.settings;
   const resources = unit.resources
     .filter(
@@ -116,16 +119,8 @@ function filesOf(unit: Unit, { model, placer, waves, findings, retrying }: Conte
       ),
     ];
   }
-  if (unit.application && unit.delivery !== 'root') {
-    const message = 'application has no effect, as this chart gets no Application';
-    findings.push({
-      severity: 'error',
-      subject: unit.name,
-      place: unit.locate(),
-      message,
-      fix: 'remove it, or set `repo` on the app and keep the chart out of the bootstrap',
-    });
-  }
+  if (unit.application && unit.delivery !== 'root')
+    findings.push(idleApplication(unit, order.promotions.get(unit)?.need));
   return files;
 }
 
@@ -177,21 +172,4 @@ function collisions(resources: readonly Resource[]): Finding[] {
       return errorIn(other, `is defined twice${place ? `, here and at ${formatPlace(place)}` : ''}`, fix);
     }),
   );
-}
-
-function idleSettings({ settings, argocd, locate }: ClusterModel): Finding[] {
-  if (argocd && (settings.rootApplication?.namespace ?? argocd.namespace) !== argocd.namespace) {
-    const message = 'rootApplication.namespace is not that of the ArgoCd';
-    return [{ severity: 'error', subject: settings.name, place: locate(), message, fix: 'remove it' }];
-  }
-  if (!settings.rootApplication || settings.repo) return [];
-  return [
-    {
-      severity: 'error',
-      subject: settings.name,
-      place: locate(),
-      message: 'rootApplication has no effect without repo',
-      fix: 'set repo on the app',
-    },
-  ];
 }

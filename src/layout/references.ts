@@ -16,6 +16,8 @@ export interface Reference {
 /** The name under which the default class of a kind is known. No object can have it. */
 const DEFAULT = '(default)';
 const STORAGE_CLASS = 'StorageClass.storage.k8s.io';
+/** Known by its name alone, since an Application gets its namespace only in the layout. */
+const PROJECT = 'AppProject.argoproj.io';
 
 /** The values at a path in which `*` stands for each item of a list. */
 export function valuesAt(value: unknown, path: string): unknown[] {
@@ -92,7 +94,8 @@ const BY_KIND = new Map(
     [STORAGE_CLASS]: (_spec, { provisioner }) => to('CSIDriver.storage.k8s.io', provisioner),
     'Ingress.networking.k8s.io': (spec) => to('IngressClass.networking.k8s.io', spec.ingressClassName ?? DEFAULT),
     'Gateway.gateway.networking.k8s.io': (spec) => to('GatewayClass.gateway.networking.k8s.io', spec.gatewayClassName),
-    'Application.argoproj.io': (spec, { metadata }) => to('AppProject.argoproj.io', spec.project, metadata.namespace),
+    'Application.argoproj.io': (spec) => to(PROJECT, spec.project),
+    'ApplicationSet.argoproj.io': (spec) => to(PROJECT, getPath(spec, ['template', 'spec', 'project'])),
     'Certificate.cert-manager.io': (spec, { metadata }) =>
       eitherScope(spec.issuerRef, 'Issuer', 'cert-manager.io', metadata.namespace),
     'ExternalSecret.external-secrets.io': (spec, { metadata }) =>
@@ -108,10 +111,11 @@ export function referencesOf(object: KubeObject): Reference[] {
   return pod ? [...own, ...ofPod(pod.spec as Data, object.metadata.namespace)] : own;
 }
 
-/** The Secret that a controller makes of the object, or the default class that the object is. */
+/** The Secret that a controller makes of the object, or another name of the object itself. */
 export function aliasesOf({ apiVersion, kind, metadata, spec }: KubeObject): Reference[] {
   const groupKind = groupKindOf({ apiVersion, kind });
   const secret = (name: unknown): Reference[] => to('Secret', name, metadata.namespace);
+  if (groupKind === PROJECT) return to(PROJECT, metadata.name);
   if (groupKind === 'Certificate.cert-manager.io') return secret(getPath(spec, ['secretName']));
   if (groupKind === 'SealedSecret.bitnami.com') return secret(metadata.name);
   if (groupKind === 'ExternalSecret.external-secrets.io')

@@ -32,7 +32,7 @@ const WORKLOAD_STAGE = stageOf({ apiVersion: 'apps/v1', kind: 'Deployment', meta
 export class Waves {
   /** The charts that another one, which Argo CD delivers, waits for by `addDependency`. */
   private readonly awaited = new Set<Unit>();
-  /** What the bootstrap's pods of the first wave cannot start without, and the charts whose operators make it. */
+  /** The bootstrap charts whose pods are in the first wave, and the objects that those cannot start without. */
   private readonly early = new Set<Resource | Unit>();
 
   constructor(
@@ -44,9 +44,8 @@ export class Waves {
       const waits = unit.delivery !== 'bootstrap' || this.isPrerequisite(unit);
       for (const dependency of waits ? unit.dependsOn : []) this.awaited.add(dependency);
     }
-    const first = new Set(
-      model.units.filter((unit) => unit.delivery === 'bootstrap' && (this.awaited.has(unit) || this.isArgoCd(unit))),
-    );
+    const isFirst = (unit: Unit): boolean => this.awaited.has(unit) || this.isArgoCd(unit) || hasOwnOrder(unit);
+    const first = new Set(model.units.filter((unit) => unit.delivery === 'bootstrap' && isFirst(unit)));
     for (const unit of first) {
       for (const { to, isActive } of closureOf(workloadsOf(unit), order.needs)) {
         this.early.add(to.resource);
@@ -94,10 +93,7 @@ export class Waves {
   /** The objects of a bootstrap chart, each in its wave if the root follows it. */
   inBootstrap(unit: Unit, resources: readonly Resource[]): Resource[] {
     const objects = resources.map(({ object }) => object).filter((object) => !isThirdParty(object));
-    const hasOwnOrder = objects.some(
-      (object) => runsAfterSync(object) || (!isHook(object) && object.metadata.annotations?.[SYNC_WAVE] !== undefined),
-    );
-    const isAwaited = hasOwnOrder || this.early.has(unit);
+    const isAwaited = this.early.has(unit);
     const mounted = new Set(objects.flatMap(claimsOf));
     const goesLast = (object: KubeObject): boolean => {
       if (AWAITS_CONTROLLER.has(groupKindOf(object)) || getPath(object, ['spec', 'type']) === 'LoadBalancer')
@@ -116,6 +112,12 @@ export class Waves {
   private isArgoCd({ resources }: Unit): boolean {
     return resources.some(({ object }) => isArgoCdPart(this.model, object));
   }
+}
+
+function hasOwnOrder({ resources }: Unit): boolean {
+  const isOrdered = (object: KubeObject): boolean =>
+    runsAfterSync(object) || (!isHook(object) && object.metadata.annotations?.[SYNC_WAVE] !== undefined);
+  return resources.some(({ object }) => !isThirdParty(object) && isOrdered(object));
 }
 
 function isClaim(object: KubeObject): boolean {

@@ -1,8 +1,9 @@
+import { Application } from 'argosmith';
 import fc from 'fast-check';
 import { componentsOf } from '../../src/layout/components';
-import { configMap, secret } from '../support/app';
+import { configMap, secret, synth } from '../support/app';
 import { claim, deployment, job, widget, widgetCrd } from '../support/objects';
-import { crdOf, laidOut, podsWith, reading, webhookOf } from './support';
+import { appWith, crdOf, laidOut, podsWith, reading, webhookOf } from './support';
 
 const LAST = 9999;
 const ESO = 'external-secrets.io';
@@ -70,6 +71,19 @@ describe('what the objects show', () => {
   test('an ExternalSecret follows its operator and store, and stands for its Secret', () => {
     const charts = { web: [[reading('web', 'db')]], db: [[externalSecret('db')]], store: [[store]], eso: [eso()] };
     expect(orderOf(charts)).toEqual([`web ${LAST}`, 'db 3 health', 'store 2 health', 'eso 1 health']);
+  });
+
+  test('an Application follows its project', () => {
+    const spec = { sourceRepos: ['*'], destinations: [{ server: '*', namespace: '*' }] };
+    const app = appWith({
+      teams: [[objectOf('argoproj.io/v1alpha1', 'AppProject', 'shop', { spec })], { namespace: 'argocd' }],
+    });
+    new Application(app, 'shop', {
+      project: 'shop',
+      namespace: 'shop',
+      source: { repoURL: 'https://git.example.com/shop.git', path: 'deploy' },
+    });
+    expect(synth(app).find('Application', 'teams').metadata.annotations['argocd.argoproj.io/sync-wave']).toBe('1');
   });
 
   test('nothing waits for an optional Secret, an existing one, or one that kubectl applies', () => {
@@ -158,6 +172,13 @@ describe('the bootstrap', () => {
   test("takes the class of Argo CD's pods", () => {
     const argocd = { values: { global: { priorityClassName: 'high' } } };
     expect(laidOut({ classes: [[priorityClass]] }, { argocd }).fileOf('PriorityClass', 'high').path).toMatch(/^15-/);
+  });
+
+  test("says so when that leaves the chart's `application` without effect", () => {
+    const argocd = { values: { global: { priorityClassName: 'high' } } };
+    expect(() =>
+      laidOut({ classes: [[priorityClass], { application: { revisionHistoryLimit: 1 } }] }, { argocd }),
+    ).toThrow(/is in the bootstrap: .* needs PriorityClass high/);
   });
 
   test('takes all that makes the Secret of a pod, into the first wave if that pod is', () => {
