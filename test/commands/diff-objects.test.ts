@@ -123,6 +123,11 @@ describe('objects', () => {
     expect(formatChanges(changes, {})).toContain('~ data.key: *** -> ***');
   });
 
+  test("a SealedSecret's ciphertext is left out", () => {
+    const sealed = (key) => ({ ...widget('a', { encryptedData: { key } }), kind: 'SealedSecret' });
+    expect(text(sealed('AgA1'), sealed('AgB2'))).toBe('~ SealedSecret a\n    ~ spec.encryptedData.key: *** -> ***\n');
+  });
+
   test('data and stringData with the same bytes are equal', () => {
     expect(
       text(secret('a', { key: 'ü' }), { ...secret('a'), data: { key: Buffer.from('ü').toString('base64') } }),

@@ -182,6 +182,14 @@ test('of a CRD, what it no longer takes stands apart, and descriptions are count
   expect(told('crd', before, after)).toEqual(expect.arrayContaining(['+ v1 spec.size', '~ 1 description']));
 });
 
+test('a chart that Argo CD renders is named with its versions, and is no routine change', () => {
+  const application = (targetRevision) =>
+    objectOf('argoproj.io/v1alpha1', 'Application', { spec: { source: { chart: 'web', targetRevision } } });
+  const [before, after] = [application('1.0.0'), application('1.1.0')];
+  expect(told('version', before, after)).toEqual(['~ web: 1.0.0 -> 1.1.0']);
+  expect(toMarkdown(reportOn(diffObjects([before], [after])))).toMatch(/^### Look before[^]*objects are not shown/);
+});
+
 test('a label that changes everywhere is one line with a count', () => {
   const all = (version) =>
     ['a', 'b', 'c'].map((name) => ({ ...configMap(name), metadata: { name, labels: { 'helm.sh/chart': version } } }));

@@ -186,6 +186,19 @@ testWith(['git'], "a change that a CRD's rule refuses cannot be made in place", 
   );
 });
 
+test('two clusters do not differ in their folders, or in the names that cdk8s derives from theirs', () => {
+  const body = `for (const [name, image] of [['staging', 'web:1.1'], ['prod', 'web:1.0']]) {
+    const cluster = new Cluster(app, name);
+    new ArgoCd(cluster, 'argocd');
+    const shop = new GitOpsChart(cluster, 'shop', { namespace: 'shop' });
+    new (require('cdk8s-plus-28').Deployment)(shop, 'web', { containers: [{ image, portNumber: 80 }] }).exposeViaService();
+  }`;
+  const project = createProject({ 'main.ts': mainTs(body, JSON.stringify(REPO_PROPS)) });
+  expect(project.cli(['diff', '--from', 'staging', '--to', 'prod']).stdout).toMatch(
+    /^Images\n~ web: 1.0 -> 1.1 {2}in Deployment shop\/\S+\n\nprod made like staging: 1 changed\n$/,
+  );
+});
+
 testWith(['git'], 'each cluster has its own total', () => {
   const clusters = (value) =>
     `const a = new Cluster(app, 'a'), b = new Cluster(app, 'b');\n${chartSource('web', [settings('one')], { scope: 'a' })}\n${chartSource('web', [settings(value)], { scope: 'b' })}`;

@@ -1,6 +1,11 @@
 // A rendering against a snapshot of the output folder. Files whose text is equal are not parsed.
 
+import { Cache } from '../../base/cache';
 import { groupBy } from '../../base/data';
+import { sha256 } from '../../base/hash';
+import { fromJsonText, toJsonText } from '../../base/json';
+import { remember } from '../../base/remember';
+import type { Workspace } from '../../base/workspace';
 import { rootNameOf } from '../../layout/applications';
 import { HEADER, type ClusterRendering, type OutputFile } from '../../model/files';
 import { isSopsEncrypted, parseManifests } from '../../model/manifests';
@@ -48,7 +53,11 @@ export function isStray({ path, before, after }: FileChange): boolean {
 }
 
 /** The changes by cluster prefix, also for a cluster that only the snapshot has. The seed Job only repeats bootstrap/, and is left out. */
-export function changedObjects(files: readonly FileChange[], { clusters }: Rendering): Map<string, ObjectChange[]> {
+export function changedObjects(
+  files: readonly FileChange[],
+  { clusters, workspace }: Rendering,
+): Map<string, ObjectChange[]> {
+  const read = readerIn(workspace);
   const manifests = files.filter((file) => /\.ya?ml$/.test(file.path) && !isSeedPath(file.path) && !isStray(file));
   const byPrefix = groupBy(manifests, ({ path }) => clusterPrefixOf(path));
   const prefixes = new Set([...clusters.map(({ prefix }) => prefix), ...byPrefix.keys()]);
@@ -58,6 +67,7 @@ export function changedObjects(files: readonly FileChange[], { clusters }: Rende
       changesIn(
         byPrefix.get(prefix) ?? [],
         clusters.find((cluster) => cluster.prefix === prefix),
+        read,
       ),
     ]),
   );
@@ -78,10 +88,25 @@ export function isOpaque({ form, content }: OutputFile): boolean {
   return content === undefined || form === 'sops' || form === 'sealed';
 }
 
-function changesIn(files: readonly FileChange[], cluster: ClusterRendering | undefined): ObjectChange[] {
+/** CRDs are most of the bytes, and clusters share them, so each is parsed once and kept between runs. */
+function readerIn(workspace: Workspace): typeof objectsIn {
+  const cache = new Cache(workspace, 'committed');
+  const known = new Map<string, KubeObject[]>();
+  return (text, path) => {
+    if (!path.includes('customresourcedefinition_')) return objectsIn(text, path);
+    const digest = sha256(text);
+    return remember(known, digest, () => fromJsonText(cache.text(digest, () => toJsonText(objectsIn(text, path)))));
+  };
+}
+
+function changesIn(
+  files: readonly FileChange[],
+  cluster: ClusterRendering | undefined,
+  read: typeof objectsIn,
+): ObjectChange[] {
   const before = new Map(
     files.flatMap(({ path, before: text }) =>
-      objectsIn(text ?? '', path).map((object) => [identityOf(object), { object, path }] as const),
+      read(text ?? '', path).map((object) => [identityOf(object), { object, path }] as const),
     ),
   );
   const after = files.flatMap(({ after: file }) => (file ? objectsOf(file).map((object) => ({ object, file })) : []));

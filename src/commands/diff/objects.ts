@@ -1,8 +1,9 @@
 // What differs between two sets of objects. The result holds no value of a Secret.
 
 import { compareText, isRecord, mapLeaves, type Data } from '../../base/data';
+import { oncePerObject } from '../../base/remember';
 import { SYNC_OPTIONS, isHook, optionsOf } from '../../model/annotations';
-import { identityOf, isSecret, type KubeObject } from '../../model/object';
+import { identityOf, isCrd, isSecret, type KubeObject } from '../../model/object';
 import { diffFields, type FieldChange, type Step } from './fields';
 import { isImmutable } from './immutable';
 
@@ -60,16 +61,34 @@ export function withMergedData(object: KubeObject): KubeObject {
 function diffObject(before: KubeObject | undefined, after: KubeObject | undefined): ObjectChange[] {
   const object = outlineOf((after ?? before) as KubeObject);
   if (!before || !after) return [{ type: before ? 'removed' : 'added', object, fields: [] }];
-  const changed = diffFields(withMergedData(before), withMergedData(after));
+  const changed = fieldsBetween(before, after);
   // A hook is deleted and made anew at each sync, and with this option so is an object whose change is refused.
   const isForced = optionsOf(after, SYNC_OPTIONS).includes('Force=true');
   const isRefused = (field: FieldChange): boolean => !isHook(after) && isImmutable(before, field);
   const fields = changed.map((field) => ({
-    ...(isSecret(object) ? maskedField(field) : field),
+    ...(isSecret(object) ? maskedField(field) : object.kind === 'SealedSecret' ? withoutCiphertext(field) : field),
     immutable: !isForced && isRefused(field),
   }));
   const isReplaced = isForced && changed.some(isRefused);
   return fields.length > 0 ? [{ type: 'changed', object, before: outlineOf(before), fields, isReplaced }] : [];
+}
+
+/** Clusters share the specs of their CRDs, which are large. */
+const diffSpecs = oncePerObject((before: object) =>
+  oncePerObject((after: object) => diffFields(before, after, ['spec'])),
+);
+
+function fieldsBetween(before: KubeObject, after: KubeObject): FieldChange[] {
+  if (!isCrd(after) || !isRecord(before.spec) || !isRecord(after.spec))
+    return diffFields(withMergedData(before), withMergedData(after));
+  return [...diffFields({ ...before, spec: null }, { ...after, spec: null }), ...diffSpecs(before.spec)(after.spec)];
+}
+
+/** A SealedSecret's ciphertext tells a reader nothing. */
+function withoutCiphertext({ path, before, after }: FieldChange): FieldChange {
+  if (path[1] !== 'encryptedData') return { path, before, after };
+  const [old, now] = [before, after].map((value) => value && mapLeaves(value, () => MASK));
+  return { path, before: old, after: now };
 }
 
 function maskedField({ path, before, after }: FieldChange): FieldChange {

@@ -1,10 +1,11 @@
 // Two clusters of one rendering against each other.
 
+import { mapLeaves } from '../../base/data';
 import { RunError } from '../../base/errors/finding';
 import { suggest } from '../../base/errors/suggest';
 import { isApplication } from '../../layout/applications';
 import type { ClusterRendering } from '../../model/files';
-import type { KubeObject } from '../../model/object';
+import { isCrd, type KubeObject } from '../../model/object';
 import { isSeedPath } from '../../model/paths';
 import { contentOf, isChart, type UsedPin } from '../../model/pins';
 import type { Program } from '../../model/program';
@@ -65,5 +66,12 @@ function objectsOf(cluster: ClusterRendering, like: ClusterRendering): KubeObjec
   };
   return cluster.files
     .filter(({ path }) => !isSeedPath(path))
-    .flatMap(({ resources }) => resources.map(({ object }) => moved(outlineOf(object))));
+    .flatMap(({ resources }) => resources.map(({ object }) => moved(withoutOwnName(outlineOf(object), cluster))));
+}
+
+/** cdk8s makes names and labels of a construct's path and its hash, such as prod-shop-web-c8f6aa46. */
+function withoutOwnName(object: KubeObject, { settings }: ClusterRendering): KubeObject {
+  if (isCrd(object)) return object;
+  const derived = new RegExp(`\\b${settings.name}-([\\w.-]+?)-c8[\\da-f]{6}\\b`, 'g');
+  return mapLeaves(object, (leaf) => (typeof leaf === 'string' ? leaf.replace(derived, '$1') : leaf)) as KubeObject;
 }

@@ -1,5 +1,6 @@
 // Which charts, files and bases of a cluster have another pin than before.
 
+import { getPath } from '../../base/data';
 import { identityOf } from '../../model/object';
 import { contentOf, describeRemote, isChart, pinKey, type ChartPin, type Pin, type UsedPin } from '../../model/pins';
 import type { DeclaredChart, Program } from '../../model/program';
@@ -27,10 +28,12 @@ export function versionEntries(
       return old && contentOf(old) === contentOf(pin) ? [] : [pinEntry(old, pin)];
     }
     const chart = charts.find(({ release }) => release?.subject === subject);
+    // The pin may be that of a dependency, whose values lie elsewhere.
+    const release = getPath(chart?.release?.chart, ['name']) === pin.name ? chart?.release : undefined;
     const old = predecessorOf(pin, pins, chart ? changesOf(chart, changes) : changes);
     if (!old) return pins.before.some((other) => contentOf(other) === pin.digest) ? [] : [pinEntry(old, pin)];
     const { defaultEntries } = require('./defaults') as typeof import('./defaults');
-    return [pinEntry(old, pin), ...(chart?.release ? defaultEntries(program.workspace, chart.release, old, pin) : [])];
+    return [pinEntry(old, pin), ...(release ? defaultEntries(program.workspace, release, old, pin) : [])];
   });
 }
 

@@ -5,14 +5,14 @@ import { suggest } from '../../base/errors/suggest';
 import { pickCluster, programOf } from '../../constructs/collect';
 import { workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
-import { isApplication } from '../../layout/applications';
 import type { Resource } from '../../model/object';
 import { isChart, isFile, type Remote } from '../../model/pins';
 import type { DeclaredCluster } from '../../model/program';
 import { CHART_NAME, CHART_REPO, CHART_VERSION } from '../../model/release';
 import { readPins } from '../../sources/lock/lock-file';
 import { remotesOf } from '../../synth/sources';
-import { select, text } from '../diff/report/select';
+import { text } from '../diff/report/select';
+import { sourcesOf } from '../diff/report/sources';
 
 /** One use of a chart, a URL, a remote base or Argo CD's image. */
 export interface Dependency {
@@ -88,8 +88,7 @@ function pathIn({ settings }: DeclaredCluster, id: string): string {
 
 /** The charts that an Application has Argo CD render. */
 function chartsOf({ object, locate }: Resource, subject: string): Dependency[] {
-  const sources = isApplication(object) ? [...select(object, 'spec.source'), ...select(object, 'spec.sources')] : [];
-  return sources.flatMap((source) => {
+  return sourcesOf(object).flatMap((source) => {
     const [url = '', name = '', version = ''] = ['repoURL', 'chart', 'targetRevision'].map((key) => text(source, key));
     // Argo CD takes a Helm repository without a scheme for OCI.
     const repo = url.includes('://') ? url : `oci://${url}`;

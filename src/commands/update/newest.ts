@@ -5,7 +5,7 @@ import { ArgosmithError, messageOf, withContext, type Finding } from '../../base
 import type { Workspace } from '../../base/workspace';
 import { isBase, isChart, isFile, pinKey, type ChartPin, type Pin, type Wanted } from '../../model/pins';
 import { ARGOCD_PATCHED } from '../../model/versions';
-import { downloadCharts, pinOf, type RemoteRelease } from '../../sources/helm/source/sources';
+import { downloadCharts, pinOf } from '../../sources/helm/source/sources';
 import { latestBasePin } from '../../sources/kustomize/repositories';
 import { distinct } from '../../sources/lock/lock';
 import { downloadFiles } from '../../sources/lock/remote-files';
@@ -72,9 +72,7 @@ export class Newest {
 
   private resolve(wanted: readonly Wanted[]): Pin[] {
     const { workspace } = this;
-    const charts = wanted.flatMap(({ remote, ...rest }) =>
-      isChart(remote) ? ({ ...rest, chart: remote } as RemoteRelease) : [],
-    );
+    const charts = wanted.flatMap(({ remote, ...rest }) => (isChart(remote) ? { ...rest, chart: remote } : []));
     const files = wanted.flatMap(({ remote, ...rest }) => (isFile(remote) ? { ...rest, remote } : []));
     return [
       ...downloadCharts(workspace, charts).map((download, index) => pinOf(charts[index].chart, download)),

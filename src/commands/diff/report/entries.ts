@@ -10,6 +10,7 @@ import type { Entry, Topic } from './model';
 import { newPrivileges } from './privileges';
 import { repeatsIn } from './repeats';
 import { restartEntries } from './restarts';
+import { chartVersionEntries, unseenEntries } from './sources';
 
 /** What differs, and what follows from it once it is applied. */
 export function entriesOf(changes: readonly ObjectChange[]): Entry[] {
@@ -35,6 +36,7 @@ export function entriesOf(changes: readonly ObjectChange[]): Entry[] {
       type === 'removed' ? [] : newPrivileges(before, object),
     ),
     ...gains('exposure', changes, newExposure),
+    ...changes.flatMap(unseenEntries),
     ...differencesOf(allowed),
   ];
 }
@@ -68,7 +70,7 @@ export function differencesOf(changes: readonly ObjectChange[]): Entry[] {
     if (isCrd(object)) return crdEntries({ ...change, fields });
     return fields.length > 0 ? [{ topic: 'object', type, subject, fields }] : [];
   });
-  return [...imageEntries(changes), ...repeats.entries, ...rest];
+  return [...changes.flatMap(chartVersionEntries), ...imageEntries(changes), ...repeats.entries, ...rest];
 }
 
 function gains(topic: Topic, changes: readonly ObjectChange[], linesOf: (change: ObjectChange) => string[]): Entry[] {

@@ -50,7 +50,8 @@ export function toMarkdown(report: Report): string {
 
 function overviewOf(byTopic: ReadonlyMap<Topic, readonly ReportEntry[]>): string {
   const topics = (Object.keys(TOPICS) as Topic[]).filter(
-    (topic) => ALWAYS_COUNTED.includes(topic) || (byTopic.has(topic) && TOPICS[topic].rank === 'blocker'),
+    (topic) =>
+      ALWAYS_COUNTED.includes(topic) || (byTopic.has(topic) && TOPICS[topic].rank !== 'detail' && topic !== 'version'),
   );
   const cellOf = (topic: Topic): string => {
     const count = byTopic.get(topic)?.length;

@@ -24,6 +24,7 @@ export const TOPICS = {
   privilege: { rank: 'risk', title: 'New privileges' },
   exposure: { rank: 'risk', title: 'New exposure' },
   'crd-loss': { rank: 'risk', title: 'CRDs that take less' },
+  unseen: { rank: 'risk', title: 'Rendered by Argo CD, so their objects are not shown' },
   default: { rank: 'detail', title: 'Chart defaults that you have not set' },
   repeated: { rank: 'detail', title: 'Changes that repeat' },
   object: { rank: 'detail', title: 'Other changes' },
