@@ -9,7 +9,7 @@ import {
 } from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import { HelmRelease } from '../helm-release';
-import { publish } from '../istio/gateway';
+import { publish } from '../istio/publish';
 import { addObject } from '../shared/objects';
 import { createsNamespace } from '../shared/surroundings';
 import { releaseOf, sourceOf } from '../shared/upstream';

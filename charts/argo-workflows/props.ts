@@ -1,15 +1,20 @@
 import { dnsLabel, freeForm, text, byShape, props } from 'argosmith/kit';
 import * as v from 'valibot';
-import { publishEntries } from '../istio/gateway';
+import { publishEntries } from '../istio/publish';
 import { httpUrl, issuedSecret, listOf, releaseVersion } from '../shared/props';
 import { releaseEntries, sourceEntries } from '../shared/upstream';
 
 const ssoEntries = {
+  /** The server's name at the provider. */
   clientId: v.union([text, issuedSecret]),
+  /** The secret that the provider issued for it. */
   clientSecret: issuedSecret,
   /** The groups that may manage workflows in `workflowNamespaces`. For Entra ID, their object IDs. */
   adminGroups: listOf(text),
-  /** The groups that may look at them. */
+  /**
+   * The groups that may look at them.
+   * @default none
+   */
   viewerGroups: v.optional(listOf(text)),
   /**
    * Lets anyone sign in, with no rights but those that a namespace grants through annotated ServiceAccounts of its own.
@@ -31,17 +36,28 @@ const entraSso = props({
 const oidcSso = props({
   /** Any other OpenID Connect provider. */
   issuer: httpUrl,
-  /** @default ['profile', 'email', 'groups'] */
+  /**
+   * The scopes to ask for.
+   * @default ['profile', 'email', 'groups']
+   */
   scopes: v.optional(v.array(text), ['profile', 'email', 'groups']),
   ...ssoEntries,
 });
 
 const azureBlob = props({
+  /** The account's name. */
   storageAccount: v.pipe(v.string(), v.regex(/^[a-z\d]{3,24}$/, 'use 3 to 24 lower-case letters and digits')),
+  /** One of its access keys. */
   accountKey: issuedSecret,
-  /** @default the account's endpoint in Azure's public cloud */
+  /**
+   * The account's blob service.
+   * @default the account's endpoint in Azure's public cloud
+   */
   endpoint: v.optional(httpUrl),
-  /** @default 'workflows' */
+  /**
+   * The container for artifacts.
+   * @default 'workflows'
+   */
   container: v.optional(
     v.pipe(dnsLabel, v.minLength(3, 'use at least 3 characters'), v.excludes('--', 'use single hyphens')),
     'workflows',
@@ -54,14 +70,20 @@ const azureBlob = props({
 });
 
 export const argoWorkflowsProps = props({
-  /** @default 'argo-workflows' */
+  /**
+   * Where the server and the controller run.
+   * @default 'argo-workflows'
+   */
   namespace: v.optional(dnsLabel, 'argo-workflows'),
   /**
    * More namespaces that workflows run in. Each gets their ServiceAccount, the groups' roles and the artifact store's key.
    * @default only `namespace`
    */
   workflowNamespaces: v.optional(v.array(dnsLabel), []),
-  /** Fields of a Workflow's spec that hold unless it sets them, such as `activeDeadlineSeconds`. */
+  /**
+   * Fields of a Workflow's spec that hold unless it sets them, such as `activeDeadlineSeconds`.
+   * @default none
+   */
   workflowDefaults: v.optional(freeForm),
   ...publishEntries,
   /**
@@ -69,7 +91,10 @@ export const argoWorkflowsProps = props({
    * @default people bring a Kubernetes token
    */
   sso: v.optional(byShape([[oidcSso, 'issuer']], entraSso)),
-  /** An Azure Blob container as the artifact store. */
+  /**
+   * An Azure Blob container as the artifact store.
+   * @default none
+   */
   azureBlob: v.optional(azureBlob),
   /**
    * Argo Workflows' own version.

@@ -18,13 +18,22 @@ const existingTls = props({
 });
 
 const certManagerTls = props({
-  /** The cert-manager issuer of the gateway's Certificate. `kind` defaults to ClusterIssuer. A wildcard name needs a DNS-01 solver. */
+  /** The cert-manager issuer of the gateway's Certificate. A wildcard name needs a DNS-01 solver. */
   issuerRef,
-  /** @default `hosts` */
+  /**
+   * The names in the certificate.
+   * @default `hosts`
+   */
   dnsNames: v.optional(listOf(hostPattern)),
-  /** @default the gateway's name and '-tls' */
+  /**
+   * The Secret that cert-manager fills.
+   * @default the gateway's name and '-tls'
+   */
   secretName: v.optional(objectName),
-  /** Labels for the Certificate, by which an issuer picks its solver. */
+  /**
+   * Labels for the Certificate, by which an issuer picks its solver.
+   * @default none
+   */
   labels: v.optional(stringMap),
 });
 
@@ -36,13 +45,17 @@ export const istioGatewayProps = props({
    * @default the construct's id
    */
   name: v.optional(dnsLabel),
-  /** @default the mesh's */
+  /**
+   * Where its pods and certificate are.
+   * @default the mesh's
+   */
   namespace: v.optional(dnsLabel),
   /**
    * The hosts that it serves. `*.example.com` and `*` are wildcards.
    * @default ['*']
    */
   hosts: v.optional(listOf(v.union([v.literal('*'), hostPattern])), ['*']),
+  /** The certificate: from a cert-manager issuer, or a Secret that exists. */
   tls: byShape([[existingTls, 'existingSecret']], certManagerTls),
   /**
    * The name of an Azure subnet, in which the load balancer is then internal.
@@ -51,7 +64,10 @@ export const istioGatewayProps = props({
   internalSubnet: v.optional(
     v.pipe(v.string(), v.regex(/^[A-Za-z\d][\w.-]{0,79}$/, "use the subnet's name, not its ID or CIDR")),
   ),
-  /** @default 1 to 5 */
+  /**
+   * The bounds of its pods' autoscaler.
+   * @default 1 to 5
+   */
   autoscaling: v.optional(autoscaling),
   /**
    * Tells browsers to use only HTTPS for a year, in responses that do not say otherwise.
@@ -67,9 +83,11 @@ export const istioGatewayProps = props({
 });
 
 export const routeProps = props({
+  /** The host whose requests are routed. */
   hostname,
   /** A Service in the namespace of the chart. */
   service: dnsLabel,
+  /** The Service's port. */
   port: v.pipe(positive, v.maxValue(65_535, 'use a port from 1 to 65535')),
 });
 

@@ -3,22 +3,14 @@ import {
   declarationOf,
   settingsAround,
   GitOpsChart,
-  hostname,
   badProps,
   parseProps,
   RESOURCES_FINALIZER,
 } from 'argosmith/kit';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import * as v from 'valibot';
 import { Certificate } from '../../imports/cert-manager.io';
-import {
-  EnvoyFilter,
-  Gateway,
-  VirtualService,
-  type EnvoyFilterSpecConfigPatches,
-} from '../../imports/networking.istio.io';
-import { Telemetry } from '../../imports/telemetry.istio.io';
+import { VirtualService } from '../../imports/networking.istio.io';
 import { HelmRelease } from '../helm-release';
 import { nameOrId } from '../shared/props';
 import { claim } from '../shared/surroundings';
@@ -30,24 +22,12 @@ import {
   type IstioGatewayProps,
   type IstioRouteProps,
 } from './gateway-props';
+import { addListeners } from './listeners';
 import { istioChart, type IstioMesh } from './mesh';
 
 export type { IstioGatewayProps, IstioRouteProps };
 
 const AZURE_INTERNAL = 'service.beta.kubernetes.io/azure-load-balancer-internal';
-
-const HSTS: EnvoyFilterSpecConfigPatches = {
-  applyTo: 'ROUTE_CONFIGURATION',
-  match: { context: 'GATEWAY', routeConfiguration: { portNumber: 443 } },
-  patch: {
-    operation: 'MERGE',
-    value: {
-      response_headers_to_add: [
-        { header: { key: 'strict-transport-security', value: 'max-age=31536000' }, append_action: 'ADD_IF_ABSENT' },
-      ],
-    },
-  },
-};
 
 /** An ingress gateway with its own pods, load balancer and certificate. It redirects HTTP and ends TLS. */
 export class IstioGateway extends GitOpsChart {
@@ -77,48 +57,8 @@ export class IstioGateway extends GitOpsChart {
     this.#addPods(name, props);
 
     const config = new GitOpsChart(this, 'config', { namespace });
-    const credentialName = 'issuerRef' in tls ? (tls.secretName ?? `${name}-tls`) : tls.existingSecret;
-    if ('issuerRef' in tls) {
-      claim(
-        this,
-        `Secret ${namespace}/${credentialName}`,
-        'give each another tls.secretName, or share it through tls.existingSecret',
-      );
-      const spec = {
-        secretName: credentialName,
-        dnsNames: this.#dnsNames,
-        issuerRef: tls.issuerRef,
-        privateKey: { rotationPolicy: 'Always' as const },
-      };
-      new Certificate(config, 'certificate', { metadata: { name, labels: tls.labels }, spec });
-    } else {
-      declarationOf(config).needs.push({ kind: 'Secret', namespace, name: credentialName });
-    }
-    new Gateway(config, 'gateway', {
-      metadata: { name },
-      spec: {
-        selector,
-        servers: [
-          { port: { name: 'http', number: 80, protocol: 'HTTP' }, hosts, tls: { httpsRedirect: true } },
-          {
-            port: { name: 'https', number: 443, protocol: 'HTTPS' },
-            hosts,
-            tls: { mode: 'SIMPLE', credentialName, minProtocolVersion: 'TLSV1_2' },
-          },
-        ],
-      },
-    });
-    if (props.hsts)
-      new EnvoyFilter(config, 'hsts', {
-        metadata: { name: `${name}-hsts` },
-        spec: { workloadSelector: { labels: selector }, configPatches: [HSTS] },
-      });
-    if (props.accessLog) {
-      new Telemetry(config, 'access-log', {
-        metadata: { name: `${name}-access-log` },
-        spec: { selector: { matchLabels: selector }, accessLogging: [{ providers: [{ name: 'envoy' }] }] },
-      });
-    }
+    const credentialName = this.#addCertificate(config, name, tls);
+    addListeners(config, { ...props, name, selector, credentialName });
   }
 
   /** Adds a VirtualService to `chart` that sends a host's requests to one of its Services. The chart then waits for the mesh. */
@@ -149,6 +89,22 @@ export class IstioGateway extends GitOpsChart {
         http: [{ route: [{ destination: { host: service, port: { number: port } } }] }],
       },
     });
+  }
+
+  /** Gives the name of its Secret. */
+  #addCertificate(config: GitOpsChart, name: string, tls: Checked['tls']): string {
+    if ('existingSecret' in tls) {
+      declarationOf(config).needs.push({ kind: 'Secret', namespace: this.namespace, name: tls.existingSecret });
+      return tls.existingSecret;
+    }
+    const { secretName = `${name}-tls`, issuerRef, labels } = tls;
+    const fix = 'give each another tls.secretName, or share it through tls.existingSecret';
+    claim(this, `Secret ${this.namespace}/${secretName}`, fix);
+    new Certificate(config, 'certificate', {
+      metadata: { name, labels },
+      spec: { secretName, dnsNames: this.#dnsNames, issuerRef, privateKey: { rotationPolicy: 'Always' } },
+    });
+    return secretName;
   }
 
   #addPods(name: string, props: Checked): void {
@@ -225,29 +181,4 @@ function serves(pattern: string, host: string): boolean {
 /** In a certificate, it stands for one. */
 function certifies(pattern: string, host: string): boolean {
   return pattern === host || pattern === host.replace(/^[^.]+/, '*');
-}
-
-/** The props of a chart with a web interface that a gateway can publish. */
-export const publishEntries = {
-  /** The name that people reach it by, over HTTPS. */
-  hostname: v.optional(hostname),
-  /** The gateway that publishes `hostname`. */
-  gateway: v.optional(
-    v.custom<IstioGateway>((input) => input instanceof IstioGateway, 'give an IstioGateway construct'),
-  ),
-};
-
-export function publish(
-  chart: GitOpsChart,
-  { gateway, hostname }: { gateway?: IstioGateway; hostname?: string },
-  service: string,
-  port: number,
-): void {
-  if (!gateway) return;
-  gateway.route(chart, {
-    hostname: hostname ?? badProps(chart.node.path, 'gateway has no effect without hostname', 'set hostname'),
-    service,
-    port,
-  });
-  declarationOf(chart).needs.push({ kind: 'Service', namespace: chart.namespace, name: service });
 }

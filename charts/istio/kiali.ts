@@ -15,36 +15,51 @@ import { HelmRelease } from '../helm-release';
 import { addObject } from '../shared/objects';
 import { containerResources, httpUrl, issuedSecret } from '../shared/props';
 import { releaseEntries, releaseOf, sourceEntries, sourceOf } from '../shared/upstream';
-import { publish, publishEntries } from './gateway';
 import { meshReference } from './mesh';
+import { publish, publishEntries } from './publish';
 
 const kialiProps = props({
   /** The mesh that it shows and waits for. */
   mesh: meshReference,
-  /** @default 'kiali-system' */
+  /**
+   * Where it runs.
+   * @default 'kiali-system'
+   */
   namespace: v.optional(dnsLabel, 'kiali-system'),
   ...publishEntries,
   /** The Prometheus that holds the mesh's metrics, as Kiali's pod reaches it. */
   prometheusUrl: httpUrl,
-  /** @default no links to Grafana */
+  /**
+   * The Grafana that it links to.
+   * @default no links to Grafana
+   */
   grafana: v.optional(
     props({
       /** As Kiali's pod reaches it. */
       internalUrl: httpUrl,
       /** As browsers reach it. */
       externalUrl: httpUrl,
-      /** A bearer token, which Kiali reads from a Secret. */
+      /**
+       * A bearer token, which Kiali reads from a Secret.
+       * @default none
+       */
       token: v.optional(issuedSecret),
     }),
   ),
-  /** @default the operator's */
+  /**
+   * The requests and limits of Kiali's container.
+   * @default the operator's
+   */
   resources: v.optional(containerResources),
   /**
    * Keeps Kiali and its operator from changing the mesh.
    * @default true
    */
   viewOnly: v.optional(v.boolean(), true),
-  /** Merged over the spec of the Kiali object, for `auth`, say. */
+  /**
+   * Merged over the spec of the Kiali object, for `auth`, say.
+   * @default none
+   */
   spec: v.optional(freeForm),
   ...sourceEntries,
   ...releaseEntries,

@@ -24,14 +24,20 @@ import { releaseEntries, releaseOf, sourceEntries, sourceOf, type SourceProps } 
 import { tracingConfig, tracingProps } from './tracing';
 
 const istioMeshProps = props({
-  /** @default 'istio-system' */
+  /**
+   * Where istiod runs.
+   * @default 'istio-system'
+   */
   namespace: v.optional(dnsLabel, 'istio-system'),
   /**
    * Whether workloads with a sidecar also accept plain text.
    * @default 'STRICT': they do not
    */
   mtls: v.optional(v.picklist(['STRICT', 'PERMISSIVE']), 'STRICT'),
-  /** @default off */
+  /**
+   * Sends traces to a Zipkin collector.
+   * @default off
+   */
   tracing: v.optional(tracingProps),
   /**
    * Installs Istio's CNI plugin in kube-system, so that pods need no privileged init container.
@@ -50,11 +56,20 @@ const istioMeshProps = props({
   hub: v.optional(text, ISTIO_IMAGE_HUB),
   ...sourceEntries,
   ...releaseEntries,
-  /** Values of the istiod chart, merged over those that the props give. */
+  /**
+   * Values of the istiod chart, merged over those that the props give.
+   * @default none
+   */
   values: releaseEntries.values,
-  /** Values of the base chart. */
+  /**
+   * Values of the base chart.
+   * @default none
+   */
   baseValues: v.optional(freeForm),
-  /** Values of the cni chart. */
+  /**
+   * Values of the cni chart.
+   * @default none
+   */
   cniValues: v.optional(freeForm),
 });
 

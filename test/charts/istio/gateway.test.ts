@@ -17,12 +17,9 @@ test('a gateway has its own pods, with its certificate in their namespace', () =
       issuerRef: { name: 'acme', kind: 'ClusterIssuer' },
     },
   });
-  expect(find('Gateway').spec).toMatchObject({
+  expect(find('Gateway', 'public').spec).toMatchObject({
     selector: { app: 'public', istio: 'public' },
-    servers: [
-      { port: { number: 80 }, tls: { httpsRedirect: true } },
-      { port: { number: 443 }, hosts: ['shop.example.com'], tls: { credentialName: 'public-tls' } },
-    ],
+    servers: [{ port: { number: 443 }, hosts: ['shop.example.com'], tls: { credentialName: 'public-tls' } }],
   });
   const pods = find('Application', 'public-gateway');
   expect(pods.spec.destination.namespace).toBe('edge');
@@ -33,12 +30,24 @@ test('a gateway has its own pods, with its certificate in their namespace', () =
   });
 });
 
+test("plain HTTP is redirected by a route, which an ACME challenge's own route comes before", () => {
+  const { find } = synth(platform({}, { hosts: ['shop.example.com'], tls: { issuerRef: { name: 'acme' } } }).app);
+  expect(find('Gateway', 'public-http').spec.servers).toEqual([
+    { port: { name: 'http', number: 80, protocol: 'HTTP' }, hosts: ['shop.example.com'] },
+  ]);
+  expect(find('VirtualService', 'public-http').spec).toEqual({
+    hosts: ['shop.example.com'],
+    gateways: ['public-http'],
+    http: [{ redirect: { scheme: 'https', derivePort: 'FROM_PROTOCOL_DEFAULT' } }],
+  });
+});
+
 test('the Certificate, the HSTS filter and the access log can each be left out', () => {
   const { objects, find } = synth(
     platform({}, { tls: { existingSecret: 'wildcard' }, hsts: false, accessLog: false }).app,
   );
   expect(objects.filter(({ kind }) => ['Certificate', 'EnvoyFilter', 'Telemetry'].includes(kind))).toEqual([]);
-  expect(find('Gateway').spec.servers[1].tls.credentialName).toBe('wildcard');
+  expect(find('Gateway', 'public').spec.servers[0].tls.credentialName).toBe('wildcard');
 });
 
 test('a route goes into the given chart, which then waits for the mesh', () => {
@@ -51,7 +60,7 @@ test('a route goes into the given chart, which then waits for the mesh', () => {
     shop,
   );
   const { find } = synth(app);
-  expect(find('VirtualService')).toMatchObject({
+  expect(find('VirtualService', 'shop.example.com.public')).toMatchObject({
     metadata: { namespace: 'shop' },
     spec: {
       hosts: ['shop.example.com'],
