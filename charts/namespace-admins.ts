@@ -24,14 +24,25 @@ const namespaceAdminsProps = props({
    * @default 'admin'
    */
   clusterRole: v.optional(text, 'admin'),
-  /** API groups of custom resources that they may manage as well, such as `networking.istio.io`. */
+  /**
+   * API groups of custom resources that they may manage as well, such as `networking.istio.io`.
+   * @default none
+   */
   apiGroups: v.optional(v.array(objectName), []),
   /**
    * The start of the bindings' names.
    * @default the construct's id
    */
   name: v.optional(dnsLabel),
+  /**
+   * Has kubectl apply the bindings along with Argo CD.
+   * @default false, unless a bootstrap chart depends on it
+   */
   bootstrap: chartEntries.bootstrap,
+  /**
+   * Merged over the spec of the chart's Application. `null` removes a field.
+   * @default none
+   */
   application: chartEntries.application,
 });
 

@@ -19,7 +19,10 @@ const serviceAccountTokenProps = props({
    * @default the construct's id
    */
   name: v.optional(objectName),
-  /** @default the name and '-token' */
+  /**
+   * The Secret that the cluster puts the token into.
+   * @default the name and '-token'
+   */
   secretName: v.optional(objectName),
   /**
    * A ClusterRole to grant in the whole cluster, such as `view`.

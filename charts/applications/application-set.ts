@@ -29,7 +29,10 @@ const applicationSetProps = props({
     v.includes('{{', "use a parameter, as in '{{ .name }}-guestbook', so that each Application gets its own name"),
   ),
   ...specProps.entries,
-  /** Any other field of the ApplicationSet's own spec, such as `strategy`. */
+  /**
+   * Any other field of the ApplicationSet's own spec, such as `strategy`.
+   * @default none
+   */
   spec: v.optional(freeForm),
 });
 

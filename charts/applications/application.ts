@@ -16,8 +16,15 @@ import { isInCluster, specOf, specProps } from './spec';
 
 const applicationProps = props({
   ...specProps.entries,
-  /** The namespace of manifests that name none. It is created, in this cluster unless the app lists it as `existing`. */
+  /**
+   * The namespace of manifests that name none. It is created, in this cluster unless the app lists it as `existing`.
+   * @default none
+   */
   namespace: v.optional(dnsLabel),
+  /**
+   * Labels for that namespace.
+   * @default none
+   */
   namespaceLabels: chartEntries.namespaceLabels,
 });
 

@@ -27,9 +27,15 @@ export function pasteable<T>(shape: 'map' | 'list'): v.GenericSchema<T | string>
 }
 
 export const specProps = props({
-  /** Where the manifests come from. Give this or `sources`. */
+  /**
+   * Where the manifests come from.
+   * @default none: give `sources`
+   */
   source: v.optional(pasteable<ApplicationSpecSource>('map')),
-  /** Several sources, such as a Helm chart and a repository with its values. */
+  /**
+   * Several sources, such as a Helm chart and a repository with its values.
+   * @default none: give `source`
+   */
   sources: v.optional(pasteable<readonly ApplicationSpecSource[]>('list')),
   /**
    * The cluster to deploy to: a `RemoteCluster`, `{ name }` or `{ server }`.
@@ -38,31 +44,55 @@ export const specProps = props({
   cluster: v.optional(
     v.union([
       v.custom<RemoteCluster>((input) => input instanceof RemoteCluster),
-      props({ name: text }),
-      props({ server: text }),
+      props({
+        /** The cluster's name in Argo CD. */
+        name: text,
+      }),
+      props({
+        /** The URL of its API server. */
+        server: text,
+      }),
     ]),
   ),
-  /** The namespace of manifests that name none. */
+  /**
+   * The namespace of manifests that name none.
+   * @default none
+   */
   namespace: v.optional(text),
   /**
    * It means what it does upstream: without `automated`, syncs are manual. Only `retry` keeps its default.
    * @default automatic, with prune, self-heal and an hour of retries
    */
   syncPolicy: v.optional(pasteable<ApplicationSpecSyncPolicy>('map')),
-  /** @default the app's project */
+  /**
+   * The AppProject.
+   * @default the app's project
+   */
   project: v.optional(text),
   /**
    * Whether removing an Application deletes everything that it deployed, volume claims included.
    * @default false
    */
   cascadeDelete: v.optional(v.boolean(), false),
-  /** @default the construct's id */
+  /**
+   * The name of the Application, or of the set.
+   * @default the construct's id
+   */
   name: v.optional(objectName),
-  /** Labels for each Application. */
+  /**
+   * Labels for each Application.
+   * @default none
+   */
   labels: v.optional(stringMap),
-  /** Annotations for each Application. */
+  /**
+   * Annotations for each Application.
+   * @default none
+   */
   annotations: v.optional(stringMap),
-  /** Any other field of an Application's spec, such as `ignoreDifferences`. */
+  /**
+   * Any other field of an Application's spec, such as `ignoreDifferences`.
+   * @default none
+   */
   application: v.optional(freeForm),
 });
 

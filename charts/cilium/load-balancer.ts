@@ -24,27 +24,47 @@ import { labelSelector, listOf, nameOrId } from '../shared/props';
 import { findOverlap, intervalOf, type Interval } from './addresses';
 
 const announcements = props({
-  /** @default the pool's name */
+  /**
+   * The policy's name.
+   * @default the pool's name
+   */
   name: v.optional(objectName),
   /**
    * Regular expressions for the network interfaces that answer.
    * @default all
    */
   interfaces: v.optional(listOf(text)),
-  /** @default all nodes */
+  /**
+   * The nodes that answer.
+   * @default all nodes
+   */
   nodeSelector: v.optional(labelSelector),
   /**
-   * Also announces the `externalIPs` of Services, with which anyone who may create a Service can claim any address on the network.
+   * Also announces the `externalIPs` of Services, with which anyone who may create a Service can claim any address on
+   * the network.
    * @default false
    */
   externalIPs: v.optional(v.boolean()),
 });
 
+const cidrBlock = props({
+  /** Such as `192.0.2.0/28`. */
+  cidr: v.string(),
+});
+
+const rangeBlock = props({
+  /** The first address. */
+  start: v.string(),
+  /**
+   * The last address.
+   * @default `start`
+   */
+  stop: v.optional(v.string()),
+});
+
 const ciliumLoadBalancerProps = props({
   /** The addresses, IPv4 or IPv6: each `{ cidr }` or `{ start, stop }`. Without `stop` it is one address. */
-  blocks: listOf(
-    byShape([[props({ cidr: v.string() }), 'cidr']], props({ start: v.string(), stop: v.optional(v.string()) })),
-  ),
+  blocks: listOf(byShape([[cidrBlock, 'cidr']], rangeBlock)),
   /**
    * The pool's name.
    * @default the construct's id
@@ -81,6 +101,10 @@ const ciliumLoadBalancerProps = props({
    * @default true
    */
   bootstrap: v.optional(v.boolean(), true),
+  /**
+   * Merged over the spec of the chart's Application. `null` removes a field.
+   * @default none
+   */
   application: chartEntries.application,
 });
 

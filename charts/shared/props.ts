@@ -40,13 +40,27 @@ export const releaseVersion = v.pipe(
 export const port = v.pipe(positive, v.maxValue(65_535, 'use a port up to 65535'));
 
 export const issuerRef = props({
+  /** The issuer's name. */
   name: objectName,
+  /**
+   * `Issuer`, `ClusterIssuer`, or the kind of an external issuer.
+   * @default 'ClusterIssuer'
+   */
   kind: v.optional(text, 'ClusterIssuer'),
+  /**
+   * The API group of an external issuer.
+   * @default 'cert-manager.io'
+   */
   group: v.optional(objectName),
 });
 
 export const autoscaling = v.pipe(
-  props({ minReplicas: positive, maxReplicas: positive }),
+  props({
+    /** The fewest pods. */
+    minReplicas: positive,
+    /** The most pods. */
+    maxReplicas: positive,
+  }),
   v.check(({ minReplicas, maxReplicas }) => minReplicas <= maxReplicas, 'make minReplicas at most maxReplicas'),
 );
 
@@ -64,15 +78,40 @@ const quantities = v.record(
   ]),
 );
 
-export const containerResources = props({ requests: v.optional(quantities), limits: v.optional(quantities) });
+export const containerResources = props({
+  /**
+   * What is reserved for the container, such as `{ cpu: '500m' }`.
+   * @default the chart's own
+   */
+  requests: v.optional(quantities),
+  /**
+   * What it may use at most, such as `{ memory: '1Gi' }`.
+   * @default the chart's own
+   */
+  limits: v.optional(quantities),
+});
 
 export const labelSelector = props({
+  /**
+   * Labels that must all be there.
+   * @default none
+   */
   matchLabels: v.optional(stringMap),
+  /**
+   * Conditions on labels that must all hold.
+   * @default none
+   */
   matchExpressions: v.optional(
     v.array(
       props({
+        /** The label's name. */
         key: text,
+        /** How the label is compared with `values`. */
         operator: v.picklist(['In', 'NotIn', 'Exists', 'DoesNotExist']),
+        /**
+         * For `In` and `NotIn`.
+         * @default none
+         */
         values: v.optional(v.array(v.string())),
       }),
     ),

@@ -27,7 +27,18 @@ const sourceProps = props({
   chart: v.optional(
     byShape(
       [[localChart, 'path']],
-      props({ repo: v.optional(remoteChart.entries.repo), version: v.optional(remoteChart.entries.version) }),
+      props({
+        /**
+         * A mirror of the chart's repository.
+         * @default upstream's
+         */
+        repo: v.optional(remoteChart.entries.repo),
+        /**
+         * The chart's version.
+         * @default the one that this release of argosmith was tested with
+         */
+        version: v.optional(remoteChart.entries.version),
+      }),
     ),
   ),
   /**
@@ -38,11 +49,25 @@ const sourceProps = props({
 });
 
 const releaseProps = props({
-  /** Merged over the values that the props give. */
+  /**
+   * Merged over the values that the props give.
+   * @default none
+   */
   values: v.optional(freeForm),
+  /**
+   * Keys of `values` that may have no effect.
+   * @default none
+   */
   allowUnusedValues: valuesEntries.allowUnusedValues,
-  /** Merged over the spec of the upstream chart's Application. */
+  /**
+   * Merged over the spec of the upstream chart's Application.
+   * @default none
+   */
   application: chartEntries.application,
+  /**
+   * Labels for the namespace, such as `pod-security.kubernetes.io/enforce`.
+   * @default none
+   */
   namespaceLabels: chartEntries.namespaceLabels,
 });
 
