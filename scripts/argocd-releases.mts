@@ -13,6 +13,8 @@ export interface Release {
   /** The files at or below a path. */
   list(path: string): string[];
   read(file: string): string;
+  /** The text of the lines of Go, outside tests, that match a pattern. */
+  grep(pattern: string): string;
 }
 
 function git(...args: string[]): string {
@@ -30,6 +32,7 @@ export function releases(): Release[] {
   return Array.from(tags, ([version, tag]) => ({
     version,
     list: (path) => git('ls-tree', '-r', '--name-only', tag, path).split('\n').filter(Boolean),
+    grep: (pattern) => git('grep', '-hE', pattern, tag, '--', '*.go', ':!*_test.go', ':!test'),
     read: (file) => git('show', `${tag}:${file}`),
   }));
 }

@@ -64,6 +64,20 @@ function crdFields(release: Release): Set<string> {
   return new Set(crds.flatMap(({ spec }) => below(spec.versions[0].schema.openAPIV3Schema, '')));
 }
 
+/** How the programs parse each variable that is not text. One that they cannot parse gets its default. */
+function typesOf(release: Release): Map<string, string> {
+  const constants = new Map(
+    Array.from(release.grep('= "[A-Z_0-9]+"').matchAll(/(\w+) += "(\w+)"/g), ([, name, value]) => [name, value]),
+  );
+  const calls = release
+    .grep('Parse[A-Za-z0-9]+FromEnv')
+    .matchAll(/Parse(Bool|Duration|Float|Int|Num)\d*FromEnv\((?:"(\w+)"|(?:\w+\.)?(\w+),)/g);
+  const names: Record<string, string> = { Bool: 'boolean', Duration: 'duration', Float: 'number' };
+  return new Map(
+    Array.from(calls, ([, type, literal, constant]) => [literal ?? constants.get(constant), names[type] ?? 'integer']),
+  );
+}
+
 const all = releases();
 const settings = new Map<string, Span>();
 const params = Object.entries(WORKLOADS).map(([program, name]) => ({
@@ -86,10 +100,15 @@ for (const release of all) {
 }
 
 const [before, newest] = all.slice(-2).map(crdFields);
+const types = typesOf(all[all.length - 1]);
+const paramTypes = params
+  .flatMap(({ keys }) => [...keys])
+  .flatMap(([key, [, , variable]]) => (types.has(variable) ? [[key, types.get(variable)] as const] : []));
 const parts = [
   `"oldest":${OLDEST},"newest":${all.at(-1)?.version}`,
   `"newFields":${JSON.stringify([...newest].filter((field) => !before.has(field)).sort())}`,
   `"settings":${tableText(settings)}`,
+  `"paramTypes":${tableText(new Map(paramTypes))}`,
   `"params":{\n${params.map(({ program, keys }) => `"${program}":${tableText(keys)}`).join(',\n')}\n}`,
 ];
 writeFileSync(new URL('../imports/data/argocd-settings.json', import.meta.url), `{${parts.join(',\n')}}\n`);

@@ -2,13 +2,15 @@ import type { Inventory } from '../inventory';
 import { podsOf } from '../references/pods';
 import type { Report, Rule } from '../rule';
 import { programOf, settingsIn } from './applications';
+import { checkNotifiers } from './secret-references';
+import { checkParams, checkSettings } from './setting-values';
 
 const PART_OF = 'app.kubernetes.io/part-of';
 /** Keys of argocd-cm that people put among the command-line parameters. */
 const CM_KEY =
   /^(?:url|application\.(?:instanceLabelKey|resourceTrackingMethod)|(?:oidc|dex)\.config|admin\.enabled|resource\.(?:customizations|exclusions|inclusions).*)$/;
 
-/** Settings that Argo CD would not see, or that do something else than they seem to. */
+/** Settings that Argo CD would not see or could not read, or that do something else than they seem to. */
 export const argocdSettings: Rule = {
   name: 'argocd-settings',
   check(inventory, report) {
@@ -24,7 +26,10 @@ export const argocdSettings: Rule = {
           inventory.input.app ? 'error' : 'warning',
         );
       checkScheme(inventory, data.get('url').text, report);
+      checkSettings(inventory, data, report);
     }
+    for (const data of settingsIn(configMaps, 'argocd-notifications-cm')) checkNotifiers(inventory, data, report);
+    for (const data of settingsIn(configMaps, 'argocd-cmd-params-cm')) checkParams(data, report);
     for (const entry of settingsIn(configMaps, 'argocd-cmd-params-cm').flatMap(({ values }) => values)) {
       if (CM_KEY.test(String(entry.key)))
         report(entry, 'has no effect in this ConfigMap', 'move it to argocd-cm, which is configs.cm in the chart');
