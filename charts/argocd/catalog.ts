@@ -10,6 +10,8 @@ interface Catalog {
   readonly newFields: readonly string[];
   /** The keys of argocd-cm, but for families such as `accounts.NAME`. */
   readonly settings: Readonly<Record<string, readonly [first: number, last: number]>>;
+  /** How the parameters that are not text are parsed. The check `argocd-settings` reads this. */
+  readonly paramTypes: Readonly<Record<string, 'boolean' | 'duration' | 'integer' | 'number'>>;
   /** The keys of argocd-cmd-params-cm. A program reads one only through a variable, whose name follows no rule. */
   readonly params: Record<Program, Readonly<Record<string, readonly [first: number, last: number, variable: string]>>>;
 }

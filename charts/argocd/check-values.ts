@@ -1,141 +1,108 @@
-// Mistakes in the argo-cd chart's values that do change the render, but not what Argo CD does.
+// Mistakes in the argo-cd chart's values that only someone who knows Argo CD can name.
 
 import {
+  childrenOf,
   formatPath,
   getPath,
-  isRecord,
-  childrenOf,
   isAllowedUnused,
-  type FieldPath,
+  minorName,
+  minorOf,
+  type Data,
   type Finding,
+  type KubeObject,
+  type RenderedChart,
   type UserValues,
-  type ValueProblem,
 } from 'argosmith/kit';
-import { distance } from 'fastest-levenshtein';
-import { paramKeys } from './catalog';
+import { CATALOG } from './catalog';
+import { unreadSettings, type Objection, type Reader } from './check-settings';
+import { NEWEST_BUILT_IN } from './version';
 
-type Section = 'cm' | 'params' | 'rbac';
-
-const CONFIG_MAPS: Readonly<Record<Section, string>> = {
-  cm: 'argocd-cm',
-  params: 'argocd-cmd-params-cm',
-  rbac: 'argocd-rbac-cm',
+/** Keys of charts before 7.0 that guides still show, and what took their place. */
+const REPLACED: Readonly<Record<string, string>> = {
+  installCRDs: 'crds.install',
+  'server.config': 'configs.cm',
+  'server.configEnabled': 'configs.cm.create',
+  'server.configAnnotations': 'configs.cm.annotations',
+  'server.rbacConfig': 'configs.rbac',
+  'server.rbacConfigCreate': 'configs.rbac.create',
+  'server.rbacConfigAnnotations': 'configs.rbac.annotations',
+  'server.additionalApplications': 'the construct Application',
+  'server.additionalProjects': "the app's prop `project`, or Manifests",
+  'configs.knownHosts': 'configs.ssh.knownHosts',
+  'configs.tlsCerts': 'configs.tls.certificates',
+  'configs.gpgKeys': 'configs.gpg.keys',
+  'configs.repositoryCredentials': 'configs.credentialTemplates',
 };
 
-const CM_KEYS = [
-  'url',
-  'additionalUrls',
-  'admin.enabled',
-  'application.allowedNodeLabels',
-  'application.instanceLabelKey',
-  'application.links',
-  'application.resourceTrackingMethod',
-  'cluster.inClusterEnabled',
-  'dex.config',
-  'exec.enabled',
-  'exec.shells',
-  'globalProjects',
-  'installationID',
-  'kustomize.buildOptions',
-  'oidc.config',
-  'passwordPattern',
-  'project.links',
-  'resource.compareoptions',
-  'resource.exclusions',
-  'resource.inclusions',
-  'server.maxPodLogsToRender',
-  'server.rbac.log.enforce.enable',
-  'timeout.hard.reconciliation',
-  'timeout.reconciliation',
-  'timeout.reconciliation.jitter',
-  'users.anonymous.enabled',
-  'users.session.duration',
-  'webhook.maxPayloadSizeMB',
-];
+const OPTIONAL_PROGRAMS = ['applicationsetcontroller', 'commitserver', 'dexserver', 'notificationscontroller'];
+const PARAMS = 'argocd-cmd-params-cm';
 
-/** The keys that each ConfigMap is known to hold, and a pattern for its families of keys. Any other key passes, since Argo CD adds some in each version. */
-const SETTINGS: Readonly<Record<Section, { readonly keys: ReadonlySet<string>; readonly families: RegExp }>> = {
-  cm: {
-    keys: new Set(CM_KEYS),
-    families:
-      /^(accounts|application\.sync|commit\.author|extension|ga|helm|help|jsonnet|kustomize|oidc\.tls|resource|statusbadge|ui)\./,
-  },
-  rbac: {
-    keys: new Set(['policy.csv', 'policy.default', 'policy.matchMode', 'scopes']),
-    families: /^policy\..+\.csv$/,
-  },
-  params: {
-    keys: paramKeys(305),
-    families: /^(applicationsetcontroller|commitserver|controller|dexserver|notificationscontroller|reposerver)\./,
-  },
-};
-const SECTIONS = Object.keys(SETTINGS) as Section[];
-const MAX_TYPO_EDITS = 2;
+/** Under either renderer. */
+export function objectionsTo(values: Data, reader: Reader): Objection[] {
+  return [...replacedKeys(values, reader), ...unreadSettings(values, reader), ...insecureFlag(values)];
+}
 
-export function checkArgoCdValues(user: UserValues, subject: string): Finding[] {
-  const settings = SECTIONS.flatMap((section) =>
-    childrenOf(getPath(user.values, ['configs', section]), ['configs', section]).flatMap(
-      ([value, path]) => checkSetting(section, path, value) ?? [],
-    ),
+export function findingsOf(objections: readonly Objection[], user: UserValues, subject: string): Finding[] {
+  return objections.map(({ path, message, fix, severity = 'error' }) => ({
+    severity,
+    subject,
+    place: user.locate(path),
+    message: `${formatPath(['values', ...path])} ${message}`,
+    fix,
+  }));
+}
+
+function checkChartValues(user: UserValues, subject: string, { objects, appVersion = '' }: RenderedChart): Finding[] {
+  // helm has refused the chart, and says why.
+  if (objects.length === 0) return [];
+  const reader = readerOf(objects);
+  const objections = [
+    ...objectionsTo(user.values, reader),
+    ...metricsWithoutExporter(user.values),
+    ...versionAheadOfChart(reader.minor, minorOf(appVersion)),
+  ];
+  const standing = objections.filter(({ path }) => !isAllowedUnused(user, path));
+  return findingsOf(standing, user, subject);
+}
+
+export const ARGO_CD_VALUE_CHECKS = new Map([['argo-cd', checkChartValues]]);
+
+/** The rendered pods are the judges, since each version of the chart passes other parameters on. */
+function readerOf(objects: readonly KubeObject[]): Reader {
+  const workloads = objects.filter(({ kind }) => kind === 'Deployment' || kind === 'StatefulSet');
+  const at = (values: readonly unknown[], path: string): unknown[] =>
+    path
+      .split('.')
+      .reduce((found: unknown[], key) => found.flatMap((value) => getPath(value, [key]) ?? []), [...values]);
+  const pods = at(workloads, 'spec.template.spec');
+  const ofParams = (references: unknown[]): unknown[] => references.filter((one) => getPath(one, ['name']) === PARAMS);
+  const params = new Set(
+    [
+      ...at(ofParams(at(pods, 'containers.env.valueFrom.configMapKeyRef')), 'key'),
+      ...at(ofParams(at(pods, 'volumes.configMap')), 'items.key'),
+    ].map(String),
   );
-  return [...settings, ...insecureFlag(user)]
-    .filter(({ path }) => !isAllowedUnused(user, path))
-    .map(({ path, message, fix }) => ({
-      severity: 'error',
-      subject,
-      place: user.locate(path),
-      message: `${formatPath(['values', ...path])} ${message}`,
-      fix,
-    }));
+  const controller = workloads.find(({ metadata }) => metadata.labels?.['app.kubernetes.io/part-of'] === 'argocd');
+  return {
+    minor: minorOf(String(controller?.metadata.labels?.['app.kubernetes.io/version'])),
+    params,
+    idlePrograms: OPTIONAL_PROGRAMS.filter((program) => !params.has(`${program}.log.level`)),
+  };
 }
 
-function checkSetting(section: Section, path: FieldPath, value: unknown): Required<ValueProblem> | undefined {
-  const key = String(path.at(-1));
-  if (key === 'create' || key === 'annotations' || value === null) return undefined;
-  const home = homeOf(key);
-  if (home && home !== section) {
-    return {
-      path,
-      message: `has no effect: Argo CD reads it from ${CONFIG_MAPS[home]}, not ${CONFIG_MAPS[section]}`,
-      fix: `use ${formatPath(['configs', home, key])}`,
-    };
-  }
-  if (isRecord(value) || Array.isArray(value)) {
-    const dotted = dottedKey(key, value);
-    const asText = section === 'params' ? 'give one text, with commas between its items' : 'give the YAML as one text';
-    const fix =
-      isRecord(value) && !home
-        ? `use one key with dots: ${formatPath(['configs', homeOf(dotted) ?? section, dotted])}`
-        : asText;
-    return { path, message: `is ${isRecord(value) ? 'a map' : 'a list'}, but a ConfigMap holds only text`, fix };
-  }
-  const { keys } = SETTINGS[section];
-  const meant = keys.has(key)
-    ? undefined
-    : [...keys].find((known) => known.length > 3 * MAX_TYPO_EDITS && distance(key, known) <= MAX_TYPO_EDITS);
-  return meant
-    ? {
-        path,
-        message: 'has no effect: Argo CD has no such setting',
-        fix: `use ${formatPath(['configs', section, meant])}`,
-      }
-    : undefined;
-}
-
-function homeOf(key: string): Section | undefined {
-  return (
-    SECTIONS.find((section) => SETTINGS[section].keys.has(key)) ??
-    SECTIONS.find((section) => SETTINGS[section].families.test(key))
-  );
-}
-
-function dottedKey(key: string, value: unknown): string {
-  const [first] = isRecord(value) ? Object.entries(value) : [];
-  return first ? dottedKey(`${key}.${first[0]}`, first[1]) : key;
+function replacedKeys(values: Data, { minor }: Reader): Objection[] {
+  if (minor < CATALOG.oldest) return [];
+  return Object.entries(REPLACED)
+    .map(([key, successor]) => ({
+      path: key.split('.'),
+      message: 'has no effect since chart 7.0',
+      fix: `use ${successor}`,
+    }))
+    .filter(({ path }) => getPath(values, path) !== undefined);
 }
 
 /** The chart picks the Ingress's backend port by the parameter, and does not look at the flag. */
-function insecureFlag({ values }: UserValues): Required<ValueProblem>[] {
+function insecureFlag(values: Data): Objection[] {
   const path = ['server', 'extraArgs'];
   const hasFlag = childrenOf(getPath(values, path), path).some(
     ([argument]) => argument === '--insecure' || argument === '--insecure=true',
@@ -144,15 +111,20 @@ function insecureFlag({ values }: UserValues): Required<ValueProblem>[] {
     hasFlag &&
     getPath(values, ['server', 'ingress', 'enabled']) === true &&
     String(getPath(values, ['configs', 'params', 'server.insecure'])) !== 'true';
-  return isMisrouted
-    ? [
-        {
-          path,
-          message: "holds --insecure, which leaves the chart's Ingress on the HTTPS port",
-          fix: 'use configs.params."server.insecure": true instead',
-        },
-      ]
-    : [];
+  const message = "holds --insecure, which leaves the chart's Ingress on the HTTPS port";
+  return isMisrouted ? [{ path, message, fix: 'use configs.params."server.insecure": true instead' }] : [];
 }
 
-export const ARGO_CD_VALUE_CHECKS = new Map([['argo-cd', checkArgoCdValues]]);
+function metricsWithoutExporter(values: Data): Objection[] {
+  const path = ['redis', 'metrics', 'enabled'];
+  if (!getPath(values, path) || getPath(values, ['redis', 'exporter', 'enabled'])) return [];
+  return [{ path, message: 'adds a Service for a port that no container has', fix: 'set redis.exporter.enabled too' }];
+}
+
+/** A new minor version needs its own CRDs and permissions. Only the step to the built-in install's is provided for. */
+function versionAheadOfChart(minor: number, ofChart: number): Objection[] {
+  if (!(minor > ofChart) || (minor === NEWEST_BUILT_IN && ofChart === minor - 1)) return [];
+  const message = `runs Argo CD ${minorName(minor)} with the CRDs and permissions of a chart for ${minorName(ofChart)}`;
+  const fix = `move \`chart\` to a version that is made for ${minorName(minor)}`;
+  return [{ path: ['global', 'image', 'tag'], message, fix, severity: 'warning' }];
+}

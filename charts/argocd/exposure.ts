@@ -113,3 +113,9 @@ export function serverFlag(values: Data, name: string): string | undefined {
 function insecureInValues(values: Data): boolean {
   return String(serverFlag(values, 'insecure') ?? getPath(values, ['configs', 'params', 'server.insecure'])) === 'true';
 }
+
+/** Under Traefik a Middleware strips the sub-path, so the server needs it only for its links. */
+export function pathParams({ ingress }: Checked, { subPath }: Exposure): { basehref?: string; rootpath?: string } {
+  if (!subPath) return {};
+  return ingress?.controller === 'traefik' ? { basehref: subPath } : { basehref: subPath, rootpath: subPath };
+}

@@ -25,8 +25,9 @@ import { argoCdProps, type ArgoCdProps, type Checked } from './props';
 import { requireRedisPassword } from './redis';
 import { addRepositories } from './repositories';
 import { addSopsKey } from './sops';
+import { addSsoSecret, signInOf } from './sso';
 import { valuesOf } from './values';
-import { chartSourceOf, requireBuiltInVersion } from './version';
+import { chartSourceOf, imageOf, requireBuiltInVersion } from './version';
 
 export type { ArgoCdProps };
 
@@ -46,7 +47,8 @@ export class ArgoCd extends GitOpsChart {
     const { rootDir } = workspaceOf(this);
     const givenValues = userValuesOf(this, props);
     const exposure = exposureOf(props, givenValues.values, subject);
-    const { user, ownValues } = valuesOf(props, exposure, givenValues, rootDir, subject);
+    const signIn = signInOf(props, exposure.url, givenValues.values, subject);
+    const { user, ownValues } = valuesOf(props, exposure, signIn, givenValues, rootDir, subject);
     if (chart) {
       declarationOf(this).release = {
         subject,
@@ -69,10 +71,13 @@ export class ArgoCd extends GitOpsChart {
     addCertificate(this, props, exposure);
     this.#publish(props, exposure, releaseName, user.values);
     addRepositories(this, props.repositories, user.values);
+    if (signIn) addSsoSecret(this, signIn);
     this.url = exposure.url;
     declarationOf(this).install = {
       namespace,
       url: exposure.url,
+      callbackUrl: signIn?.callbackUrl,
+      image: imageOf(props, user.values),
       adminPassword: setAdminPassword(this, props),
       sops: props.sops ? addSopsKey(this, namespace) : undefined,
     };

@@ -1,9 +1,9 @@
 import { getPath, shortHash, badProps, type Data } from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import { addObject } from '../shared/objects';
-import type { Repository } from './props';
+import type { Repository } from './props/repository';
 
-const GITHUB_APP = ['githubAppID', 'githubAppInstallationID', 'githubAppPrivateKey'] as const;
+const GITHUB_APP = ['githubAppID', 'githubAppPrivateKey'] as const;
 
 export function addRepositories(scope: Construct, repositories: readonly Repository[], values: Data): void {
   const knownHosts = ['knownHosts', 'extraHosts']
@@ -20,9 +20,18 @@ export function addRepositories(scope: Construct, repositories: readonly Reposit
     if (problem) badProps(scope.node.path, `repositories[${index}] ${problem[0]}`, problem[1]);
     names.add(name);
 
-    const data = Object.entries({ ...fields, url, username: fields.username ?? (fields.password && 'git') }).filter(
-      ([, value]) => value !== undefined,
-    );
+    // Only a Helm repository in an OCI registry is named without a scheme.
+    const isRegistry = !/:\/\/|@/.test(url);
+    const type = fields.type ?? (isRegistry ? 'helm' : 'git');
+    const data = Object.entries({
+      ...fields,
+      url,
+      type,
+      enableOCI: fields.enableOCI ?? ((isRegistry && type === 'helm') || undefined),
+      username: fields.username ?? (fields.password && 'git'),
+      // helm adds each repository of a chart's dependencies by its name, and refuses a second one without.
+      name: exact && type === 'helm' ? name : undefined,
+    }).filter(([, value]) => value !== undefined);
     const labels = { 'argocd.argoproj.io/secret-type': urlPrefix ? 'repo-creds' : 'repository' };
     addObject(
       scope,
@@ -60,8 +69,9 @@ function problemOf(
   if (Boolean(repository.url) === Boolean(repository.urlPrefix))
     return ['needs exactly one of url and urlPrefix', 'give url for one repository, or urlPrefix for many'];
   const app = GITHUB_APP.filter((key) => repository[key] !== undefined);
-  if ((app.length > 0 || repository.githubAppEnterpriseBaseUrl) && app.length < GITHUB_APP.length)
-    return ['has only part of a GitHub App', `give all of ${GITHUB_APP.join(', ')}`];
+  const mentionsApp = app.length > 0 || repository.githubAppInstallationID || repository.githubAppEnterpriseBaseUrl;
+  if (mentionsApp && app.length < GITHUB_APP.length)
+    return ['has only part of a GitHub App', `give both ${GITHUB_APP.join(' and ')}`];
   if ([password, sshPrivateKey, app[0]].filter(Boolean).length > 1)
     return ['has more than one kind of credentials', 'keep one of password, sshPrivateKey and a GitHub App'];
   if (username && !password) return ['has a username but no password', 'add password'];

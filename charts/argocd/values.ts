@@ -3,24 +3,20 @@
 import { resolve } from 'node:path';
 import {
   deepMerge,
-  formatPath,
   getPath,
   InputError,
   readTextFile,
   badProps,
   certificatesIn,
   type Data,
-  type FieldPath,
-  type Problem,
   type UserValues,
 } from 'argosmith/kit';
-import { serverFlag, type Exposure } from './exposure';
+import { conflictsWithProps, contradictions, type Decision } from './conflicts';
+import { pathParams, type Exposure } from './exposure';
 import type { Checked } from './props';
 import { SOPS_VALUES, SOPS_VOLUMES, sopsSidecar } from './sops';
+import { policyOf, type SignIn } from './sso';
 import { APPLICATION_HEALTH, SYNC_TIMEOUT_SECONDS } from './sync-settings';
-
-/** A value that a prop decides. */
-type Decision = readonly [prop: string, path: readonly string[], value: unknown];
 
 export interface Values {
   readonly user: UserValues;
@@ -35,6 +31,7 @@ const SYNC_DEFAULTS: readonly Decision[] = [
 export function valuesOf(
   props: Checked,
   exposure: Exposure,
+  signIn: SignIn | undefined,
   given: UserValues,
   rootDir: string,
   subject: string,
@@ -45,14 +42,16 @@ export function valuesOf(
     ...entriesAt('params', ['configs', 'params'], props.params),
   ];
   const values = deepMerge(given.values, ...settings.map(nest), appended(props, given.values));
-  const decisions = [...exposureDecisions(props, exposure), ...otherDecisions(props, rootDir, subject)].filter(
-    ([, , value]) => value !== undefined,
-  );
+  const decisions = [
+    ...exposureDecisions(props, exposure),
+    ...accessDecisions(props, signIn),
+    ...otherDecisions(props, rootDir, subject),
+  ].filter(([, , value]) => value !== undefined);
 
   const problems = [
     ...contradictions(settings, given.values),
     ...contradictions(decisions, values),
-    ...exposureConflicts(props, exposure, values),
+    ...conflictsWithProps(props, exposure, values),
   ];
   if (problems.length > 0)
     throw new InputError(problems.map(({ path, ...problem }) => ({ ...problem, subject, place: given.locate(path) })));
@@ -60,6 +59,9 @@ export function valuesOf(
   const defaults = props.syncDefaults ? [...SYNC_DEFAULTS] : [];
   if (props.repoServerAutoscaling)
     defaults.push(['repoServerAutoscaling', ['repoServer', 'resources', 'requests'], { cpu: '250m', memory: '256Mi' }]);
+  // The chart's own links are to the bare domain, over TLS.
+  if (props.chart && exposure.url && exposure.url !== `https://${props.hostname}`)
+    defaults.push(['hostname', ['notifications', 'argocdUrl'], exposure.url]);
   const own = [...defaults, ...decisions].filter(([, path]) => getPath(values, path) === undefined);
   return { user: { ...given, values }, ownValues: deepMerge(...own.map(nest)) };
 }
@@ -72,12 +74,6 @@ function entriesAt(prop: string, path: readonly string[], entries: object | unde
   return Object.entries(entries ?? {}).flatMap(([key, value]) =>
     value === undefined ? [] : [[prop, [...path, key], value] as const],
   );
-}
-
-/** Under Traefik a Middleware strips the sub-path, so the server needs it only for its links. Elsewhere the server takes it whole. */
-function pathParams({ ingress }: Checked, { subPath }: Exposure): { basehref?: string; rootpath?: string } {
-  if (!subPath) return {};
-  return ingress?.controller === 'traefik' ? { basehref: subPath } : { basehref: subPath, rootpath: subPath };
 }
 
 function exposureDecisions(props: Checked, exposure: Exposure): Decision[] {
@@ -96,8 +92,19 @@ function exposureDecisions(props: Checked, exposure: Exposure): Decision[] {
   ];
 }
 
+function accessDecisions({ rbac = {}, adminEnabled }: Checked, signIn: SignIn | undefined): Decision[] {
+  return [
+    ['adminEnabled', ['configs', 'cm', 'admin.enabled'], adminEnabled],
+    ...entriesAt('sso', ['configs', 'cm'], signIn && { [signIn.setting]: signIn.config }),
+    ['sso', ['dex', 'enabled'], signIn?.setting === 'dex.config' || undefined],
+    ['rbac.defaultRole', ['configs', 'rbac', 'policy.default'], rbac.defaultRole],
+    [rbac.policies ? 'rbac.policies' : 'rbac.groups', ['configs', 'rbac', 'policy.csv'], policyOf(rbac)],
+    ['rbac.scopes', ['configs', 'rbac', 'scopes'], rbac.scopes && `[${rbac.scopes.join(', ')}]`],
+  ];
+}
+
 function otherDecisions(props: Checked, rootDir: string, subject: string): Decision[] {
-  const { rbac, replicas, repoServerAutoscaling: autoscaling } = props;
+  const { replicas, repoServerAutoscaling: autoscaling } = props;
   if (autoscaling && replicas?.repoServer !== undefined)
     badProps(subject, 'replicas.repoServer has no effect with repoServerAutoscaling', 'use its minReplicas');
   const authorities = Object.entries(props.certificateAuthorities).map(([host, file]) => [
@@ -106,9 +113,6 @@ function otherDecisions(props: Checked, rootDir: string, subject: string): Decis
   ]);
   return [
     ['version', ['global', 'image', 'tag'], props.version],
-    ['rbac.defaultRole', ['configs', 'rbac', 'policy.default'], rbac?.defaultRole],
-    ['rbac.policies', ['configs', 'rbac', 'policy.csv'], rbac?.policies?.map((line) => `${line}\n`).join('')],
-    ['rbac.scopes', ['configs', 'rbac', 'scopes'], rbac?.scopes && `[${rbac.scopes.join(', ')}]`],
     ...Object.entries(replicas ?? {}).map(([component, count]): Decision => [
       `replicas.${component}`,
       [component, 'replicas'],
@@ -154,56 +158,4 @@ function appended({ sops, repositories }: Checked, values: Data): Data {
     configs:
       hosts.length > 0 ? { ssh: { extraHosts: `${[...new Set(lines)].filter(Boolean).join('\n')}\n` } } : undefined,
   };
-}
-
-type Conflict = Problem & { readonly path: FieldPath };
-
-function contradictions(decisions: readonly Decision[], values: Data): Conflict[] {
-  return decisions.flatMap(([prop, path, value]) => {
-    const given = getPath(values, path);
-    if (given === undefined || (typeof value !== 'object' && String(given) === String(value))) return [];
-    const decided = typeof value === 'object' || String(value).includes('\n') ? '' : ` to ${value}`;
-    return [
-      {
-        path,
-        message: `values.${formatPath(path)} contradicts ${prop}, which sets it${decided}`,
-        fix: `remove it from values, or change ${prop}`,
-      },
-    ];
-  });
-}
-
-function exposureConflicts(props: Checked, exposure: Exposure, values: Data): Conflict[] {
-  const { termination } = exposure;
-  const conflicts: Conflict[] = [];
-  const add = (path: FieldPath, message: string, fix: string): number =>
-    conflicts.push({ path, message: `values.${formatPath(path)} ${message}`, fix });
-
-  const insecure = serverFlag(values, 'insecure');
-  if (termination && insecure !== undefined && (insecure === 'true') === (termination === 'server')) {
-    add(
-      ['server', 'extraArgs'],
-      `has --insecure=${insecure}, but by tls the server speaks ${termination === 'server' ? 'TLS' : 'plain HTTP'}`,
-      'remove the flag; tls decides it',
-    );
-  }
-  for (const name of props.ingress || exposure.subPath ? (['basehref', 'rootpath'] as const) : []) {
-    const flag = serverFlag(values, name);
-    const path = flag === undefined ? ['configs', 'params', `server.${name}`] : ['server', 'extraArgs'];
-    const given = String(flag ?? getPath(values, path) ?? '').replace(/\/$/, '');
-    const decided = pathParams(props, exposure)[name];
-    // A param that differs from a decided one is reported as a contradiction already.
-    if (given && given !== decided && (flag !== undefined || !decided))
-      add(path, `sets ${name}, which does not fit the route`, 'remove it, and set subPath');
-  }
-  if (props.ingress && getPath(values, ['server', 'ingress', 'enabled']))
-    add(['server', 'ingress', 'enabled'], 'makes a second Ingress beside that of `ingress`', 'keep one of the two');
-  const { adminPassword, adminPasswordHash } = props;
-  for (const key of adminPassword || adminPasswordHash
-    ? ['argocdServerAdminPassword', 'argocdServerAdminPasswordMtime']
-    : []) {
-    if (getPath(values, ['configs', 'secret', key]))
-      add(['configs', 'secret', key], 'contradicts the admin password in the props', 'keep one of the two');
-  }
-  return conflicts;
 }

@@ -1,6 +1,17 @@
 // Which versions of Argo CD, and of its chart, can be installed.
 
-import { ARGOCD_CHART, ARGOCD_VERSION, badProps, minorName, minorOf, type ChartSource } from 'argosmith/kit';
+import {
+  ARGOCD_CHART,
+  ARGOCD_IMAGE_REPOSITORY,
+  ARGOCD_VERSION,
+  badProps,
+  getPath,
+  minorName,
+  minorOf,
+  type ArgoCdInstall,
+  type ChartSource,
+  type Data,
+} from 'argosmith/kit';
 import type { Checked } from './props';
 
 /** The built-in install takes this minor version and the one before it. */
@@ -28,4 +39,10 @@ export function chartSourceOf(chart: NonNullable<Checked['chart']>, subject: str
     badProps(subject, `chart ${chart.version} is too old`, fix);
   }
   return { ...chart, repo: chart.repo ?? ARGOCD_CHART.repo, name: chart.name ?? ARGOCD_CHART.name };
+}
+
+export function imageOf({ version, chart }: Checked, values: Data): ArgoCdInstall['image'] {
+  const given = (key: string): string => String(getPath(values, ['global', 'image', key]) ?? '');
+  const tag = version || given('tag') || (chart ? '' : ARGOCD_VERSION);
+  return tag ? { repository: given('repository') || ARGOCD_IMAGE_REPOSITORY, version: tag } : undefined;
 }

@@ -1,98 +1,100 @@
 // Refuses every value that the built-in install would not honour, all in one run.
 
 import {
+  InputError,
+  SecretValue,
   deepMerge,
   formatPath,
   getPath,
+  isAllowedUnused,
   isRecord,
   mapLeaves,
-  InputError,
-  closest,
-  SecretValue,
-  isAllowedUnused,
   type Data,
   type FieldPath,
   type UserValues,
 } from 'argosmith/kit';
 import * as v from 'valibot';
 import { paramKeys } from '../catalog';
-import { checkArgoCdValues } from '../check-values';
+import type { Objection } from '../check-settings';
+import { findingsOf, objectionsTo } from '../check-values';
+import { builtInMinorOf } from '../version';
+import { objectionsToOtherKey } from './other-keys';
 import { NEEDS_CHART, builtInValues, type Values } from './values';
 
-const PARAM_KEYS = paramKeys(305);
-
-interface Refusal {
-  readonly path: FieldPath;
-  readonly fix: string;
-  /** @default that it has no effect */
-  readonly message?: string;
-}
+const SECTIONS = ['cm', 'params', 'rbac'];
+/** The lists that the chart runs through `tpl`. */
+const TEMPLATED = ['env', 'extraEnv', 'extraContainers', 'initContainers'];
 
 export function parseValues(user: UserValues, ownValues: Data, subject: string): Values {
   const given = mapLeaves(deepMerge(user.values, ownValues), (leaf) =>
     leaf instanceof SecretValue ? String(leaf) : leaf,
-  );
+  ) as Data;
+  const minor = builtInMinorOf(String(getPath(given, ['global', 'image', 'tag'])));
+  // These hold for the chart too, and come first since they say more about the same key.
+  const shared = objectionsTo(user.values, { minor, params: paramKeys(minor), idlePrograms: [] });
+  const unused = [...shared, ...takeConfigMapKeys(given), ...otherKeys(builtInValues, given, [])];
   const result = v.safeParse(builtInValues, given, { message: 'use a whole number' });
-  const unused = [...unknownKeys(builtInValues, given, []), ...unreadSettings(given)].filter(
-    ({ path }) => !isAllowedUnused(user, path),
-  );
-  // These hold for the chart too, and say more about the same key.
-  const misplaced = checkArgoCdValues(user, subject);
-  const problems = [...unused, ...(result.issues ?? []).map(wrongType)].flatMap(
-    ({ path, message = 'has no effect in the built-in install', fix }) => {
-      const name = formatPath(['values', ...path]);
-      return misplaced.some((finding) => finding.message.startsWith(`${name} `))
-        ? []
-        : [{ subject, place: user.locate(path), message: `${name} ${message}`, fix }];
-    },
-  );
-  if (!result.success || misplaced.length + problems.length > 0) throw new InputError([...misplaced, ...problems]);
-  return result.output;
+  const objections = [
+    ...unused.filter(({ path }) => !isAllowedUnused(user, path)),
+    ...templates(given),
+    ...(result.issues ?? []).map(wrongType),
+  ];
+  if (result.success && objections.length === 0) return result.output;
+  const names = objections.map(({ path }) => formatPath(path));
+  const distinct = objections.filter((_objection, index) => names.indexOf(names[index]) === index);
+  throw new InputError(findingsOf(distinct, user, subject));
 }
 
-function unknownKeys(schema: object, given: unknown, parent: FieldPath): Refusal[] {
-  const { known } = schema as { known?: v.ObjectEntries };
-  if (!known || !isRecord(given)) return [];
-  return Object.entries(given).flatMap(([key, value]) => {
-    if (Object.hasOwn(known, key)) return unknownKeys(known[key], value, [...parent, key]);
-    const match =
-      Object.keys(known).find((name) => name.toLowerCase() === `extra${key.toLowerCase()}`) ??
-      closest(key, Object.keys(known));
-    return [
-      {
-        path: [...parent, key],
-        fix: match ? `did you mean ${match}? Any other key ${NEEDS_CHART}` : `this key ${NEEDS_CHART}`,
-      },
-    ];
-  });
+function otherKeys(schema: object, given: unknown, parent: FieldPath): Objection[] {
+  const { known, isOff } = schema as { known?: v.ObjectEntries; isOff?: boolean };
+  if (!known || !isRecord(given) || (isOff && given.enabled === false)) return [];
+  return Object.entries(given).flatMap(([key, value]) =>
+    Object.hasOwn(known, key)
+      ? otherKeys(known[key], value, [...parent, key])
+      : objectionsToOtherKey(value, [...parent, key], Object.keys(known)),
+  );
 }
 
-function unreadSettings(given: unknown): Refusal[] {
-  const fixFor = (section: string, key: string): string | undefined => {
-    // In the chart these two are about the ConfigMap itself.
-    if (key === 'create' || key === 'annotations') return `this key ${NEEDS_CHART}`;
-    if (section === 'cm' && key === 'dex.config') return `use oidc.config; Dex ${NEEDS_CHART}`;
-    if (section !== 'params' || PARAM_KEYS.has(key)) return undefined;
-    const match = closest(key, PARAM_KEYS);
-    return `no container reads this key: ${match ? `did you mean ${match}?` : 'remove it'}`;
-  };
-  return ['cm', 'params', 'rbac'].flatMap((section) => {
+/** Takes the keys out that, in the chart, are about a ConfigMap itself and not among its settings. */
+function takeConfigMapKeys(given: Data): Objection[] {
+  const objections: Objection[] = [];
+  for (const section of SECTIONS) {
     const settings = getPath(given, ['configs', section]);
-    return Object.keys(isRecord(settings) ? settings : {}).flatMap((key) => {
-      const fix = fixFor(section, key);
-      return fix ? [{ path: ['configs', section, key], fix }] : [];
+    if (!isRecord(settings)) continue;
+    for (const key of ['create', 'annotations'].filter((name) => Object.hasOwn(settings, name))) {
+      objections.push(...objectionsToOtherKey(settings[key], ['configs', section, key], []));
+      delete settings[key];
+    }
+  }
+  const path = ['configs', 'cm', 'dex.config'];
+  if (getPath(given, path))
+    objections.push({
+      path,
+      message: 'has no effect in the built-in install',
+      fix: `use sso.oidc; Dex ${NEEDS_CHART}`,
     });
+  return objections;
+}
+
+/** The chart would fill these in. Here the braces would reach the pod, and mean something else after a move. */
+function templates(given: Data): Objection[] {
+  const objections: Objection[] = [];
+  mapLeaves(given, (leaf, path) => {
+    if (TEMPLATED.includes(String(path[1])) && String(leaf).includes('{{')) {
+      const fix = `write the value out; a template ${NEEDS_CHART}`;
+      objections.push({ path, message: 'holds a Helm template, which the built-in install does not run', fix });
+    }
   });
+  return objections;
 }
 
 /** Says what kind of thing was given and never the text itself, which may be a credential. */
-function wrongType({ path, input, message: fix }: v.GenericIssue): Refusal {
-  const kind = Array.isArray(input)
-    ? 'this list'
-    : isRecord(input)
-      ? 'this object'
-      : typeof input === 'string'
-        ? 'this text'
-        : String(input);
-  return { path: (path ?? []).map(({ key }) => key as string | number), message: `cannot be ${kind}`, fix };
+function wrongType({ path, input, message: fix }: v.GenericIssue): Objection {
+  return { path: (path ?? []).map(({ key }) => key as string | number), message: `cannot be ${kindOf(input)}`, fix };
+}
+
+function kindOf(value: unknown): string {
+  if (Array.isArray(value)) return 'this list';
+  if (isRecord(value)) return 'this object';
+  return typeof value === 'string' ? 'this text' : String(value);
 }

@@ -54,7 +54,10 @@ const flag = v.nullish(v.boolean('use true or false'), false);
 const replicas = v.nullish(count, 1);
 const port = v.pipe(count, v.maxValue(65_535, 'use a port up to 65535'));
 const percentage = v.optional(v.nullable(count), 50);
-const off = group({ enabled: v.nullish(v.literal(false, `turning it on ${NEEDS_CHART}`)) });
+/** A feature that only the chart has. */
+const off = Object.assign(group({ enabled: v.nullish(v.literal(false, `turning it on ${NEEDS_CHART}`)) }), {
+  isOff: true,
+});
 
 const image = (
   repository: string,

@@ -1,7 +1,7 @@
 // Controllers that take everything from one Ingress and its annotations.
 
 import type { Construct } from 'constructs';
-import type { IngressProps } from '../props';
+import type { IngressProps } from '../props/ingress';
 import { addIngress, type Route } from './route';
 
 export function addAnnotatedIngress(

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import { GRPCRoute, Gateway, HTTPRoute } from '../../../imports/gateway.networking.k8s.io';
-import type { IngressProps } from '../props';
+import type { IngressProps } from '../props/ingress';
 import type { Route } from './route';
 
 // Fields that the API server would fill in are spelled out here, or Argo CD would see them as drift in these lists.

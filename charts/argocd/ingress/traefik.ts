@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import { IngressRoute, Middleware, type MiddlewareSpec } from '../../../imports/traefik.io';
-import type { IngressProps } from '../props';
+import type { IngressProps } from '../props/ingress';
 import { addIngress, type Route } from './route';
 import { ROUTER, routerLike, withLowerCaseRouterKeys } from './traefik-router';
 

@@ -297,6 +297,22 @@ describe('repositories', () => {
     );
   });
 
+  test('name each Helm repository, and take a registry as a prefix and an App without its installation', () => {
+    withEnv('not-a-real-credential');
+    const { objects, find } = install({
+      repositories: [
+        { url: 'https://charts.example.com/a', type: 'helm' },
+        { url: 'https://charts.example.com/b', type: 'helm', name: 'b' },
+        { name: 'registry', urlPrefix: 'registry.example.com/charts', username: 'me', password: key },
+        { name: 'app', url: 'https://github.com/example/a.git', githubAppID: 1, githubAppPrivateKey: key },
+      ],
+    });
+    const names = objects.filter(({ kind }) => kind === 'Secret').flatMap((secret) => decoded(secret).name ?? []);
+    expect(names.toSorted()).toEqual(['b', expect.stringMatching(/^repo-charts-example-com-a-/)]);
+    expect(decoded(find('Secret', 'registry'))).toMatchObject({ type: 'helm', enableOCI: 'true' });
+    expect(Object.keys(decoded(find('Secret', 'app')))).not.toContain('githubAppInstallationID');
+  });
+
   test.each([
     [{ url: 'git@git.example.com:me/a.git', sshPrivateKey: key }, /ssh-keyscan git.example.com/],
     [{ url, sshPrivateKey: key }, /not an SSH URL/],

@@ -93,6 +93,10 @@ describeWith(['helm', 'ARGOSMITH_CHARTS'], 'chart 10.1.1', () => {
     expect(schemasOf(result).map(JSON.parse)).toEqual(schemasOf(install({ version: 'v3.4.19' })).map(JSON.parse));
   });
 
+  test('is too old for 3.6', () => {
+    expect(install({ chart, version: 'v3.6.7' }).warnings).toEqual([expect.stringContaining('a chart for 3.4')]);
+  });
+
   test("runs 3.5 with 3.5's CRDs", () => {
     const result = install({ chart, version: 'v3.5.13' });
     expect([imagesOf(result), result.warnings]).toEqual([['quay.io/argoproj/argocd:v3.5.13'], []]);

@@ -10,8 +10,19 @@ const podOf = (objects, name) =>
   objects.find((object) => object.spec?.template && object.metadata.name === name).spec.template;
 
 test.each([
-  [{ 'redis-ha': { enabled: true } }, 'values.redis-ha has no effect in the built-in install; this key needs `chart`'],
-  [{ server: { metrics: {} } }, 'values.yaml:2: argocd: values.server.metrics has no effect'],
+  [
+    { 'redis-ha': { enabled: true } },
+    'values.redis-ha.enabled has no effect in the built-in install; this key needs `chart`',
+  ],
+  [{ server: { metrics: { enabled: true } } }, 'values.yaml:3: argocd: values.server.metrics.enabled has no effect'],
+  [{ crds: { install: false } }, 'this key needs `chart`'],
+  [{ redis: { enabled: false } }, 'this key needs `chart`'],
+  [{ applicationSet: { enabled: true } }, 'and the chart has no such key either; remove it'],
+  [{ server: { metric: { enabled: false } } }, 'did you mean metrics?'],
+  [
+    { repoServer: { extraContainers: [{ image: '{{ .Values.a }}' }] } },
+    'extraContainers[0].image holds a Helm template',
+  ],
   [{ server: { replica: 2 } }, 'did you mean replicas?'],
   [{ applicationSet: { env: [] } }, 'did you mean extraEnv?'],
   [{ dex: { enabled: true } }, 'turning it on needs `chart`'],
@@ -30,16 +41,27 @@ test.each([
 
 test('every unknown key is named in one run, and a value never is', () => {
   const attempt = () =>
-    builtIn({ volumes: [], server: { service: { port: 443 }, pdb: {} }, configs: { secret: { extra: 'hunter2' } } });
+    builtIn({ volumes: [], server: { service: { port: 443 }, pdb: true }, configs: { secret: { extra: 'hunter2' } } });
   for (const key of ['volumes', 'server.service.port', 'server.pdb', 'configs.secret.extra'])
     expect(attempt).toThrow(`values.${key} `);
   expect(attempt).not.toThrow('hunter2');
 });
 
+test('values that ask for what it does anyway change nothing', () => {
+  const values = {
+    crds: { install: true },
+    configs: { cm: { create: true, annotations: {} }, secret: { createSecret: true } },
+    'redis-ha': { enabled: false, replicas: 5 },
+    dex: { enabled: false, resources: { requests: { cpu: 1 } } },
+    server: { metrics: { enabled: false }, serviceAccount: { create: true }, topologySpreadConstraints: [] },
+  };
+  expect(builtIn(values)).toEqual(builtIn());
+});
+
 test('allowUnusedValues lets a key pass', () => {
   const app = testApp();
   new ArgoCd(app, 'argocd', {
-    values: { server: { metrics: {}, replicas: 2 } },
+    values: { server: { metrics: { enabled: true }, replicas: 2 } },
     allowUnusedValues: ['server.metrics'],
   });
   expect(synth(app).find('Deployment', 'argocd-server').spec.replicas).toBe(2);
@@ -47,7 +69,9 @@ test('allowUnusedValues lets a key pass', () => {
 
 test('null removes a default, and a key of any name is kept', () => {
   const { data } = named(
-    builtIn({ server: null, configs: { cm: { 'resource.exclusions': null, constructor: 1 } } }),
+    builtIn({ server: null, configs: { cm: { 'resource.exclusions': null, constructor: 1 } } }, 'argocd', [
+      'configs.cm.constructor',
+    ]),
     'ConfigMap',
     'argocd-cm',
   );
