@@ -19,6 +19,7 @@ import { argocdFlags } from './argocd/flags';
 import { argocdFolderSize } from './argocd/folder-size';
 import { argocdOwnership } from './argocd/ownership';
 import { argocdProject } from './argocd/project';
+import { argocdRbac } from './argocd/rbac';
 import { argocdSettings } from './argocd/settings';
 import { unpatchedVersion } from './argocd/version';
 import { CEL_RULE } from './cel/report';
@@ -36,6 +37,7 @@ import { podReference } from './references/pod-reference';
 import { roleReference } from './references/role-reference';
 import { routeBackend } from './references/route-backend';
 import { serviceSelector } from './references/service-selector';
+import { tlsOptions } from './references/tls-options';
 import { tlsSecret } from './references/tls-secret';
 import type { ApiRule, Rule } from './rule';
 import { apiVersion } from './schema/api-version';
@@ -63,6 +65,7 @@ export const RULES: readonly Rule[] = [
   duplicate,
   routeBackend,
   tlsSecret,
+  tlsOptions,
   middleware,
   serviceSelector,
   podReference,
@@ -75,6 +78,7 @@ export const RULES: readonly Rule[] = [
   argocdOwnership,
   argocdFlags,
   argocdSettings,
+  argocdRbac,
   unpatchedVersion,
   leakInlineCredential,
 ];

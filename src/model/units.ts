@@ -18,6 +18,10 @@ export type Delivery = 'bootstrap' | 'workload' | 'root';
 export interface ArgoCdInstall {
   readonly namespace: string;
   readonly url?: string;
+  /** What a provider of single sign-on must allow as a redirect. */
+  readonly callbackUrl?: string;
+  /** Undefined where only the chart knows the version. */
+  readonly image?: { readonly repository: string; readonly version: string };
   /** The `argosmith secret show` name of the admin password, 'supplied' if it is the user's own, or undefined if Argo CD makes one. */
   readonly adminPassword?: string;
   /** Set when Secrets under workloads/ are committed, encrypted with SOPS. */

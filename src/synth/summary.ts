@@ -45,12 +45,16 @@ function summaryLines({ rendering, plan }: SynthResult, folder: string, stream: 
       ? [`kubectl apply -f ${shellWord(prefix ? `${folder}/${prefix.slice(0, -1)}` : folder)}${context}${why}`]
       : [];
   });
+  const callbacks = rendering.clusters.flatMap(({ argocd }) =>
+    argocd?.callbackUrl ? [`single sign-on: the provider must allow the callback ${argocd.callbackUrl}`] : [],
+  );
   const hasCommittedChange = plan.removed.length > 0 || [...written].some(({ form }) => form !== 'local');
   if (hasCommittedChange && rendering.clusters.some(({ settings }) => settings.repo))
     steps.unshift('git add -A && git commit && git push');
   return [
     `${bold(folder)}: ${objects}; files ${counts.map(([verb, files]) => `${verb} ${files.length}`).join(', ')}`,
     ...(changes.length <= MAX_LISTED ? changes : []),
+    ...callbacks,
     ...(steps.length > 0 ? ['next:', ...steps.map((step) => `  ${step}`)] : []),
   ];
 }
