@@ -11,6 +11,8 @@ import {
   badProps,
   props,
   userValuesOf,
+  type ValuesOf,
+  type WithTypedValues,
 } from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import * as v from 'valibot';
@@ -34,9 +36,17 @@ const helmReleaseProps = props({
 
 export type HelmReleaseProps = v.InferInput<typeof helmReleaseProps>;
 
-/** The objects of a Helm chart. */
-export class HelmRelease extends GitOpsChart {
-  constructor(scope: Construct, id: string, given: HelmReleaseProps) {
+/** The objects of a Helm chart. The type parameters are inferred; they give `values` the type of `chart`. */
+export class HelmRelease<
+  const Source = HelmReleaseProps['chart'],
+  const Unused extends string = string,
+  Given extends keyof HelmReleaseProps = keyof HelmReleaseProps,
+> extends GitOpsChart {
+  constructor(
+    scope: Construct,
+    id: string,
+    given: WithTypedValues<HelmReleaseProps, ValuesOf<Source>, Source, Unused, Given>,
+  ) {
     const props = parseOwnProps(helmReleaseProps, given, id, new.target !== HelmRelease);
     super(scope, id, chartPropsOf(props));
     const { chart, namespace = 'default', releaseName: name = id } = props;

@@ -24,9 +24,11 @@ export interface ProjectOptions {
 
 /** Adds the options of every command that runs main.ts. */
 export function withProjectOptions(command: Command): Command {
-  return command
-    .option('-c, --cluster <name>', 'work on this Cluster only')
-    .option('--app <file>', 'the program to run (default: the nearest main.ts, here or above)');
+  return withAppOption(command.option('-c, --cluster <name>', 'work on this Cluster only'));
+}
+
+export function withAppOption(command: Command): Command {
+  return command.option('--app <file>', 'the program to run (default: the nearest main.ts, here or above)');
 }
 
 export function findEntry({ app }: ProjectOptions): string {

@@ -1,11 +1,9 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { programOf } from '../../constructs/collect';
-import type { Program } from '../../model/program';
 import { committedYaml, synthesizeAndReport } from '../../synth/synthesize';
 import { withExamples } from '../help';
 import { runApp, startDir, withProjectOptions, type ProjectOptions } from '../project';
-import { withTypes } from '../types/review';
+import { typedProgramOf } from '../types/review';
 
 interface SynthFlags extends ProjectOptions {
   readonly output?: string;
@@ -35,11 +33,9 @@ export function addSynth(program: Command): void {
 async function synth(flags: SynthFlags): Promise<void> {
   const output = flags.output === undefined ? undefined : resolve(startDir, flags.output);
   if (flags.watch) return (await import('./watch')).watchProject(flags, { output });
-  const write = (program: Program): void => {
+  return runApp({ ...flags, checksTypes: true }, (app, typeCheck) => {
+    const program = typedProgramOf(app, flags.cluster, typeCheck);
     if (flags.stdout) process.stdout.write(committedYaml(program));
     else synthesizeAndReport(program, { output }, startDir);
-  };
-  return runApp({ ...flags, checksTypes: true }, (app, typeCheck) =>
-    withTypes(programOf(app, flags.cluster), typeCheck, write),
-  );
+  });
 }

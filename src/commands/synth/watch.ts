@@ -2,14 +2,13 @@
 
 import { dirname, join, resolve, sep } from 'node:path';
 import { BUNDLE } from '../../base/package';
-import { programOf } from '../../constructs/collect';
 import type { GitOpsApp } from '../../constructs/gitops-app';
 import { printSummary } from '../../synth/summary';
 import { synthesize, type SynthOptions } from '../../synth/synthesize';
 import { reportFailure } from '../failure';
 import { findEntry, runApp, startDir, type ProjectOptions } from '../project';
 import type { TypeCheck } from '../type-check/type-check';
-import { withTypes } from '../types/review';
+import { typedProgramOf } from '../types/review';
 import { Inputs } from './inputs';
 
 /** An editor may save in several steps. */
@@ -22,9 +21,7 @@ export function watchProject(flags: ProjectOptions, options: SynthOptions): void
 
   const synth = (app: GitOpsApp, typeCheck: TypeCheck): void => {
     inputs.outputs.add(resolve(root, app.outdir));
-    withTypes(programOf(app, flags.cluster), typeCheck, (program) =>
-      printSummary(synthesize(program, options), startDir),
-    );
+    printSummary(synthesize(typedProgramOf(app, flags.cluster, typeCheck), options), startDir);
   };
   const run = (): void => {
     for (const file of Object.keys(require.cache))

@@ -12,3 +12,10 @@ export function valuesFilesIn(rootDir: string): string[] {
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.d.ts')) : [];
   return names.map((name) => join(folder, name));
 }
+
+/** It has reviews fold the files away. It also marks a project as having types, as git keeps no empty folder. */
+export const ATTRIBUTES = { name: '.gitattributes', text: '* linguist-generated\n' };
+
+export function hasTypes(rootDir: string): boolean {
+  return existsSync(join(rootDir, VALUES_FOLDER, ATTRIBUTES.name));
+}

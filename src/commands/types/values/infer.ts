@@ -1,0 +1,162 @@
+// The shape of one value, from all that is known of it. Where the sources disagree it takes what any of them takes,
+// since a type that refuses a working value stops a synth. Only the chart's schema narrows, as helm enforces that too.
+
+import { getPath, isRecord, type FieldPath } from '../../../base/data';
+import type { Reads } from '../../../sources/helm/template/reads';
+import { ANY, isAny, join, literalOf, shapeAt, type Field, type MapShape, type Shape } from '../shape';
+import type { Use } from './uses';
+
+export interface Chart {
+  readonly uses: ReadonlyMap<Reads, readonly Use[]>;
+  commentAt(path: FieldPath): string | undefined;
+  /** The schema of the chart or subchart whose values start at `path`. */
+  schemaAt(path: FieldPath): Shape | undefined;
+}
+
+export interface Known {
+  readonly path: FieldPath;
+  /** Several for the items of a list. */
+  readonly defaults: readonly unknown[];
+  readonly reads: readonly Reads[];
+  readonly schema?: Shape;
+  /** The type of its field, where something around it lands in a Kubernetes object. `ANY` where that goes elsewhere. */
+  readonly landing?: Shape;
+}
+
+const SCALARS = ['string', 'number', 'boolean'];
+const OPEN: MapShape = { fields: new Map(), rest: ANY };
+
+export function infer(given: Known, chart: Chart): Shape {
+  const schema = chart.schemaAt(given.path) ?? given.schema;
+  const known = { ...given, schema: isAny(schema) ? undefined : schema };
+  const defaults = known.defaults.filter((value) => value !== null && value !== undefined);
+  if (defaults.length === 0 && known.reads.length === 0)
+    return (isAny(known.landing) ? undefined : known.landing) ?? schema ?? ANY;
+
+  const uses = known.reads.flatMap((reads) => chart.uses.get(reads) ?? []);
+  const landing = landingOf(known, defaults, uses);
+  const inner = { ...known, defaults, landing };
+  const isRanged = known.reads.some(({ each }) => each);
+  const keysRead = known.reads.flatMap(({ keys }) => [...keys.keys()]);
+  const [hasMap, hasList] = [defaults.some(isRecord), defaults.some(Array.isArray)];
+  const isVague = defaults.every((value) => value === '' || value === false);
+  const isFree =
+    known.reads.some(({ isInspected }) => isInspected) || (isAny(landing) && isVague && !defaults.includes(false));
+
+  const mayBe = known.schema ?? {
+    map: isFree || hasMap || landing?.map || keysRead.length > 0 || (isRanged && !hasList),
+    items: isFree || hasList || landing?.items || (isRanged && !hasMap && keysRead.length === 0),
+  };
+  const shape: Shape = {
+    leaves: known.schema?.leaves ?? (isFree ? SCALARS : leavesOf(defaults, uses, landing)),
+    items: mayBe.items ? infer(itemsOf(inner), chart) : undefined,
+    map: mayBe.map ? mapOf(inner, chart) : undefined,
+  };
+  const saysNothing = shape.leaves.length === 0 && !shape.items && !shape.map;
+  return saysNothing || (isFree && !known.schema && shape.map?.fields.size === 0 && !hasMap && !hasList) ? ANY : shape;
+}
+
+/** Undefined unless all of the value reaches the output as data. */
+function landingOf({ reads, landing }: Known, defaults: readonly unknown[], uses: readonly Use[]): Shape | undefined {
+  const isContainer = defaults.some((value) => typeof value === 'object');
+  const asData = uses.filter(({ as }) => as === 'data');
+  // Tracing also calls a chart's values whole where it lost track of them. The check for dead keys doubts that too.
+  if (reads.some(({ isChart }) => isChart)) return undefined;
+  const isWholeOtherwise =
+    reads.some(({ isWhole }) => isWhole) &&
+    asData.length === 0 &&
+    (isContainer || !uses.some(({ as }) => as === 'scalar'));
+  const fits = (shape: Shape): boolean =>
+    defaults.some((value) => (Array.isArray(value) ? shape.items : isRecord(value) && shape.map));
+  const landings = asData.flatMap((use) => {
+    const fitting = use.landings.filter(fits);
+    return fitting.length > 0 ? fitting : use.landings.length > 0 && !isContainer ? use.landings : [ANY];
+  });
+  return join(landing, ...landings, isWholeOtherwise ? ANY : undefined);
+}
+
+function leavesOf(defaults: readonly unknown[], uses: readonly Use[], landing: Shape | undefined): string[] {
+  const scalars = defaults.filter((value) => typeof value !== 'object');
+  const printed = uses.filter(({ as }) => as === 'scalar');
+  if (isAny(landing) && scalars.length > 0) return SCALARS;
+  const typed = landing && !isAny(landing) ? landing.leaves : [];
+  const fromUses = printed.flatMap(({ landings }) => printedLeaves(join(...landings), scalars));
+  const leaves = [...typed, ...fromUses];
+  const fromDefaults = scalars.flatMap((value) => {
+    if (leaves.includes(typeof value)) return [];
+    if (typeof value === 'boolean') return ['boolean'];
+    return leaves.length > 0 ? [literalOf(value)] : SCALARS;
+  });
+  return [...new Set([...leaves, ...fromDefaults])];
+}
+
+/** What may be printed into a field. YAML reads the text 3 as a number, and a quoted 3 as text. */
+function printedLeaves(field: Shape | undefined, defaults: readonly unknown[]): readonly string[] {
+  const only = field && !field.map && !field.items && field.leaves.length === 1 ? field.leaves[0] : undefined;
+  if (only === 'number') return ['number', '`${number}`'];
+  if (only === 'boolean') return ['boolean', '`${boolean}`'];
+  const choices = field?.leaves.filter((leaf) => leaf.startsWith("'")) ?? [];
+  if (choices.length > 0) return [...choices, 'string'];
+  return defaults.length > 0 && defaults.every((value) => typeof value === 'number') ? ['number', 'string'] : SCALARS;
+}
+
+function itemsOf({ path, defaults, reads, schema, landing }: Known): Known {
+  return {
+    path: [...path, 0],
+    defaults: defaults.filter(Array.isArray).flat(),
+    reads: reads.flatMap(({ each }) => each ?? []),
+    schema: schema?.items,
+    landing: isAny(landing) ? ANY : landing?.items,
+  };
+}
+
+function mapOf(known: Known, chart: Chart): MapShape {
+  const { path, reads, schema, landing } = known;
+  const maps = known.defaults.filter(isRecord);
+  const isChart = reads.some((one) => one.isChart);
+  const each = isChart ? [] : reads.flatMap((one) => one.each ?? []);
+  const landed = isAny(landing) ? OPEN : landing?.map;
+  const declared = maps.flatMap((map) => Object.keys(map));
+  const read = reads.flatMap(({ keys }) => [...keys.keys()]);
+  if (landed && !schema && each.length === 0 && declared.length + read.length === 0) return landed;
+
+  const fieldOf = (key: string): Field => {
+    const own = [...reads.flatMap(({ keys }) => keys.get(key) ?? []), ...each];
+    const defaults = maps.map((map) => getPath(map, [key]));
+    const described = schema?.map?.fields.get(key);
+    const inner: Known = {
+      path: [...path, key],
+      defaults,
+      reads: isChart && key === 'global' ? reads.flatMap(globalsOf) : own,
+      schema: shapeAt(schema?.map, key),
+      landing: shapeAt(landed, key),
+    };
+    const isShown = !path.includes(0) && (!isRecord(defaults[0]) || Object.keys(defaults[0]).length === 0);
+    return {
+      shape: infer(inner, chart),
+      comment: chart.commentAt(inner.path) ?? described?.comment,
+      default: isShown ? (defaults[0] ?? described?.default) : undefined,
+    };
+  };
+  const named = [schema?.map, landed].flatMap((map) => [...(map?.fields.keys() ?? [])]);
+  const keys = [...new Set([...declared, ...read, ...named, ...(isChart ? ['global'] : [])])];
+  const isAllowed = (key: string): boolean => !schema?.map || declared.includes(key) || !!shapeAt(schema.map, key);
+  const isOpen = (keys.length === 0 || each.length > 0 || landed?.rest) && (!schema?.map || schema.map.rest);
+  const others: Known = {
+    path: [...path, 0],
+    defaults: [],
+    reads: each,
+    schema: schema?.map?.rest,
+    landing: landed?.rest,
+  };
+  return {
+    fields: new Map(keys.filter(isAllowed).map((key) => [key, fieldOf(key)])),
+    rest: isOpen ? infer(others, chart) : undefined,
+  };
+}
+
+/** helm hands `global` down to every subchart. */
+function globalsOf({ keys }: Reads): Reads[] {
+  const subcharts = [...keys.values()].filter(({ isChart }) => isChart);
+  return [...[keys.get('global') ?? []].flat(), ...subcharts.flatMap(globalsOf)];
+}
