@@ -6,6 +6,7 @@ export { Manifests, type ManifestsProps } from '../charts/manifests';
 export { Cluster } from './constructs/cluster';
 export { GitOpsApp, type RenderOptions } from './constructs/gitops-app';
 export { GitOpsChart, type GitOpsChartProps } from './constructs/gitops-chart';
+export type { ChartValues } from './constructs/props/typed-values';
 export type { Report, ReportOptions, Rule } from './model/rule';
 export type { Rendered } from './synth/trial';
 export type { ClusterProps, GitOpsAppProps } from './constructs/settings';

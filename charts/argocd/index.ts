@@ -9,9 +9,13 @@ import {
   badProps,
   userValuesOf,
   type Data,
+  type ARGOCD_CHART,
+  type ValuesOf,
+  type WithTypedValues,
 } from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import { setAdminPassword } from './admin-password';
+import type { BuiltInValues } from './built-in/values.generated';
 import { addCertificate } from './certificate';
 import { ARGO_CD_VALUE_CHECKS } from './check-values';
 import { updateChartCrds } from './crds';
@@ -31,12 +35,22 @@ import { chartSourceOf, imageOf, requireBuiltInVersion } from './version';
 
 export type { ArgoCdProps };
 
+type ArgoCdValues<Source, Given> = 'chart' extends Given ? ValuesOf<Source, typeof ARGOCD_CHART> : BuiltInValues;
+
 /** Argo CD, with its certificate, ingress and credentials. kubectl installs it, and it then follows its own files. */
-export class ArgoCd extends GitOpsChart {
+export class ArgoCd<
+  const Source = ArgoCdProps['chart'],
+  const Unused extends string = string,
+  Given extends keyof ArgoCdProps = keyof ArgoCdProps,
+> extends GitOpsChart {
   /** Where people reach it, if it has a `hostname`. */
   readonly url?: string;
 
-  constructor(scope: Construct, id: string, given: ArgoCdProps = {}) {
+  constructor(
+    scope: Construct,
+    id: string,
+    given: WithTypedValues<ArgoCdProps, ArgoCdValues<Source, Given>, Source, Unused, Given> = {},
+  ) {
     const props = parseOwnProps(argoCdProps, given, id, new.target !== ArgoCd);
     const { namespace, namespaceLabels, chart, releaseName = id } = props;
     super(scope, id, { namespace, namespaceLabels, bootstrap: true });

@@ -1,6 +1,6 @@
 // Blocks of IP addresses as intervals. The API server accepts any text here, and Cilium objects only in a pool's status.
 
-import type { CiliumLoadBalancerIpPoolSpecBlocks as Block } from '../../imports/cilium.io';
+import type { CiliumLoadBalancerIPPoolSpecBlocks as Block } from '../../imports/cilium.io';
 
 export interface Interval {
   readonly bits: 32 | 128;

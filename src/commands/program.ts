@@ -13,6 +13,7 @@ import { addLint } from './lint/command';
 import { addOutdated } from './outdated/command';
 import { addSecret } from './secret/command';
 import { addSynth } from './synth/command';
+import { addTypes } from './types/command';
 import { addUpdate } from './update/command';
 
 const COMMANDS = [
@@ -26,6 +27,7 @@ const COMMANDS = [
   addSecret,
   addOutdated,
   addUpdate,
+  addTypes,
   addImport,
 ];
 

@@ -4,7 +4,6 @@ import { join, relative } from 'node:path';
 import { InputError, type Problem } from '../../base/errors/finding';
 import { formatFindings } from '../../base/errors/format';
 import { plural, shellWord } from '../../base/terminal';
-import { programOf } from '../../constructs/collect';
 import { workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
 import { isLocalPath } from '../../model/paths';
@@ -14,12 +13,12 @@ import type { Rendering } from '../../synth/rendering';
 import { readFolder } from '../cluster/snapshot';
 import { changedFiles, isStray, type FileChange } from '../diff/files';
 import type { TypeCheck } from '../type-check/type-check';
-import { withTypes } from '../types/review';
+import { typedProgramOf } from '../types/review';
 
 const MAX_LISTED = 20;
 
 export function check(app: GitOpsApp, cluster: string | undefined, typeCheck: TypeCheck): void {
-  const rendering = withTypes(programOf(app, cluster), typeCheck, (program) => render(program, { secrets: 'skip' }));
+  const rendering = render(typedProgramOf(app, cluster, typeCheck), { secrets: 'skip' });
   const { path: folder } = destinationOf(workspaceOf(app), app.outdir);
   process.stderr.write(formatFindings(rendering.findings, process.stderr));
   mustBeCurrent(folder, rendering, cluster);

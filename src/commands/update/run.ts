@@ -11,6 +11,8 @@ import type { GitOpsApp } from '../../constructs/gitops-app';
 import { contentOf, describeRemote, isBase, isChart, pinKey, type Pin, type Pins } from '../../model/pins';
 import { LOCK_FILE, pinsByKey, readPins, writePins } from '../../sources/lock/lock-file';
 import { runApp, type ProjectOptions } from '../project';
+import { hasTypes } from '../types/folders';
+import { refreshTypes } from '../types/review';
 import { chosen, dependenciesOf, type Dependency } from './dependencies';
 import { editsFor, overlayOf, type Edit } from './edits';
 import { Newest, isExact } from './newest';
@@ -63,6 +65,8 @@ export async function update(names: readonly string[], options: UpdateOptions): 
     for (const file of files) writeFileAtomically(file, overlay(file, readFileSync(file)), statSync(file).mode);
     if (hasPins) writePins(workspace, change(readPins(workspace)));
   });
+  if (hasTypes(workspace.rootDir))
+    await rerun(options, overlayOf([]), (next) => refreshTypes(next, (changed) => files.push(...changed)));
   const written = [...files.map((file) => formatPlace({ file })), ...(hasPins ? [LOCK_FILE] : [])];
   console.log(`\nwrote ${written.join(', ')}. Next: argosmith synth, then commit all`);
   return true;
