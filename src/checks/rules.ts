@@ -15,12 +15,14 @@ import { invalidWorkload } from './api/workload';
 import { argocdApplication } from './argocd/application';
 import { argocdCredentials } from './argocd/credentials';
 import { argocdDrift } from './argocd/drift';
+import { argocdExclusions } from './argocd/exclusions';
 import { argocdFlags } from './argocd/flags';
 import { argocdFolderSize } from './argocd/folder-size';
 import { argocdOwnership } from './argocd/ownership';
 import { argocdProject } from './argocd/project';
 import { argocdRbac } from './argocd/rbac';
 import { argocdSettings } from './argocd/settings';
+import { argocdSource } from './argocd/source';
 import { unpatchedVersion } from './argocd/version';
 import { CEL_RULE } from './cel/report';
 import { duplicate } from './duplicate';
@@ -72,6 +74,8 @@ export const RULES: readonly Rule[] = [
   roleReference,
   autoscalerTarget,
   argocdApplication,
+  argocdSource,
+  argocdExclusions,
   argocdProject,
   argocdCredentials,
   argocdDrift,

@@ -16,6 +16,10 @@ test('the valid samples pass', () => {
 });
 
 test.each([
+  [
+    deployment('web', { pod: { volumes: [{ name: 'san', iscsi: { targetPortal: 'san', iqn: 'disk1', lun: 0 } }] } }),
+    /invalid-volume: .*iscsi\.iqn cannot be "disk1"; use a name such as iqn\./,
+  ],
   [configMap('My_Config'), /invalid-metadata: metadata\.name cannot be "My_Config"/],
   [
     { ...configMap('a'), metadata: { name: 'a', labels: { version: '1.0+build' } } },

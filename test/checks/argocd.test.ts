@@ -300,8 +300,8 @@ describe('argocd-flags', () => {
     ]);
 
   test('by the version of the image', () => {
-    expect(server('v3.4.4', '--insecure', '--port=8080', '--rootpath', '/argocd', '--hydrator-enabled')).toEqual([]);
-    expectFindings(server('v3.4.4', '--insecur'), /^error argocd-flags: .*did you mean --insecure\?/);
+    expect(server('v3.4.19', '--insecure', '--port=8080', '--rootpath', '/argocd', '--hydrator-enabled')).toEqual([]);
+    expectFindings(server('v3.4.19', '--insecur'), /^error argocd-flags: .*did you mean --insecure\?/);
     expectFindings(server('v2.11.3', '--hydrator-enabled'), /^error .*only from version 2\.14 on/);
     expectFindings(server('v9.0.0', '--brand-new'), /^warning argocd-flags/);
   });

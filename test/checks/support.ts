@@ -10,7 +10,7 @@ import { REPO_PROPS, chartOf, testApp } from '../support/app';
 export function lint(input, options = {}) {
   const text = typeof input === 'string' ? input : input.map((object) => toYaml(object)).join('---\n');
   return lintFiles(
-    { files: [{ file: 'input.yaml', text, resources: parseManifests(text, 'input.yaml') }], findings: [] },
+    { files: [{ file: 'input.yaml', text, resources: parseManifests(text, 'input.yaml') }], findings: [], builds: [] },
     options,
   );
 }

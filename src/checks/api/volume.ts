@@ -35,6 +35,18 @@ const driverName = pattern(
   /^(?=.{1,63}$)[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/i,
   'use at most 63 letters, digits, and inner hyphens and dots',
 );
+const iscsiName = pattern(
+  /^(?=iqn).*iqn\.\d{4}-\d\d\.[-.A-Za-z\d]+:[^,;*&$|\s]+$|^eui.[A-Za-z\d]{16}$|^naa.[A-Za-z\d]{32}$/,
+  'use a name such as iqn.2001-04.com.example:disk1, or one that starts with eui. or naa.',
+);
+const iscsi = [
+  at('iqn initiatorName', filled, iscsiName),
+  at('lun', range(0, 255)),
+  when(
+    (source) => source.get('chapAuthDiscovery').value === true || source.get('chapAuthSession').value === true,
+    needs('secretRef', 'CHAP needs it'),
+  ),
+];
 const accessModes = [
   needs('accessModes'),
   refuse(
@@ -84,6 +96,8 @@ export const invalidVolume: ApiRule = {
     HostPathVolumeSource: [noBacksteps],
     LocalVolumeSource: [noBacksteps],
     NFSVolumeSource: [at('path', pattern(/^\//, 'use an absolute path'))],
+    ISCSIVolumeSource: iscsi,
+    ISCSIPersistentVolumeSource: [...iscsi, at('secretRef', needs('name'))],
     CSIVolumeSource: [at('driver', driverName), at('nodePublishSecretRef', needs('name'))],
     CSIPersistentVolumeSource: [at('driver', driverName)],
     EphemeralVolumeSource: [needs('volumeClaimTemplate')],

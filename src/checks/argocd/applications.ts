@@ -27,6 +27,12 @@ export function isTemplated({ text }: Field): boolean {
   return text.includes('{{');
 }
 
+/** One `repoURL` field for each distinct URL. The Applications that we generate all have the same. */
+export function oncePerUrl(sources: readonly Field[]): Field[] {
+  const urls = sources.map((source) => source.get('repoURL')).filter((url) => url.text && !isTemplated(url));
+  return [...groupBy(urls, ({ text }) => text).values()].map(([first]) => first);
+}
+
 /** The files that each generated Application follows. */
 export function filesByOwner({ input }: Inventory): Map<string | undefined, PlannedFile[]> {
   return groupBy(input.app?.files ?? [], ({ owner }) => owner);

@@ -1,10 +1,19 @@
 import { groupBy } from '../../base/data';
+import { isBuiltIn } from '../../model/kinds';
 import { describe } from '../../model/object';
 import { show, type Field } from '../field';
 import type { Inventory } from '../inventory';
-import type { Rule } from '../rule';
-import { secretText } from '../secret-content';
-import { applicationSpecs, isTemplated, secretTypeOf, secretsOfType, sourcesOf } from './applications';
+import type { Report, Rule } from '../rule';
+import { keysOf, secretText } from '../secret-content';
+import {
+  SECRET_TYPE,
+  applicationSpecs,
+  isTemplated,
+  oncePerUrl,
+  secretTypeOf,
+  secretsOfType,
+  sourcesOf,
+} from './applications';
 import { normalizeGitUrl } from './matching';
 
 interface Credential {
@@ -14,16 +23,26 @@ interface Credential {
   readonly project: string;
 }
 
-/** Argo CD clones without credentials, and fails, when a Secret's URL is almost that of the source. */
+/** Where a SealedSecret, an ExternalSecret or their like has the labels of the Secret that it stands for. */
+const SECRET_LABELS = [
+  'metadata',
+  'spec.template.metadata',
+  'spec.target.template.metadata',
+  'spec.secretTemplates[]',
+].map((path) => `${path}.labels`);
+const SSH_URL = /^(?:ssh:\/\/|[^/:]*@[^@]+$)/;
+
+/** Argo CD clones without credentials, and fails, when a Secret's URL is almost that of the source, or SSH has no key. */
 export const argocdCredentials: Rule = {
   name: 'argocd-credentials',
   check(inventory, report) {
     const credentials = credentialsOf(inventory);
-    if (credentials.length === 0 || credentials.some(({ url }) => url === '')) return;
+    if (credentials.some(({ url }) => url === '')) return;
     const byUrl = groupBy(credentials, ({ url }) => normalizeGitUrl(url));
     const byPlace = groupBy(credentials, ({ url }) => placeOf(url));
     const home = inventory.input.app?.model.argocd?.namespace;
     const used = new Set<Credential>();
+    const keyless: Field[] = [];
     const misses: { url: Field; near: Credential }[] = [];
 
     for (const spec of applicationSpecs(inventory)) {
@@ -34,18 +53,21 @@ export const argocdCredentials: Rule = {
         const applies = ({ secret, project, isPrefix }: Credential, prefix: string): boolean =>
           (isPrefix || (prefix === normal && ['', spec.get('project').text].includes(project))) &&
           inventory.namespaceOf(secret) === (home ?? inventory.namespaceOf(secret));
-        const matching = prefixesOf(normal).flatMap(
+        const matching = prefixesIn(byUrl, normal).flatMap(
           (prefix) => byUrl.get(prefix)?.filter((credential) => applies(credential, prefix)) ?? [],
         );
         for (const credential of matching) used.add(credential);
         const place = placeOf(url.text);
-        const near = prefixesOf(place)
+        const near = prefixesIn(byPlace, place)
           .filter((prefix) => prefix === place || place[prefix.length] === '/')
           .map((prefix) => byPlace.get(prefix)?.[0])
           .findLast(Boolean);
         if (matching.length === 0 && near) misses.push({ url, near });
+        else if (SSH_URL.test(url.text) && !matching.some(({ secret }) => keysOf(secret).includes('sshPrivateKey')))
+          keyless.push(url.parent as Field);
       }
     }
+    if (home) for (const url of oncePerUrl(keyless)) reportKeyless(url, home, inventory, report);
     for (const { url, near } of misses) {
       const cause = `is ${show(url)}, and Argo CD will not use the credentials in ${describe(near.secret.resource.object)}, which are for almost that URL`;
       // Credentials that serve another source are not a slip, and this repository may be public.
@@ -53,6 +75,25 @@ export const argocdCredentials: Rule = {
     }
   },
 };
+
+/** Only for an Argo CD that the app installs, and where nothing else is known to bring repository Secrets. */
+function reportKeyless(url: Field, home: string, inventory: Inventory, report: Report): void {
+  const isDeclared = inventory.input.existing.some(
+    ({ kind, namespace = home }) => kind === 'Secret' && namespace === home,
+  );
+  const isOperated = inventory.objects.some(
+    (root) =>
+      !isBuiltIn(root.resource.object) &&
+      SECRET_LABELS.some((path) => root.select(path).some((labels) => labels.entry(SECRET_TYPE).isSet)),
+  );
+  if (isDeclared || isOperated) return;
+  report(
+    url,
+    `is ${show(url)}, and Argo CD has no key for it; SSH needs one even for a public repository`,
+    "use the https URL, or give ArgoCd repositories: [{ url, sshPrivateKey: SecretValue.fromFile('deploy-key') }]; " +
+      `for a Secret that is in the cluster already, give the app existing: [{ kind: 'Secret', namespace: '${home}', name }]`,
+  );
+}
 
 /** A URL that is secret or encrypted is given as empty. */
 function credentialsOf(inventory: Inventory): Credential[] {
@@ -72,8 +113,10 @@ function placeOf(url: string): string {
   );
 }
 
-function prefixesOf(text: string): string[] {
-  return Array.from(text.slice(0, 2048), (_character, index) => text.slice(0, index + 1));
+/** The starts of `text` that are keys of `index`, shortest first. */
+function prefixesIn(index: ReadonlyMap<string, unknown>, text: string): string[] {
+  if (index.size === 0) return [];
+  return Array.from(text.slice(0, 2048), (_character, at) => text.slice(0, at + 1)).filter((start) => index.has(start));
 }
 
 function fixFor(url: string, near: Credential, home: string | undefined): string {

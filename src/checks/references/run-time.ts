@@ -1,6 +1,7 @@
 // What a cluster will hold beyond the objects under check.
 
 import { IN_CLUSTER } from '../../model/application-spec';
+import { hasFailed } from '../../model/failure';
 import { isSystemNamespace, isBuiltIn } from '../../model/kinds';
 import { groupKindOf } from '../../model/object';
 import { RBAC } from '../api/rbac';
@@ -49,8 +50,11 @@ export class RunTime {
   private readonly unseen = new Set<string>();
   /** `kind namespace` */
   private readonly possible = new Set<string>();
+  /** Namespaces with a custom resource that is not passive. */
+  private readonly operated = new Set<string>();
 
   private constructor(private readonly inventory: Inventory) {
+    this.noteFailedCharts();
     this.noteControllers();
     this.noteSetUpJobs();
     this.noteApplications();
@@ -77,6 +81,11 @@ export class RunTime {
     return isShared || [`${kind} ${namespace}`, `* ${namespace}`, '* *'].some((key) => this.possible.has(key));
   }
 
+  /** Whether the namespace holds an operator's custom resource, or a pod that may create pods. */
+  hasOperator(namespace: string): boolean {
+    return this.operated.has(namespace) || this.possible.has(`Pod ${namespace}`);
+  }
+
   private add(
     kind: string,
     owner: Field,
@@ -84,6 +93,14 @@ export class RunTime {
     namespace = this.inventory.namespaceOf(owner),
   ): void {
     for (const name of names) this.made.add(`${kind} ${namespace}/${name}`);
+  }
+
+  /** What a chart with an error of its own would have made is not known. */
+  private noteFailedCharts(): void {
+    for (const { namespace = 'default', resources } of this.inventory.input.app?.model.units.filter(hasFailed) ?? []) {
+      this.unseen.add('').add(namespace);
+      for (const { object } of resources) this.unseen.add(object.metadata.namespace ?? namespace);
+    }
   }
 
   private noteControllers(): void {
@@ -94,8 +111,10 @@ export class RunTime {
       const maker = SECRET_MAKERS.get(groupKindOf(object));
       if (maker)
         this.add('Secret', root, maker.map((pattern) => root.texts(pattern)).find(({ length }) => length > 0) ?? []);
-      else if (!isBuiltIn(object) && !PASSIVE.test(groupKindOf(object)))
+      else if (!isBuiltIn(object) && !PASSIVE.test(groupKindOf(object))) {
         this.possible.add(`* ${inventory.namespaceOf(root) || '*'}`);
+        this.operated.add(inventory.namespaceOf(root));
+      }
       if (annotations.keys.some((key) => ISSUER_ANNOTATION.test(key)))
         this.add('Secret', root, [
           ...root.texts('spec.tls[].secretName'),

@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/data';
+import { closest } from '../../base/errors/suggest';
 import { remember } from '../../base/remember';
 import { describe } from '../../model/object';
 import { show, type Field } from '../field';
@@ -12,6 +13,9 @@ import { hasLabel } from './selectors';
 /** Labels that controllers give to pods. */
 const ADDED_LABEL =
   /^(?:statefulset\.kubernetes\.io\/pod-name|apps\.kubernetes\.io\/pod-index|batch\.kubernetes\.io\/.*|job-name|controller-revision-hash|(?:rollouts-)?pod-template-hash)$/;
+/** The labels of the pods that a cluster brings along in kube-system. */
+const CONTROL_PLANE =
+  /^(?:(?:k8s-app|component)=(?:etcd|kube-(?:apiserver|controller-manager|dns|proxy|scheduler))|tier=control-plane)$/;
 const WORKLOADS = ['Pod', 'Deployment', 'StatefulSet', 'DaemonSet'];
 
 interface PodIndex {
@@ -95,7 +99,9 @@ function reportNoPods(inventory: Inventory, spec: Field, wanted: readonly Field[
   const isDeclared = inventory.input.existing.some(
     (entry) => WORKLOADS.includes(entry.kind ?? '') && (entry.namespace ?? namespace) === namespace,
   );
-  if (isDeclared || inventory.shared(RunTime.of).provides('Pod', namespace, '')) return;
+  const isControlPlane =
+    namespace === 'kube-system' && wanted.every(({ key, value }) => CONTROL_PLANE.test(`${key}=${value}`));
+  if (isDeclared || isControlPlane || inventory.shared(RunTime.of).provides('Pod', namespace, '')) return;
 
   const { byLabel, byNamespace } = inventory.shared(indexPods);
   const missesOf = (pod: Field): Field[] => wanted.filter((label) => !hasLabel(pod.get('metadata.labels'), label));
@@ -107,6 +113,9 @@ function reportNoPods(inventory: Inventory, spec: Field, wanted: readonly Field[
   );
   const misses = nearest ? missesOf(nearest) : wanted;
   const isNear = nearest !== undefined && (misses.length < wanted.length || namesake.includes(nearest));
+  // A label that is like none of the app's own is no slip, where an operator may make pods.
+  const isForeign = wanted.some(({ key }) => !closest(String(key), byLabel.get(namespace)?.keys() ?? []));
+  if (!isNear && isForeign && inventory.shared(RunTime.of).hasOperator(namespace)) return;
   // Pods that elect a leader give themselves a label that no template has.
   const mayLabelItself =
     misses.length < wanted.length && misses.every(({ key }) => !byLabel.get(namespace)?.has(String(key)));

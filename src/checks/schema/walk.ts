@@ -17,6 +17,8 @@ const NOT_REQUIRED = new Set([
   'RoleRef.apiGroup',
   'HTTPHeader.value',
   'Sysctl.value',
+  'ISCSIVolumeSource.lun',
+  'ISCSIPersistentVolumeSource.lun',
   'SleepAction.seconds',
   'PriorityClass.value',
   'LimitRangeSpec.limits',
@@ -52,7 +54,7 @@ export class Walk {
 
   /** The schemas within oneOf and its like only add conditions to the one around them. */
   constructor(
-    private readonly info: KindInfo,
+    private readonly info: Pick<KindInfo, 'source' | 'table'>,
     private readonly report: Report,
     private readonly context: WalkContext,
     private readonly isCondition = false,

@@ -360,3 +360,17 @@ spec:
   notes: { maker: Example }
   extra: { anything: [1, { goes: true }] }
   source: { url: 'https://example.com/knob' }
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: { name: san }
+spec:
+  capacity: { storage: 1Gi }
+  accessModes: [ReadWriteOnce]
+  iscsi:
+    targetPortal: 192.0.2.20:3260
+    iqn: iqn.2001-04.com.example:disk1
+    initiatorName: eui.0123456789ABCDEF
+    lun: 1
+    chapAuthSession: true
+    secretRef: { name: chap, namespace: default }
