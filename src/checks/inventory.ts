@@ -3,9 +3,15 @@ import { remember } from '../base/remember';
 import type { PlannedFile } from '../model/files';
 import { Kinds } from '../model/kinds';
 import { groupKindOf, isCrd, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
+import type { Program } from '../model/program';
 import { minorOf } from '../model/schemas';
 import type { ClusterModel } from '../model/units';
 import { Field } from './field';
+
+export interface LaidOut {
+  readonly model: ClusterModel;
+  readonly files: readonly PlannedFile[];
+}
 
 export interface CheckInput {
   readonly resources: readonly Resource[];
@@ -16,7 +22,7 @@ export interface CheckInput {
   /** Where objects that name no namespace end up. */
   readonly namespace: string;
   /** Set for a synth, which sees all that the app puts into the cluster. `lint` sees only a part. */
-  readonly app?: { readonly model: ClusterModel; readonly files: readonly PlannedFile[] };
+  readonly app?: LaidOut & { readonly program: Pick<Program, 'workspace' | 'outdir'> };
 }
 
 /** The objects under check, indexed so that no rule has to scan them for each reference. */

@@ -16,6 +16,8 @@ export function rulesWaivedBy({ metadata }: KubeObject): string[] {
 /** Collects the findings of all rules, but for those that are waived. */
 export class Reporter {
   readonly findings: Finding[] = [];
+  /** How many were raised, the waived ones too. */
+  raised = 0;
   private readonly waivers: Map<string, Waiver[]>;
   private readonly faultyPaths = new Map<Resource, Set<string>>();
 
@@ -27,6 +29,7 @@ export class Reporter {
   for(rule: string, once = false): Report {
     return (field, cause, fix, severity = 'error') => {
       const { resource, path } = field;
+      this.raised++;
       if (this.isWaived(rule, resource.object)) return;
       const name = formatPath(path);
       if (once) {

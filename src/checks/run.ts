@@ -1,39 +1,45 @@
 import type { Finding } from '../base/errors/finding';
-import { holdsSecrets, type ClusterRendering, type OutputFile, type PlannedFile } from '../model/files';
+import { holdsSecrets, type ClusterRendering, type OutputFile } from '../model/files';
 import { isSecret } from '../model/object';
+import type { Program } from '../model/program';
 import type { Waiver } from '../model/settings';
-import type { ClusterModel } from '../model/units';
+import { acrossClusters } from './across-clusters';
 import { argocdFolderSize } from './argocd/folder-size';
-import { CEL_RULE } from './cel/report';
-import { Inventory, type CheckInput } from './inventory';
+import { withoutEchoes } from './echoes';
+import { Inventory, type CheckInput, type LaidOut } from './inventory';
 import { credentialsIn } from './leaks/known-secret';
 import { leakScanner, type CommittedText } from './leaks/scan';
 import { Reporter } from './reporter';
 import { API_RULES, LEAK_RULES, RULES } from './rules';
-import { ObjectChecker } from './schema/schema';
+import { SharedWork, checkEachObject } from './schema/schema';
 import { checkUserRules } from './user-rules';
 import { WAIVER_RULE, checkWaiverAnnotations } from './waivers';
 
-/** The checks on the objects of one cluster, as they will be written. Secrets are still tokens. */
-export function checkCluster(model: ClusterModel, files: readonly PlannedFile[]): Finding[] {
-  const { kubernetesVersion, existing, waive } = model.settings;
-  const resources = files.flatMap((file) => file.resources);
-  return checkObjects(
-    { resources, knownCrds: model.knownCrds, kubernetesVersion, existing, namespace: 'default', app: { model, files } },
-    waive,
-  );
+/** The findings for the objects of each cluster, as they will be written. Secrets are still tokens. */
+export function checkClusters(program: Program, clusters: readonly LaidOut[]): Finding[][] {
+  const shared = new SharedWork(program.workspace);
+  const findings = clusters.map(({ model, files }) => {
+    const { kubernetesVersion, existing, waive } = model.settings;
+    const resources = files.flatMap((file) => file.resources);
+    const input = { resources, knownCrds: model.knownCrds, kubernetesVersion, existing, namespace: 'default' };
+    return checkObjects({ ...input, app: { model, files, program } }, waive, shared);
+  });
+  shared.passed.save();
+  return findings;
 }
 
 /** The checks on the text of the files. `revealed` are the passwords and tokens that this synth used; one cluster's must not stand in another's files either. */
 export function checkFiles(clusters: readonly ClusterRendering[], revealed: readonly string[]): Finding[] {
   const hidden = clusters.flatMap(({ files }) => files.filter(holdsSecrets)).flatMap(({ resources }) => resources);
   const scanForLeaks = leakScanner(LEAK_RULES, [...revealed, ...credentialsIn(hidden)]);
-  return clusters.flatMap(({ files, settings }) => {
+  const results = clusters.map((cluster) => {
+    const { files, settings } = cluster;
     const reporter = new Reporter(settings.waive);
     argocdFolderSize.check(files, reporter.for(argocdFolderSize.name));
     scanForLeaks(files.flatMap(committedTextOf), reporter);
-    return reporter.findings;
+    return { name: settings.name, findings: withoutEchoes(cluster, reporter.findings) };
   });
+  return acrossClusters(results);
 }
 
 /** A Secret in a plain file is there by the user's explicit choice, so only the content of other Secrets counts as a leak in it. */
@@ -50,11 +56,10 @@ function committedTextOf({ path, form, content, resources }: OutputFile): Commit
       ];
 }
 
-export function checkObjects(input: CheckInput, waivers: readonly Waiver[] = []): Finding[] {
+export function checkObjects(input: CheckInput, waivers: readonly Waiver[] = [], shared = new SharedWork()): Finding[] {
   const inventory = new Inventory(input);
   const reporter = new Reporter(waivers);
-  const checker = new ObjectChecker(inventory, API_RULES, (rule) => reporter.for(rule, rule !== CEL_RULE));
-  for (const root of inventory.objects) if (!root.resource.sealed) checker.check(root);
+  checkEachObject(inventory, API_RULES, reporter, shared);
   for (const { name, check } of RULES) check(inventory, reporter.for(name));
   if (input.app) checkUserRules(input.app.model, inventory.objects, reporter);
   checkWaiverAnnotations(inventory, reporter.for(WAIVER_RULE));

@@ -20,18 +20,18 @@ export const apiVersion: Rule = {
 /** Cause and fix, if the cluster certainly does not serve this kind under this apiVersion. */
 export function apiVersionFault(
   object: KubeObject,
-  { source, table, schema }: KindInfo,
+  { source, table, isKnown }: KindInfo,
   minor: number,
 ): [string, string] | undefined {
   const { apiVersion: version, kind } = object;
   const lookUp = (minors: Map<string, number>): number => minorIn(minors, `${version} ${kind}`);
-  const added = source === 'kubernetes' && schema === undefined ? firstMinorWith(`${version} ${kind}`) : lookUp(ADDED);
+  const added = source === 'kubernetes' && !isKnown ? firstMinorWith(`${version} ${kind}`) : lookUp(ADDED);
   if (minor < added)
     return [
       `${version} has no ${kind} before Kubernetes 1.${added}, and the target is 1.${minor}`,
       `${SET_VERSION}, or use an older API`,
     ];
-  if (schema !== undefined) return undefined;
+  if (isKnown) return undefined;
   if (source === 'crd')
     return [
       `${version} is not served by the CRD of ${kind}`,

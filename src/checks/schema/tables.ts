@@ -13,6 +13,9 @@ export interface KindInfo {
   /** `bundled` is our copy of a CRD, which may be older than the cluster's; `crd` is one that the user gave. */
   readonly source: 'kubernetes' | 'bundled' | 'crd' | 'none';
   readonly table: Table;
+  /** The table has the kind. */
+  readonly isKnown: boolean;
+  /** Reading that of a CRD may mean parsing it. */
   readonly schema?: Part;
   /** For the source `crd`. */
   readonly crd?: KubeObject;
@@ -46,9 +49,7 @@ export function builtInTable({ minor }: Inventory): Table {
 function allKinds(inventory: Inventory): KindFinder {
   const table = inventory.shared(builtInTable);
   const custom = customKinds(inventory.crds.map(({ object }) => object));
-  return oncePerKind((object) =>
-    isBuiltIn(object) ? { source: 'kubernetes', table, schema: table.kinds[keyOf(object)] } : custom(object),
-  );
+  return oncePerKind((object) => (isBuiltIn(object) ? infoIn(table, object, 'kubernetes') : custom(object)));
 }
 
 /** Looks a kind up in `crds`, and then in the bundled tables. */
@@ -60,13 +61,29 @@ export function customKinds(crds: readonly KubeObject[]): KindFinder {
     const crd = given.get(groupKindOf(object));
     const table = crd ? tableOf(crd) : bundledTable(groupOf(object));
     const source = crd ? 'crd' : table === NO_TABLE ? 'none' : 'bundled';
-    return { source, table, crd, schema: table.kinds[keyOf(object)] };
+    return infoIn(table, object, source, crd);
   });
 }
 
+function infoIn(table: Table, object: KubeObject, source: KindInfo['source'], crd?: KubeObject): KindInfo {
+  const key = keyOf(object);
+  return {
+    source,
+    table,
+    crd,
+    isKnown: Object.hasOwn(table.kinds, key),
+    get schema() {
+      return table.kinds[key];
+    },
+  };
+}
+
 function oncePerKind(find: KindFinder): KindFinder {
-  const found = new Map<string, KindInfo>();
-  return (object) => remember(found, keyOf(object), () => find(object));
+  const found = new Map<string, Map<string, KindInfo>>();
+  return (object) => {
+    const byKind = remember(found, object.apiVersion, () => new Map<string, KindInfo>());
+    return remember(byKind, object.kind, () => find(object));
+  };
 }
 
 function keyOf({ apiVersion, kind }: KubeObject): string {
@@ -76,11 +93,13 @@ function keyOf({ apiVersion, kind }: KubeObject): string {
 export function tableOf(crd: KubeObject): Table {
   const [group, kind, versions] = [['group'], ['names', 'kind'], ['versions']].map((path) => getPath(crd.spec, path));
   const served = (Array.isArray(versions) ? versions : []).filter((version) => getPath(version, ['served']) === true);
-  const entries = served.map((version) => [
-    `${group}/${getPath(version, ['name'])} ${kind}`,
-    Object(getPath(version, ['schema', 'openAPIV3Schema'])),
-  ]);
-  return { kinds: Object.fromEntries(entries), schemas: [] };
+  const kinds = {};
+  for (const version of served) {
+    const get = (): Part => Object(getPath(version, ['schema', 'openAPIV3Schema']));
+    const key = `${group}/${getPath(version, ['name'])} ${kind}`;
+    Object.defineProperty(kinds, key, { get, enumerable: true, configurable: true });
+  }
+  return { kinds, schemas: [] };
 }
 
 /** The API groups whose schemas we ship. */

@@ -13,7 +13,7 @@ export const SET_VERSION = 'set the Kubernetes version that the cluster runs';
 export function reportUnknownField(
   field: Field,
   schema: Schema,
-  { source, table }: KindInfo,
+  { source, table }: Pick<KindInfo, 'source' | 'table'>,
   { minor, input }: Inventory,
   report: Report,
 ): void {

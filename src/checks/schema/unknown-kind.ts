@@ -13,7 +13,7 @@ export const unknownKind: Rule = {
   check(inventory, report) {
     for (const [info, roots] of inventory.shared(objectsByKind)) {
       const { object } = roots[0].resource;
-      if (info.schema !== undefined || apiVersionFault(object, info, inventory.minor)) continue;
+      if (info.isKnown || apiVersionFault(object, info, inventory.minor)) continue;
       const name = `${object.apiVersion} ${object.kind}`;
       const supply = `name its CRD ${inventory.input.app ? "in the app's `crds`" : 'with --crds'}`;
       const meant = mistyped(object, inventory);
