@@ -14,8 +14,9 @@ export function formatFindings(findings: readonly Finding[], stream: NodeJS.Writ
 export function formatText(findings: readonly Finding[], stream: NodeJS.WriteStream): string {
   const { red, yellow, dim, bold } = colorsFor(stream);
   const paint = { error: red, warning: yellow, note: dim };
-  const textOf = ({ severity, place, subject, message, fix, rule }: Finding): string => {
-    const cause = `${subject ? `${bold(printable(subject))}: ` : ''}${rule ? printable(message) : message}`;
+  const textOf = ({ severity, place, subject, clusters, message, fix, rule }: Finding): string => {
+    const about = [subject && bold(printable(subject)), inClusters(clusters)].filter(Boolean).join(' ');
+    const cause = `${about && `${about}: `}${rule ? printable(message) : message}`;
     const head = [paint[severity](severity), place && printable(formatPlace(place)), cause, rule && dim(`[${rule}]`)]
       .filter(Boolean)
       .join('  ');
@@ -29,10 +30,11 @@ export function formatText(findings: readonly Finding[], stream: NodeJS.WriteStr
 export function formatJson(findings: readonly Finding[]): string {
   const entries = grouped(findings)
     .flat()
-    .map(({ severity, rule, subject, place, message, fix }) => ({
+    .map(({ severity, rule, subject, clusters, place, message, fix }) => ({
       severity,
       rule,
       object: subject,
+      clusters,
       file: place && formatPlace({ file: place.file }),
       line: place?.line,
       message,
@@ -47,18 +49,24 @@ export function formatAnnotations(findings: readonly Finding[]): string {
   const root = process.env.GITHUB_WORKSPACE ?? '.';
   const lines = grouped(findings)
     .flat()
-    .map(({ severity, rule, subject, place, message, fix }) => {
+    .map(({ severity, rule, subject, clusters, place, message, fix }) => {
       const file = place && relative(root, resolve(place.file)).replaceAll(sep, '/');
       const properties = Object.entries({ file, line: place?.line, title: rule }).flatMap(([key, value]) =>
         value ? `${key}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}` : [],
       );
-      const text = `${subject ? `${subject}: ` : ''}${message}${fix ? `\n${fix}` : ''}`.replace(
-        /[%\r\n]/g,
-        encodeURIComponent,
-      );
+      const about = [subject, inClusters(clusters)].filter(Boolean).join(' ');
+      const text = `${about && `${about}: `}${message}${fix ? `\n${fix}` : ''}`.replace(/[%\r\n]/g, encodeURIComponent);
       return `::${[severity === 'note' ? 'notice' : severity, properties.join()].filter(Boolean).join(' ')}::${text}\n`;
     });
   return lines.join('');
+}
+
+/** `in prod`, `in prod and staging`, `in a, b, c and 17 more` */
+function inClusters(names: readonly string[] = []): string {
+  const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
+  return shown.length > 1
+    ? `in ${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`
+    : shown.map((name) => `in ${name}`).join();
 }
 
 /** Groups come in the order of their first findings, and a group's findings in the order of their lines. */
