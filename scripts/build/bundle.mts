@@ -1,9 +1,10 @@
 // Bundles the library and the command, and each module of imports/.
 
 import { createHash } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { globSync } from 'tinyglobby';
 import { ALIASES } from './aliases.ts';
 
 const UNSET_BUILD_ID = 'unset-build-id';
@@ -49,7 +50,13 @@ export async function buildBundles(folder: string): Promise<void> {
   });
   const imports = await build({ ...common, entryPoints: ['imports/*.ts'], outdir: `${folder}/imports` });
 
-  const buildId = outputFiles.reduce((hash, file) => hash.update(file.contents), createHash('sha256')).digest('hex');
+  // Cached results rest on the schemas too.
+  const tables = globSync('imports/data/**')
+    .sort()
+    .map((file) => ({ contents: readFileSync(file) }));
+  const buildId = [...outputFiles, ...tables]
+    .reduce((hash, file) => hash.update(file.contents), createHash('sha256'))
+    .digest('hex');
   const kit = { path: `${folder}/kit.js`, text: "module.exports = require('./index.js').kit;\n" };
   for (const { path, text } of [...outputFiles, ...imports.outputFiles, kit]) {
     mkdirSync(dirname(path), { recursive: true });

@@ -8,6 +8,7 @@ import type { GitOpsApp } from '../constructs/gitops-app';
 import { runHosted } from '../constructs/host';
 import { watchForLateAdditions } from '../constructs/late';
 import { prepareState } from '../secrets/state';
+import { refuseBadProps, withBadProps } from './bad-props';
 import { asFailure } from './failure';
 import { observeReads } from './loader/reads';
 import { tsconfigFor } from './loader/tsconfig';
@@ -91,18 +92,24 @@ async function hostProgram<T>(
         fail(new RunError({ place: { file: entry }, message, fix: 'end it with app.synth()' })),
       );
   });
+  const badProps: Finding[] = [];
   const filesRead = new Set<string>();
   const stopObserving = observeReads((path, use) => use === 'read' && filesRead.add(path));
   let ran: Promise<void> | undefined;
   const synthesized = new Promise<T>((done) => {
     const synth = (app: GitOpsApp): void => {
       stopObserving();
+      refuseBadProps(app, badProps);
       done(action(app));
       lateAdditions.set(app, watchForLateAdditions(app));
     };
-    ran = runHosted({ readOnly: workspace.readOnly, filesRead, synth }, () => runProgram(entry, workspace, tsconfig));
+    ran = runHosted({ readOnly: workspace.readOnly, filesRead, badProps, synth }, () =>
+      runProgram(entry, workspace, tsconfig),
+    );
   });
-  const [result] = await Promise.race([Promise.all([synthesized, ran]), idle]).finally(stopObserving);
+  const [result] = await Promise.race([Promise.all([synthesized, ran]), idle])
+    .finally(stopObserving)
+    .catch((error) => Promise.reject(withBadProps(error, badProps)));
   refuseLateAdditions();
   process.removeAllListeners('beforeExit').once('beforeExit', refuseLateAdditions);
   return result;

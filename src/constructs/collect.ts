@@ -6,6 +6,7 @@ import { groupBy } from '../base/data';
 import { InputError, RunError, throwOnErrors } from '../base/errors/finding';
 import { suggest } from '../base/errors/suggest';
 import { shortHash } from '../base/hash';
+import { attempt, hasFailed } from '../model/failure';
 import type { DeclaredChart, DeclaredCluster, Program } from '../model/program';
 import type { ArgoCdInstall, Delivery, Unit } from '../model/units';
 import { placeOf } from './call-sites';
@@ -68,9 +69,9 @@ function programWith(app: App, clusters: readonly DeclaredCluster[], isWhole: bo
 
 function clusterOf(scope: IConstruct, nodes: readonly ChartNode[], dependencies: Dependencies): DeclaredCluster {
   const { resolvers } = appAround(scope).props;
-  const units = new Map(
-    nodes.map((node) => [node.chart, unitOf(node, ownResources(node, dependencies.objects, resolvers))]),
-  );
+  const units = new Map(nodes.map((node) => [node.chart, unitOf(node)]));
+  for (const node of nodes)
+    attempt(units.get(node.chart) as Unit, () => ownResources(node, dependencies.objects, resolvers));
   return {
     settings: settingsAround(scope),
     charts: nodes.map(({ chart }) => chartOf(chart, units)),
@@ -86,11 +87,10 @@ function chartOf(chart: Chart, units: ReadonlyMap<Chart, Unit>): DeclaredChart {
   const host = inParent ? units.get(hostOf(chart)) : undefined;
   const patches = patchesOf(chart);
   const reach = patches.length > 0 ? chart.node.findAll().flatMap((inner) => units.get(inner as Chart) ?? []) : [];
+  const unit = units.get(chart) as Unit;
   return {
-    unit: units.get(chart) as Unit,
-    release,
-    kustomization,
-    urls,
+    unit,
+    ...(hasFailed(unit) ? {} : { release, kustomization, urls }),
     patches,
     reach,
     needs,
@@ -107,7 +107,7 @@ function inOrder(units: ReadonlyMap<Chart, Unit>, edges: Edges<Chart>): Unit[] {
   });
 }
 
-function unitOf(node: ChartNode, resources: Unit['resources']): Unit {
+function unitOf(node: ChartNode): Unit {
   const { chart } = node;
   const { namespaceLabels, application, applicationMetadata } = declarationOf(chart);
   return {
@@ -115,7 +115,8 @@ function unitOf(node: ChartNode, resources: Unit['resources']): Unit {
     namespace: chart.namespace,
     namespaceLabels,
     application,
-    resources,
+    resources: [],
+    errors: currentHost()?.badProps.filter(({ subject }) => chart.node.scopes.some(({ node }) => node.id === subject)),
     locate: () => placeOf(chart),
     delivery: deliveryOf(node),
     dependsOn: new Set(),

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Finding } from '../base/errors/finding';
 import type { GitOpsApp } from './gitops-app';
 
 /** The command that runs main.ts. It takes over when main.ts calls `app.synth()`. */
@@ -6,6 +7,8 @@ export interface Host {
   readonly readOnly: boolean;
   /** What the program has read or imported so far. */
   readonly filesRead: ReadonlySet<string>;
+  /** Constructs add theirs, and main.ts goes on. */
+  readonly badProps: Finding[];
   synth(app: GitOpsApp): void;
 }
 

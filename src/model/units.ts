@@ -1,7 +1,7 @@
 // The plain data that flows from constructs to files.
 
 import type { Data } from '../base/data';
-import type { Place } from '../base/errors/finding';
+import type { Finding, Place } from '../base/errors/finding';
 import type { Resource } from './object';
 import type { Secret } from './secret';
 import type { ClusterSettings } from './settings';
@@ -40,6 +40,8 @@ export interface Unit {
   readonly locate: () => Place | undefined;
   delivery: Delivery;
   resources: Resource[];
+  /** Errors that may have cost it objects, or changed them. */
+  errors?: readonly Finding[];
 }
 
 export interface ClusterModel {

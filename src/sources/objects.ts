@@ -1,6 +1,6 @@
 // The objects that come from URLs, kustomize and helm.
 
-import { throwOnErrors, type Finding } from '../base/errors/finding';
+import { isError, throwOnErrors, type Finding } from '../base/errors/finding';
 import type { KustomizationRequest } from '../model/kustomization';
 import { isCrd, type KubeObject, type Resource } from '../model/object';
 import type { Sources } from '../model/program';
@@ -22,6 +22,8 @@ export interface Target extends Pick<HelmTarget, 'kubernetesVersion' | 'apiVersi
 export interface MadeObjects {
   readonly findings: readonly Finding[];
   of(chart: Sources): Resource[];
+  /** Those of `findings` that make a chart's objects unfit to check. */
+  errorsOf(chart: Sources): Finding[];
   /** The fields that helm gives another value on each run, among a chart's objects after all patches. */
   unpinned(chart: Sources, patched: readonly Resource[]): Finding[];
 }
@@ -58,13 +60,16 @@ export function makeObjects(
     targets.flatMap((target) => helmTargetsOf(target, target.charts.flatMap(of), target.charts.flatMap(stagedIn))),
     lock,
   );
-  throwOnErrors(helm.findings);
+  const errorsOf = (release?: ReleaseRequest): Finding[] =>
+    helm.findings.filter((finding) => release && isError(finding) && finding.subject === release.subject);
+  if (charts.flatMap(stagedIn).some(({ release }) => errorsOf(release).length > 0)) throwOnErrors(helm.findings);
   build(true, helm.resources);
   for (const chart of charts) if (chart.release) add(chart, helm.resources.get(chart.release));
 
   return {
     findings: helm.findings,
     of,
+    errorsOf: (chart) => errorsOf(chart.release),
     unpinned: (chart, patched) =>
       [chart.release ?? [], stagedIn(chart).map(({ release }) => release)]
         .flat()

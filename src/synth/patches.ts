@@ -3,6 +3,7 @@ import { mapLeaves } from '../base/data';
 import { ArgosmithError, InputError, messageOf, type Finding } from '../base/errors/finding';
 import { suggest } from '../base/errors/suggest';
 import { remember } from '../base/remember';
+import { attempt } from '../model/failure';
 import { resourcesIn } from '../model/manifests';
 import {
   describe,
@@ -28,15 +29,15 @@ export class Patcher {
     for (const { patches: own, reach } of charts.toReversed()) {
       for (const patch of own) {
         for (const unit of reach)
-          unit.resources = unit.resources.flatMap((resource) => this.apply(patch, resource) ?? []);
+          attempt(unit, () => unit.resources.flatMap((resource) => this.apply(patch, resource) ?? []));
       }
     }
     for (const patch of patches) {
       // The layout merges the declarations of a Namespace, and the patch gets the result.
       const isLater = ({ object }: Resource): boolean => patch.change !== undefined && isNamespace(object);
       for (const unit of units)
-        unit.resources = unit.resources.flatMap((resource) =>
-          isLater(resource) ? resource : (this.apply(patch, resource) ?? []),
+        attempt(unit, () =>
+          unit.resources.flatMap((resource) => (isLater(resource) ? resource : (this.apply(patch, resource) ?? []))),
         );
     }
   }

@@ -1,52 +1,43 @@
 // The pipeline, from what main.ts asks for to files as data: sources, layout, checks, secrets, text.
 
-import { throwOnErrors } from '../base/errors/finding';
+import { InputError, isError, throwOnErrors } from '../base/errors/finding';
 import { ignoredTextMarker } from '../checks/leaks/ignored-text';
-import { checkInputs } from '../checks/leaks/inputs';
-import { checkCluster, checkFiles } from '../checks/run';
-import { checkWaivers } from '../checks/waivers';
-import { idleCleartextSecrets, strandedCharts } from '../checks/whole-app';
+import { checkFiles } from '../checks/run';
 import { layOut } from '../layout/layout';
+import { after } from '../model/failure';
 import { isSecret } from '../model/object';
 import type { Program } from '../model/program';
 import { withHousekeeping } from '../output/files';
-import { misplacedTokens, withEncodedTokens } from '../secrets/fill';
+import { withEncodedTokens } from '../secrets/fill';
 import type { RenderOptions } from '../secrets/vault';
+import { checkApp } from './checks';
 import { movesOf } from './moves';
 import type { Checked, Rendering } from './rendering';
 import { revealSecrets, unrotated } from './secrets';
-import { gatherSources } from './sources';
+import { gatherWhatWorks } from './sources';
 
 export function render(program: Program, options: RenderOptions = {}): Rendering {
   return finish(program, prepare(program), options);
 }
 
-/** The part that needs no secret. */
+/** The part that needs no secret. Each stage goes on past the errors of those before it, as far as it can. */
 export function prepare(program: Program): Checked {
-  const { workspace } = program;
-  const sources = gatherSources(program);
-  const findings = [sources.findings];
+  const sources = gatherWhatWorks(program);
+  const findings = [...sources.findings];
   const markIgnoredText = ignoredTextMarker(program);
-  const clusters = sources.clusters.map((model, index) => {
+  const clusters = sources.clusters.map((model) => {
     for (const unit of model.units)
       unit.resources = unit.resources
         .map(markIgnoredText)
         .map((resource) => (isSecret(resource.object) ? withEncodedTokens(resource) : resource));
-    const layout = layOut(model);
-    findings.push(layout.findings, layout.files.flatMap(misplacedTokens), checkCluster(model, layout.files));
-    findings.push(checkInputs(program.clusters[index], layout.files, workspace));
-    return { model, files: layout.files };
+    return { model, ...after(findings, () => layOut(model)) };
   });
-  findings.push(sources.unusedPatches());
-  if (program.isWhole)
-    findings.push(
-      idleCleartextSecrets(program, sources.clusters),
-      strandedCharts(sources.clusters),
-      checkWaivers(clusters),
-    );
-  findings.push(program.review?.(sources.clusters, findings.flat()) ?? []);
-  throwOnErrors(findings.flat());
-  return { clusters, findings: findings.flat(), pins: sources.pins };
+  findings.push(...sources.unusedPatches());
+  findings.push(...after(findings, () => checkApp(program, clusters, findings)));
+  const checked = { clusters, findings, pins: sources.pins };
+  if (!findings.some(isError)) return checked;
+  const masked = after(findings, () => revealSecrets(program, checked, { secrets: 'skip' }));
+  throw new InputError([...findings, ...checkFiles(masked.clusters, [])]);
 }
 
 /** The part that reads the secret state. */

@@ -2,12 +2,14 @@
 
 import { deepMerge, type Data } from '../base/data';
 import { isError, throwOnErrors, type Finding } from '../base/errors/finding';
+import { acrossClusters } from '../checks/across-clusters';
+import { addErrors, hasFailed } from '../model/failure';
 import { Kinds } from '../model/kinds';
 import { readCrds } from '../model/manifests';
 import { matches, withMetadata, type KubeObject, type ObjectSelector, type Resource } from '../model/object';
 import type { UsedPin, Wanted } from '../model/pins';
 import type { DeclaredCluster, Program } from '../model/program';
-import type { ClusterModel } from '../model/units';
+import type { ClusterModel, Unit } from '../model/units';
 import { planKustomization } from '../sources/kustomize/plan';
 import { Lock } from '../sources/lock/lock';
 import { makeObjects, type MadeObjects, type Target } from '../sources/objects';
@@ -27,6 +29,13 @@ type Cluster = DeclaredCluster & Pick<ClusterModel, 'knownCrds'>;
 
 /** Fills in the program's units, so a program serves once. */
 export function gatherSources(program: Program): Gathered {
+  const gathered = gatherWhatWorks(program);
+  throwOnErrors(gathered.findings);
+  return gathered;
+}
+
+/** The same, but a chart with an error of its own does not stop it. */
+export function gatherWhatWorks(program: Program): Gathered {
   const { workspace } = program;
   const clusters = program.clusters.map((cluster) => ({
     ...cluster,
@@ -36,13 +45,18 @@ export function gatherSources(program: Program): Gathered {
   const made = makeObjects(clusters.map(targetOf), lock);
 
   const patcher = new Patcher();
-  const findings = [...made.findings, ...clusters.flatMap((cluster) => complete(cluster, made, patcher))];
+  const results = clusters.map((cluster) => ({
+    name: cluster.settings.name,
+    findings: complete(cluster, made, patcher),
+  }));
+  const ofCharts = new Set(results.flatMap((result) => result.findings));
+  const findings = [...made.findings.filter((finding) => !ofCharts.has(finding)), ...acrossClusters(results)];
   if (program.isWhole && !program.isTrial && !findings.some(isError)) findings.push(...lock.tidy());
-  throwOnErrors(findings);
+  const areSound = (units: readonly Unit[]): boolean => !units.some(hasFailed);
   // One of the app's patches needs to match in only one of its clusters.
   const patches = clusters.flatMap((cluster) => [
-    ...cluster.charts.flatMap((chart) => chart.patches),
-    ...(program.isWhole ? cluster.patches : []),
+    ...cluster.charts.flatMap((chart) => (areSound(chart.reach) ? chart.patches : [])),
+    ...(program.isWhole && clusters.every(({ units }) => areSound(units)) ? cluster.patches : []),
   ]);
   return {
     clusters: clusters.map((cluster) => modelOf(cluster, patcher)),
@@ -78,15 +92,21 @@ function objectsOf({ knownCrds, charts }: Cluster): KubeObject[] {
 
 function complete(cluster: Cluster, made: MadeObjects, patcher: Patcher): Finding[] {
   const { charts } = cluster;
-  for (const chart of charts) chart.unit.resources = [...chart.unit.resources, ...made.of(chart)];
+  for (const chart of charts) {
+    chart.unit.resources = [...chart.unit.resources, ...made.of(chart)];
+    addErrors(chart.unit, made.errorsOf(chart));
+  }
   const kinds = new Kinds(objectsOf(cluster));
   for (const { unit } of charts)
     unit.resources = unit.resources.map((resource) => inScope(resource, unit.namespace, kinds));
 
   patcher.patchUnits(cluster);
-  const findings = charts.flatMap((chart) => made.unpinned(chart, chart.unit.resources));
+  const findings = charts.flatMap((chart) =>
+    hasFailed(chart.unit) ? (chart.unit.errors ?? []) : made.unpinned(chart, chart.unit.resources),
+  );
   for (const { unit, host, applicationMetadata: metadata } of charts) {
     if (host) host.resources = [...host.resources, ...unit.resources];
+    if (host) addErrors(host, unit.errors ?? []);
     if (unit.delivery === 'root') unit.resources = unit.resources.map((own) => withMoreMetadata(own, metadata));
   }
   return [...findings, ...shareCrds(cluster.units)];

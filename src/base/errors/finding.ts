@@ -17,6 +17,8 @@ export interface Finding {
   readonly place?: Place;
   /** What it is about: a construct's path, or an object as `describe` names it. */
   readonly subject?: string;
+  /** The Clusters that have it. */
+  readonly clusters?: readonly string[];
   /** The check that raised it. */
   readonly rule?: string;
 }
@@ -80,6 +82,9 @@ export function messageOf(error: unknown): string {
   return String((error as Error | undefined)?.message ?? error);
 }
 
-function summarize({ place, subject, message, fix }: Finding): string {
-  return [place && formatPlace(place), subject, message].filter(Boolean).join(': ') + (fix ? `; ${fix}` : '');
+function summarize({ place, clusters, subject, message, fix }: Finding): string {
+  return (
+    [place && formatPlace(place), clusters?.join(', '), subject, message].filter(Boolean).join(': ') +
+    (fix ? `; ${fix}` : '')
+  );
 }

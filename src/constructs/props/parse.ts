@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { formatPath, isRecord, type FieldPath } from '../../base/data';
 import { captureCallSite } from '../../base/errors/call-site';
-import { InputError, type Problem } from '../../base/errors/finding';
+import { InputError, throwOnErrors, type Finding, type Problem } from '../../base/errors/finding';
 import { suggest } from '../../base/errors/suggest';
+import { currentHost } from '../host';
 
 type Issue = v.GenericIssue;
 
@@ -46,10 +47,18 @@ export function byShape<const T extends readonly Shape[], const O extends v.Gene
  * A message given to a valibot schema or check is the fix: write it as an instruction, such as 'use a port from 1 to 65535'.
  */
 export function parseProps<T extends v.GenericSchema>(schema: T, input: unknown, subject: string): v.InferOutput<T> {
-  const result = v.safeParse(schema, input, { message: markUnexplained });
-  if (result.success) return result.output;
-  const place = captureCallSite()();
-  throw new InputError(result.issues.map((issue) => ({ ...explain(issue, []), subject, place })));
+  const { output, errors } = check(schema, input, subject);
+  throwOnErrors(errors);
+  return output;
+}
+
+function check(schema: v.GenericSchema, input: unknown, subject: string): { output: unknown; errors: Finding[] } {
+  const { output, issues } = v.safeParse(schema, input, { message: markUnexplained });
+  const place = issues && captureCallSite()();
+  return {
+    output,
+    errors: issues?.map((issue) => ({ severity: 'error', ...explain(issue, []), subject, place })) ?? [],
+  };
 }
 
 /** For a constructor. A subclass may hand `super` all its props, so those that `schema` does not know are left to it. */
@@ -59,13 +68,21 @@ export function parseOwnProps<T extends v.GenericSchema & { readonly entries: v.
   subject: string,
   isSubclass: boolean,
 ): v.InferOutput<T> {
-  if (!isSubclass || !isRecord(input)) return parseProps(schema, input, subject);
-  const own = Object.entries(input).filter(([key]) => Object.hasOwn(schema.entries, key));
-  return parseProps(schema, Object.fromEntries(own), subject);
+  const isOwn = ([key]: [string, unknown]): boolean => Object.hasOwn(schema.entries, key);
+  const own = isSubclass && isRecord(input) ? Object.fromEntries(Object.entries(input).filter(isOwn)) : input;
+  const { output, errors } = check(schema, own, subject);
+  // A command reports them when main.ts ends, together with those of other constructs.
+  const host = currentHost();
+  if (host) host.badProps.push(...errors);
+  else throwOnErrors(errors);
+  return output as v.InferOutput<T>;
 }
 
 /** Stops at once for props that are each valid but wrong together. */
 export function badProps(subject: string, message: string, fix: string): never {
+  // After bad props of the same construct this says nothing new, and the run fails anyway.
+  const id = subject.split('/').at(-1);
+  if (currentHost()?.badProps.some((earlier) => earlier.subject === id)) return undefined as never;
   throw new InputError({ subject, message, fix, place: captureCallSite()() });
 }
 
