@@ -8,7 +8,7 @@ export interface Repository {
   readonly root: string;
   /** The project's folder within it, with forward slashes; empty at its root. */
   readonly folder: string;
-  /** The URL of `origin`, or else of the first remote, without credentials. Absent if Argo CD could not reach it, as with a local path. */
+  /** The URL of `origin`, or else of the first remote, without credentials and over HTTPS. Absent if Argo CD could not reach it, as with a local path. */
   readonly remote?: string;
 }
 
@@ -26,8 +26,16 @@ export function repositoryAround(dir: string): Repository | undefined {
   return {
     root,
     folder: pathWithin(root, join(realpathSync(existing), relative(existing, dir))) ?? '',
-    remote: v.is(repositoryUrl, url) ? url : undefined,
+    remote: v.is(repositoryUrl, url) ? overHttps(url) : undefined,
   };
+}
+
+/** Argo CD cannot use a person's SSH key, and does not follow GitLab's redirect to the name with `.git`. */
+function overHttps(url: string): string {
+  return url
+    .replace(/^git@ssh\.dev\.azure\.com:v3\/([^/]+\/[^/]+)\//, 'https://dev.azure.com/$1/_git/')
+    .replace(/^ssh:\/\/(?:[^/@]*@)?([^/:]+)(?::\d+)?\/|^[^/@]+@([^/:]+):\/?/, 'https://$1$2/')
+    .replace(/^(https:\/\/gitlab\.com\/.*?)(?:\.git)?\/?$/, '$1.git');
 }
 
 /** The user of an SSH URL is no secret, and is needed. */

@@ -24,6 +24,10 @@ const NGINX_IS_RETIRED: Finding = {
   fix: "move to controller: 'traefik' or 'gateway' when you can",
 };
 
+const DEPLOY_KEY = 'deploy-key';
+const FOR_A_PRIVATE_REPOSITORY =
+  "A private repository needs `repositories: [{ url, password: SecretValue.stored('git-token') }]`.";
+
 export async function init(dir: string, { yes, upgrade, ci, renovate, install, ...flags }: InitFlags): Promise<void> {
   const scaffold = new Scaffold(dir, upgrade);
   let repo = scaffold.repository?.remote;
@@ -95,6 +99,9 @@ function programOf({ hostname, ingress, gatewayClass, chart }: Answers, appProps
     ingress: ingress === NONE ? undefined : { controller: ingress, className: gatewayClass },
     adminPassword: new Code('SecretValue.generated()'),
     chart: chart === BUILT_IN ? undefined : source,
+    repositories: isSsh(appProps.repo?.url)
+      ? [{ url: appProps.repo?.url, sshPrivateKey: new Code(`SecretValue.stored('${DEPLOY_KEY}')`) }]
+      : undefined,
   };
   return [
     "import { ArgoCd, GitOpsApp, SecretValue } from 'argosmith';",
@@ -105,6 +112,7 @@ function programOf({ hostname, ingress, gatewayClass, chart }: Answers, appProps
     ...(argocd.chart
       ? []
       : [comment(`The built-in install. Add \`chart: { version: '${ARGOCD_CHART_VERSION}' }\` for the Helm chart.`)]),
+    ...(appProps.repo && !argocd.repositories ? [comment(FOR_A_PRIVATE_REPOSITORY)] : []),
     call('new ArgoCd', new Code('app'), 'argocd', argocd),
     '',
     'app.synth();',
@@ -121,9 +129,14 @@ function nextSteps(
   return [
     folder && `cd ${shellWord(folder)}`,
     !isInstalled && manager.install.filter((word) => !/^--(no-|loglevel)/.test(word)).join(' '),
+    isSsh(repo) && `${manager.run} argosmith secret set ${DEPLOY_KEY} < PRIVATE_KEY_FILE`,
     `${manager.run} argosmith synth`,
     repo && !repository && `git init && git remote add origin ${shellWord(repo)}`,
     repo && 'git add -A && git commit && git push -u origin HEAD',
     `kubectl apply -f ${outdir}`,
   ].filter((step): step is string => Boolean(step));
+}
+
+function isSsh(url = ''): boolean {
+  return /^ssh:|^[^/]*@/.test(url);
 }

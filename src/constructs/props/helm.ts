@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { CHART_NAME, CHART_REPO, CHART_VERSION } from '../../model/release';
 import { freeForm, objectName, secretValue, text } from './common';
-import { props } from './parse';
+import { byShape, props } from './parse';
 
 export const localChart = props({
   /** A chart's folder, or its .tgz archive. */
@@ -24,7 +24,7 @@ export const remoteChart = props({
   version: v.pipe(text, v.regex(CHART_VERSION, 'use a version such as 1.2.3, or a range such as ^1.2')),
 });
 
-export const chartSource = v.union([localChart, remoteChart]);
+export const chartSource = byShape([[localChart, 'path']], remoteChart);
 
 export const releaseName = v.pipe(objectName, v.maxLength(53, 'use at most 53 characters, as helm demands'));
 

@@ -220,6 +220,26 @@ test.each(['packages: [tools/*]', 'allowBuilds:\n    sharp: true\npackages: [too
   },
 );
 
+for (const [remote, url] of Object.entries({
+  'git@git.example.com:team/cluster.git': 'https://git.example.com/team/cluster.git',
+  'ssh://git@git.example.com:2222/team/cluster.git': 'https://git.example.com/team/cluster.git',
+  'https://gitlab.com/team/cluster': 'https://gitlab.com/team/cluster.git',
+})) {
+  testWith(['git'], `the remote ${remote} becomes a URL that Argo CD can clone`, () => {
+    const project = inRepository(remote);
+    init(project);
+    project.synth();
+    expect(project.objects().find(({ metadata }) => metadata.name === 'root').spec.source.repoURL).toBe(url);
+  });
+}
+
+test('an SSH URL that was asked for gets a key, and the step that stores it', () => {
+  const project = createProject(INSTALLED);
+  expect(init(project, ['--repo', 'git@github.com:example/cluster.git']).stdout).toContain('secret set deploy-key');
+  expect(project.cli(['secret', 'set', 'deploy-key'], { input: 'the text of a key' })).toMatchObject({ status: 0 });
+  expect(project.cli(['synth'])).toMatchObject({ status: 0, stderr: expect.not.stringContaining('warning') });
+});
+
 test('the Kubernetes version is written down, and ingress-nginx is called retired', () => {
   const project = createProject(INSTALLED);
   expect(init(project, ['--ingress', 'nginx', '--kubernetes-version', '1.33']).stderr).toContain('retired');
