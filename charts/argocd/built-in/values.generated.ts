@@ -14,7 +14,19 @@ export interface BuiltInValues {
   readonly redis?: ValuesRedis | null;
   readonly redisSecretInit?: ValuesRedisSecretInit | null;
   readonly dex?: ValuesDex | null;
-  readonly notifications?: ValuesDex | null;
+  readonly notifications?: ValuesNotifications | null;
+  readonly nameOverride?: any;
+  readonly namespaceOverride?: any;
+  readonly kubeVersionOverride?: any;
+  readonly apiVersionOverrides?: any;
+  readonly createAggregateRoles?: any;
+  readonly createClusterRoles?: any;
+  readonly openshift?: any;
+  readonly crds?: any;
+  readonly extraObjects?: any;
+  readonly 'redis-ha'?: any;
+  readonly externalRedis?: any;
+  readonly commitServer?: any;
 }
 
 export interface ValuesRedisImage {
@@ -97,27 +109,59 @@ export interface ValuesGlobal {
   readonly podLabels?: FreeForm | null;
   readonly priorityClassName?: string | SecretValue | null;
   readonly imagePullSecrets?: readonly LocalObjectReference[] | null;
+  readonly runtimeClassName?: any;
+  readonly additionalLabels?: any;
+  readonly revisionHistoryLimit?: any;
+  readonly statefulsetAnnotations?: any;
+  readonly statefulsetLabels?: any;
+  readonly deploymentAnnotations?: any;
+  readonly deploymentLabels?: any;
+  readonly addPrometheusAnnotations?: any;
+  readonly securityContext?: any;
+  readonly hostAliases?: any;
+  readonly dualStack?: any;
+  readonly networkPolicy?: any;
+  readonly affinity?: any;
+  readonly topologySpreadConstraints?: any;
+  readonly deploymentStrategy?: any;
+  readonly extraVolumes?: any;
+  readonly extraVolumeMounts?: any;
+  readonly certificateAnnotations?: any;
 }
 
 export interface ValuesConfigsSecret {
   readonly extra?: FreeForm | null;
   readonly argocdServerAdminPassword?: string | SecretValue | null;
   readonly argocdServerAdminPasswordMtime?: string | SecretValue | null;
+  readonly createSecret?: any;
+  readonly labels?: any;
+  readonly annotations?: any;
+  readonly githubSecret?: any;
+  readonly gitlabSecret?: any;
+  readonly bitbucketServerSecret?: any;
+  readonly bitbucketUUID?: any;
+  readonly gogsSecret?: any;
+  readonly azureDevops?: any;
 }
 
 export interface ValuesConfigsTls {
   readonly certificates?: FreeForm | null;
+  readonly annotations?: any;
+  readonly create?: any;
 }
 
 export interface ValuesConfigsSsh {
   readonly knownHosts?: string | SecretValue | null;
   readonly extraHosts?: string | SecretValue | null;
+  readonly create?: any;
+  readonly annotations?: any;
 }
 
 export interface ValuesConfigsCmp {
   /** @default false */
   readonly create?: boolean | null;
   readonly plugins?: FreeForm | null;
+  readonly annotations?: any;
 }
 
 export interface ValuesConfigs {
@@ -128,6 +172,13 @@ export interface ValuesConfigs {
   readonly tls?: ValuesConfigsTls | null;
   readonly ssh?: ValuesConfigsSsh | null;
   readonly cmp?: ValuesConfigsCmp | null;
+  readonly gpg?: any;
+  readonly clusterCredentials?: any;
+  readonly credentialTemplates?: any;
+  readonly credentialTemplatesAnnotations?: any;
+  readonly repositories?: any;
+  readonly repositoriesAnnotations?: any;
+  readonly styles?: any;
 }
 
 export interface NodeSelectorRequirement {
@@ -768,6 +819,34 @@ export interface ValuesController {
   readonly envFrom?: readonly EnvFromSource[] | null;
   readonly volumes?: readonly Volume[] | null;
   readonly volumeMounts?: readonly VolumeMount[] | null;
+  readonly name?: any;
+  readonly dynamicClusterDistribution?: any;
+  readonly runtimeClassName?: any;
+  readonly heartbeatTime?: any;
+  readonly revisionHistoryLimit?: any;
+  readonly pdb?: any;
+  readonly vpa?: any;
+  readonly image?: any;
+  readonly emptyDir?: any;
+  readonly statefulsetAnnotations?: any;
+  readonly statefulsetLabels?: any;
+  readonly deploymentAnnotations?: any;
+  readonly deploymentLabels?: any;
+  readonly containerPorts?: any;
+  readonly hostNetwork?: any;
+  readonly dnsConfig?: any;
+  readonly dnsPolicy?: any;
+  readonly containerSecurityContext?: any;
+  readonly readinessProbe?: any;
+  readonly startupProbe?: any;
+  readonly terminationGracePeriodSeconds?: any;
+  readonly topologySpreadConstraints?: any;
+  readonly automountServiceAccountToken?: any;
+  readonly serviceAccount?: any;
+  readonly metrics?: any;
+  readonly clusterRoleRules?: any;
+  readonly roleRules?: any;
+  readonly networkPolicy?: any;
 }
 
 export interface ValuesServerAutoscaling {
@@ -781,6 +860,8 @@ export interface ValuesServerAutoscaling {
   readonly targetCPUUtilizationPercentage?: number | null;
   /** @default 50 */
   readonly targetMemoryUtilizationPercentage?: number | null;
+  readonly behavior?: any;
+  readonly metrics?: any;
 }
 
 export interface ValuesServerService {
@@ -797,10 +878,32 @@ export interface ValuesServerService {
   readonly nodePortHttp?: number | null;
   /** @default 30443 */
   readonly nodePortHttps?: number | null;
+  readonly servicePortHttpName?: any;
+  readonly servicePortHttpsName?: any;
+  readonly loadBalancerClass?: any;
+  readonly loadBalancerIP?: any;
+  readonly loadBalancerSourceRanges?: any;
+  readonly externalIPs?: any;
+  readonly externalTrafficPolicy?: any;
+  readonly sessionAffinity?: any;
 }
 
-export interface ValuesDex {
+export interface ValuesServerIngress {
   readonly enabled?: boolean | null;
+  readonly controller?: any;
+  readonly labels?: any;
+  readonly annotations?: any;
+  readonly ingressClassName?: any;
+  readonly hostname?: any;
+  readonly path?: any;
+  readonly pathType?: any;
+  readonly tls?: any;
+  readonly extraHosts?: any;
+  readonly extraPaths?: any;
+  readonly extraRules?: any;
+  readonly extraTls?: any;
+  readonly aws?: any;
+  readonly gke?: any;
 }
 
 export interface ValuesServer {
@@ -823,7 +926,41 @@ export interface ValuesServer {
   readonly volumes?: readonly Volume[] | null;
   readonly volumeMounts?: readonly VolumeMount[] | null;
   readonly service?: ValuesServerService | null;
-  readonly ingress?: ValuesDex | null;
+  readonly ingress?: ValuesServerIngress | null;
+  readonly name?: any;
+  readonly runtimeClassName?: any;
+  readonly pdb?: any;
+  readonly vpa?: any;
+  readonly image?: any;
+  readonly lifecycle?: any;
+  readonly extensions?: any;
+  readonly emptyDir?: any;
+  readonly deploymentAnnotations?: any;
+  readonly deploymentLabels?: any;
+  readonly containerPorts?: any;
+  readonly hostNetwork?: any;
+  readonly dnsConfig?: any;
+  readonly dnsPolicy?: any;
+  readonly containerSecurityContext?: any;
+  readonly readinessProbe?: any;
+  readonly livenessProbe?: any;
+  readonly startupProbe?: any;
+  readonly terminationGracePeriodSeconds?: any;
+  readonly topologySpreadConstraints?: any;
+  readonly deploymentStrategy?: any;
+  readonly certificate?: any;
+  readonly certificateSecret?: any;
+  readonly metrics?: any;
+  readonly automountServiceAccountToken?: any;
+  readonly serviceAccount?: any;
+  readonly ingressGrpc?: any;
+  readonly route?: any;
+  readonly httproute?: any;
+  readonly grpcroute?: any;
+  readonly backendTLSPolicy?: any;
+  readonly listenerset?: any;
+  readonly clusterRoleRules?: any;
+  readonly networkPolicy?: any;
 }
 
 export interface ValuesRepoServer {
@@ -845,6 +982,37 @@ export interface ValuesRepoServer {
   readonly envFrom?: readonly EnvFromSource[] | null;
   readonly volumes?: readonly Volume[] | null;
   readonly volumeMounts?: readonly VolumeMount[] | null;
+  readonly name?: any;
+  readonly runtimeClassName?: any;
+  readonly pdb?: any;
+  readonly vpa?: any;
+  readonly image?: any;
+  readonly lifecycle?: any;
+  readonly copyutil?: any;
+  readonly existingVolumes?: any;
+  readonly emptyDir?: any;
+  readonly useEphemeralHelmWorkingDir?: any;
+  readonly deploymentAnnotations?: any;
+  readonly deploymentLabels?: any;
+  readonly containerPorts?: any;
+  readonly hostNetwork?: any;
+  readonly dnsConfig?: any;
+  readonly dnsPolicy?: any;
+  readonly containerSecurityContext?: any;
+  readonly readinessProbe?: any;
+  readonly livenessProbe?: any;
+  readonly startupProbe?: any;
+  readonly terminationGracePeriodSeconds?: any;
+  readonly topologySpreadConstraints?: any;
+  readonly deploymentStrategy?: any;
+  readonly certificateSecret?: any;
+  readonly service?: any;
+  readonly metrics?: any;
+  readonly clusterRoleRules?: any;
+  readonly automountServiceAccountToken?: any;
+  readonly serviceAccount?: any;
+  readonly rbac?: any;
+  readonly networkPolicy?: any;
 }
 
 export interface ValuesApplicationSet {
@@ -865,6 +1033,34 @@ export interface ValuesApplicationSet {
   readonly extraEnvFrom?: readonly EnvFromSource[] | null;
   readonly extraVolumes?: readonly Volume[] | null;
   readonly extraVolumeMounts?: readonly VolumeMount[] | null;
+  readonly name?: any;
+  readonly runtimeClassName?: any;
+  readonly pdb?: any;
+  readonly vpa?: any;
+  readonly image?: any;
+  readonly emptyDir?: any;
+  readonly metrics?: any;
+  readonly service?: any;
+  readonly automountServiceAccountToken?: any;
+  readonly serviceAccount?: any;
+  readonly deploymentAnnotations?: any;
+  readonly deploymentLabels?: any;
+  readonly containerPorts?: any;
+  readonly dnsConfig?: any;
+  readonly dnsPolicy?: any;
+  readonly containerSecurityContext?: any;
+  readonly readinessProbe?: any;
+  readonly livenessProbe?: any;
+  readonly startupProbe?: any;
+  readonly terminationGracePeriodSeconds?: any;
+  readonly topologySpreadConstraints?: any;
+  readonly deploymentStrategy?: any;
+  readonly certificate?: any;
+  readonly ingress?: any;
+  readonly httproute?: any;
+  readonly listenerset?: any;
+  readonly allowAnyNamespace?: any;
+  readonly networkPolicy?: any;
 }
 
 export interface ValuesRedis {
@@ -884,6 +1080,29 @@ export interface ValuesRedis {
   readonly envFrom?: readonly EnvFromSource[] | null;
   readonly volumes?: readonly Volume[] | null;
   readonly volumeMounts?: readonly VolumeMount[] | null;
+  readonly enabled?: any;
+  readonly name?: any;
+  readonly runtimeClassName?: any;
+  readonly pdb?: any;
+  readonly vpa?: any;
+  readonly exporter?: any;
+  readonly readinessProbe?: any;
+  readonly livenessProbe?: any;
+  readonly deploymentAnnotations?: any;
+  readonly deploymentLabels?: any;
+  readonly securityContext?: any;
+  readonly containerPorts?: any;
+  readonly dnsConfig?: any;
+  readonly dnsPolicy?: any;
+  readonly containerSecurityContext?: any;
+  readonly servicePort?: any;
+  readonly topologySpreadConstraints?: any;
+  readonly terminationGracePeriodSeconds?: any;
+  readonly automountServiceAccountToken?: any;
+  readonly serviceAccount?: any;
+  readonly service?: any;
+  readonly metrics?: any;
+  readonly networkPolicy?: any;
 }
 
 export interface ValuesRedisSecretInit {
@@ -895,4 +1114,110 @@ export interface ValuesRedisSecretInit {
   readonly imagePullSecrets?: readonly LocalObjectReference[] | null;
   readonly affinity?: Affinity | null;
   readonly resources?: ResourceRequirements | null;
+  readonly enabled?: any;
+  readonly name?: any;
+  readonly image?: any;
+  readonly extraArgs?: any;
+  readonly runtimeClassName?: any;
+  readonly jobAnnotations?: any;
+  readonly containerSecurityContext?: any;
+  readonly securityContext?: any;
+  readonly serviceAccount?: any;
+}
+
+export interface ValuesDex {
+  readonly enabled?: boolean | null;
+  readonly name?: any;
+  readonly extraArgs?: any;
+  readonly runtimeClassName?: any;
+  readonly metrics?: any;
+  readonly pdb?: any;
+  readonly vpa?: any;
+  readonly image?: any;
+  readonly imagePullSecrets?: any;
+  readonly initImage?: any;
+  readonly env?: any;
+  readonly envFrom?: any;
+  readonly extraContainers?: any;
+  readonly initContainers?: any;
+  readonly volumeMounts?: any;
+  readonly volumes?: any;
+  readonly emptyDir?: any;
+  readonly certificateSecret?: any;
+  readonly deploymentAnnotations?: any;
+  readonly deploymentLabels?: any;
+  readonly podAnnotations?: any;
+  readonly podLabels?: any;
+  readonly resources?: any;
+  readonly containerPorts?: any;
+  readonly dnsConfig?: any;
+  readonly dnsPolicy?: any;
+  readonly containerSecurityContext?: any;
+  readonly livenessProbe?: any;
+  readonly readinessProbe?: any;
+  readonly startupProbe?: any;
+  readonly terminationGracePeriodSeconds?: any;
+  readonly automountServiceAccountToken?: any;
+  readonly serviceAccount?: any;
+  readonly servicePortHttp?: any;
+  readonly servicePortHttpName?: any;
+  readonly servicePortGrpc?: any;
+  readonly servicePortGrpcName?: any;
+  readonly servicePortMetrics?: any;
+  readonly priorityClassName?: any;
+  readonly nodeSelector?: any;
+  readonly tolerations?: any;
+  readonly affinity?: any;
+  readonly topologySpreadConstraints?: any;
+  readonly deploymentStrategy?: any;
+  readonly networkPolicy?: any;
+}
+
+export interface ValuesNotifications {
+  readonly enabled?: boolean | null;
+  readonly name?: any;
+  readonly argocdUrl?: any;
+  readonly runtimeClassName?: any;
+  readonly pdb?: any;
+  readonly vpa?: any;
+  readonly image?: any;
+  readonly imagePullSecrets?: any;
+  readonly extraArgs?: any;
+  readonly extraEnv?: any;
+  readonly extraEnvFrom?: any;
+  readonly extraContainers?: any;
+  readonly initContainers?: any;
+  readonly extraVolumeMounts?: any;
+  readonly extraVolumes?: any;
+  readonly context?: any;
+  readonly secret?: any;
+  readonly metrics?: any;
+  readonly notifiers?: any;
+  readonly deploymentAnnotations?: any;
+  readonly deploymentLabels?: any;
+  readonly podAnnotations?: any;
+  readonly podLabels?: any;
+  readonly resources?: any;
+  readonly containerPorts?: any;
+  readonly dnsConfig?: any;
+  readonly dnsPolicy?: any;
+  readonly containerSecurityContext?: any;
+  readonly readinessProbe?: any;
+  readonly livenessProbe?: any;
+  readonly startupProbe?: any;
+  readonly terminationGracePeriodSeconds?: any;
+  readonly nodeSelector?: any;
+  readonly tolerations?: any;
+  readonly affinity?: any;
+  readonly topologySpreadConstraints?: any;
+  readonly deploymentStrategy?: any;
+  readonly priorityClassName?: any;
+  readonly automountServiceAccountToken?: any;
+  readonly serviceAccount?: any;
+  readonly cm?: any;
+  readonly clusterRoleRules?: any;
+  readonly subscriptions?: any;
+  readonly templates?: any;
+  readonly triggers?: any;
+  readonly networkPolicy?: any;
 }
