@@ -9,6 +9,8 @@ import { RunError } from '../../base/errors/finding';
 import { BUNDLE } from '../../base/package';
 
 const TIME_LIMIT_MS = 120_000;
+/** One core is the synth's. The diagnostics come last, and so mark the end. */
+const FLAGS = ['--singleThreaded', '--pretty', 'false', '--listFiles', '--diagnostics'];
 const LAST_LINE = /^Total time:.*\n/m;
 const TURN_OFF = 'set "noCheck": true in tsconfig.json to go without the type check';
 
@@ -20,7 +22,7 @@ export class Compilation {
   constructor(config: string) {
     writeFileSync(join(this.folder, 'tsconfig.json'), config);
     const streams = ['out', 'err'].map((name) => openSync(join(this.folder, name), 'w'));
-    this.child = spawn(compilerPath(), ['--project', '.', '--pretty', 'false', '--listFiles', '--diagnostics'], {
+    this.child = spawn(compilerPath(), ['--project', '.', ...FLAGS], {
       cwd: this.folder,
       stdio: ['ignore', ...streams],
       // It ends before it has made much garbage.

@@ -8,6 +8,7 @@ export interface Dialect {
   resolve(part: unknown): unknown;
   /** Whether a map that lists its keys takes others too. JSON Schema says yes; the API server drops them. */
   readonly isOpen: boolean;
+  readonly dropsComments?: boolean;
 }
 
 const LEAVES: Readonly<Record<string, string>> = {
@@ -74,7 +75,7 @@ export function schemaReader(dialect: Dialect): (part: unknown) => Shape {
     const fields = Object.entries(isRecord(properties) ? properties : {}).map(([key, part]): [string, Field] => {
       const { description, default: fallback } = { ...Object(dialect.resolve(part)), ...Object(part) } as Data;
       const isRequired = listOf(schema.required).includes(key) && fallback === undefined;
-      const comment = typeof description === 'string' ? description : undefined;
+      const comment = typeof description === 'string' && !dialect.dropsComments ? description : undefined;
       return [key, { shape: read(part), isRequired, comment, default: fallback }];
     });
     const isOpen = others ?? (dialect.isOpen || fields.length === 0);

@@ -43,9 +43,10 @@ export function infer(given: Known, chart: Chart): Shape {
   const isFree =
     known.reads.some(({ isInspected }) => isInspected) || (isAny(landing) && isVague && !defaults.includes(false));
 
+  const isOfAnyShape = isFree && !defaults.some((value) => value === true || typeof value === 'number');
   const mayBe = known.schema ?? {
-    map: isFree || hasMap || landing?.map || keysRead.length > 0 || (isRanged && !hasList),
-    items: isFree || hasList || landing?.items || (isRanged && !hasMap && keysRead.length === 0),
+    map: isOfAnyShape || hasMap || landing?.map || keysRead.length > 0 || (isRanged && !hasList),
+    items: isOfAnyShape || hasList || landing?.items || (isRanged && !hasMap && keysRead.length === 0),
   };
   const shape: Shape = {
     leaves: known.schema?.leaves ?? (isFree ? SCALARS : leavesOf(defaults, uses, landing)),
@@ -97,7 +98,10 @@ function printedLeaves(field: Shape | undefined, defaults: readonly unknown[]): 
   if (only === 'boolean') return ['boolean', '`${boolean}`'];
   const choices = field?.leaves.filter((leaf) => leaf.startsWith("'")) ?? [];
   if (choices.length > 0) return [...choices, 'string'];
-  return defaults.length > 0 && defaults.every((value) => typeof value === 'number') ? ['number', 'string'] : SCALARS;
+  if (defaults.length === 0) return SCALARS;
+  if (defaults.every((value) => value === true)) return ['boolean', '`${boolean}`'];
+  // Charts write both '' and false for "not set".
+  return defaults.some((value) => /^(|true|false)$/i.test(String(value))) ? SCALARS : ['string', 'number'];
 }
 
 function itemsOf({ path, defaults, reads, schema, landing }: Known): Known {

@@ -1,8 +1,13 @@
 // The type of the Kubernetes field in which an action's output lands.
 
+import { getPath } from '../../../base/data';
+import { remember } from '../../../base/remember';
+import { parseYaml } from '../../../base/yaml/read';
 import { kubernetesTable } from '../../../model/schemas';
+import type { ChartFiles } from '../../../sources/helm/chart/files';
+import { CRD_FILE } from '../../../sources/helm/chart/profile';
 import { kubernetesDialect, schemaReader } from '../from-schema';
-import { isAny, shapeAt, type Shape } from '../shape';
+import { isAny, join, shapeAt, type Shape } from '../shape';
 import type { Section, Spot, Step } from './outline';
 
 /** What a `define` that is included elsewhere usually holds. */
@@ -10,9 +15,16 @@ const FRAGMENTS = ['PodTemplateSpec', 'PodSpec', 'Container'];
 /** With fewer keys, a fragment could be some program's configuration as well. */
 const MIN_FRAGMENT_KEYS = 3;
 
+/** The types of Kubernetes' own kinds, and of those whose CRDs are among a chart's `files`. */
 export class KubernetesShapes {
   private readonly table = kubernetesTable();
-  private readonly read = schemaReader(kubernetesDialect(this.table.schemas));
+  // With the CRDs' descriptions, every type check would have twice as much to read.
+  private readonly read = schemaReader({ ...kubernetesDialect(this.table.schemas), dropsComments: true });
+
+  private readonly roots = new Map<Section, Shape | undefined>();
+  private readonly customKinds = new Map<string, Shape | undefined>();
+
+  constructor(private readonly files: ChartFiles = new Map()) {}
 
   titled(title: string): Shape {
     return this.read(this.table.schemas.find((schema) => schema.title === title));
@@ -20,7 +32,7 @@ export class KubernetesShapes {
 
   /** More than one where a list may stand at the indent of its key. None if it is not known. */
   landingsAt({ section, step, isValue, indent }: Spot): Shape[] {
-    const root = this.rootOf(section);
+    const root = remember(this.roots, section, () => this.rootOf(section));
     const at = (inner: Step | undefined): Shape | undefined => {
       if (!inner) return root;
       const outer = at(inner.parent);
@@ -46,6 +58,18 @@ export class KubernetesShapes {
     }
     const builtIn = Object.entries(this.table.kinds).findLast(([name]) => name.endsWith(` ${kind}`));
     if (builtIn) return this.read(builtIn[1]);
-    return { leaves: [], map: { fields: new Map([['metadata', { shape: this.titled('ObjectMeta') }]]) } };
+    const { fields = [] } = remember(this.customKinds, kind, () => this.customKind(kind))?.map ?? {};
+    return { leaves: [], map: { fields: new Map([...fields, ['metadata', { shape: this.titled('ObjectMeta') }]]) } };
+  }
+
+  private customKind(kind: string): Shape | undefined {
+    const files = [...this.files].filter(
+      ([name, bytes]) => CRD_FILE.test(name) && bytes.includes(`    kind: ${kind}\n`),
+    );
+    const crds = files.flatMap(([name, bytes]) => parseYaml(String(bytes), name, { duplicateKeys: true }));
+    const versions = crds.flatMap(({ value }) =>
+      getPath(value, ['spec', 'names', 'kind']) === kind ? getPath(value, ['spec', 'versions']) : [],
+    );
+    return join(...versions.map((version) => this.read(getPath(version, ['schema', 'openAPIV3Schema']))));
   }
 }

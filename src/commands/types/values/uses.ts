@@ -29,7 +29,7 @@ export function traceUses(
   files: ChartFiles,
   snippets: readonly string[],
 ): { reads: Reads; uses: ReadonlyMap<Reads, readonly Use[]> } {
-  const kubernetes = new KubernetesShapes();
+  const kubernetes = new KubernetesShapes(files);
   const spots = spotsIn(tree);
   const uses = new Map<Reads, Use[]>();
   const note = (flow: Flow, use: Use, seen = new Set<Container>()): void => {
