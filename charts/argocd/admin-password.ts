@@ -1,17 +1,5 @@
-import {
-  InputError,
-  placeOf,
-  badProps,
-  SecretValue,
-  type GitOpsChart,
-  type Fields,
-  type SecretContext,
-} from 'argosmith/kit';
+import { InputError, placeOf, badProps, SecretValue, type GitOpsChart } from 'argosmith/kit';
 import type { Checked } from './props';
-
-/** bcrypt ignores what follows. */
-const MAX_BYTES = 72;
-const COST = 10;
 
 /** Puts the password's hash into argocd-secret, and gives what `ArgoCdInstall.adminPassword` says of it. */
 export function setAdminPassword(
@@ -29,33 +17,21 @@ export function setAdminPassword(
   if (adminPasswordHash) {
     if (adminPassword)
       badProps(chart.node.path, 'adminPassword and adminPasswordHash are both set', 'keep one of the two');
-    const hash = SecretValue.derived((context) => {
-      const value = context.reveal(adminPasswordHash);
-      return /^\$2[aby]\$\d\d\$[./A-Za-z0-9]{53}$/.test(value)
+    const compute = ([value]: readonly string[]): string =>
+      /^\$2[aby]\$\d\d\$[./A-Za-z0-9]{53}$/.test(value)
         ? value
         : refuse('adminPasswordHash is not a bcrypt hash', 'give the password itself as adminPassword');
-    });
-    put({ 'admin.password': hash });
+    put({ 'admin.password': SecretValue.derived([adminPasswordHash], { label: 'checked', compute }) });
     return 'supplied';
   }
   if (!adminPassword) return undefined;
 
   const name = `${namespace}/admin-password`;
   adminPassword.aliases.add(name);
-  // A new salt or time would end every login, so both are remembered for as long as the password stays.
-  const hashed = (context: SecretContext): Fields => {
-    const password = context.reveal(adminPassword);
-    if (Buffer.byteLength(password) > MAX_BYTES)
-      refuse(`adminPassword is longer than the ${MAX_BYTES} bytes that bcrypt reads`, 'shorten it');
-    return context.remember([`${name}-hash`], { password }, () => ({
-      hash: (require('bcryptjs') as typeof import('bcryptjs')).hashSync(password, COST),
-      time: new Date().toISOString().replace(/\.\d+/, ''),
-    }));
-  };
-  put({
-    'admin.password': SecretValue.derived((context) => hashed(context).hash),
-    'admin.passwordMtime': SecretValue.derived((context) => hashed(context).time),
-  });
+  // Argo CD ends every login from before the hash's time.
+  const hashed = (field: 'hash' | 'time'): SecretValue =>
+    SecretValue.of({ kind: 'hash', from: [adminPassword], name: `${name}-hash`, field });
+  put({ 'admin.password': hashed('hash'), 'admin.passwordMtime': hashed('time') });
   const { kind, name: ownName = name } = adminPassword.origin ?? {};
   return kind === 'generated' ? ownName : 'supplied';
 }

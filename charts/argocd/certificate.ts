@@ -11,7 +11,8 @@ import * as v from 'valibot';
 import { Certificate } from '../../imports/cert-manager.io';
 import { addObject } from '../shared/objects';
 import type { Exposure } from './exposure';
-import { selfSignedTls, type Checked } from './props';
+import type { Checked } from './props';
+import { selfSignedTls } from './props/tls';
 
 /** Sees to it that the TLS Secret exists. */
 export function addCertificate(
@@ -37,17 +38,13 @@ export function addCertificate(
   const { certificate, key } =
     'certificate' in tls
       ? checkedPair({ certificate: secretOf(tls.certificate), key: secretOf(tls.key) }, hosts, blame)
-      : selfSignedPair(
-          `${namespace}/tls`,
-          {
-            hosts: [...new Set([...hosts, ...tls.altNames])],
-            organization: tls.organization,
-            validityHours: tls.validityHours,
-            rsaBits: tls.rsaBits,
-            usages: tls.usages.toSorted(),
-          },
-          blame,
-        );
+      : selfSignedPair(`${namespace}/tls`, {
+          hosts: [...new Set([...hosts, ...tls.altNames])],
+          organization: tls.organization,
+          validityHours: tls.validityHours,
+          rsaBits: tls.rsaBits,
+          usages: tls.usages.toSorted(),
+        });
   addObject(
     chart,
     'Secret',

@@ -8,6 +8,7 @@ import type { PlannedFile } from '../model/files';
 import { isBuiltIn } from '../model/kinds';
 import { errorIn, isCrd, isSecret, type KubeObject, type Resource } from '../model/object';
 import { BOOTSTRAP, ENCRYPTED_SUFFIX, LOCAL_SUFFIX, stemOf, topLevelStem } from '../model/paths';
+import { SEALED_SECRET, SEALING_KEY_LABEL } from '../model/sealing';
 import type { ClusterModel } from '../model/units';
 import { argoNamespaceOf, delegateNameOf, isThirdParty, rootNameOf } from './applications';
 
@@ -25,7 +26,10 @@ export class Placer {
   /** For kubectl, or for the seed Job if it is a custom resource. */
   atStart(given: Resource, isPrerequisite = false): PlannedFile {
     if (given.sealed) this.refuseSealed(given, 'kubectl applies this chart and cannot decrypt it');
-    if (this.isConfidential(given.object)) return this.local(given);
+    if (this.isConfidential(given.object)) {
+      const owner = this.root && delegateNameOf(this.model, false);
+      return this.canSeal(given.object) ? this.toSeal(this.fitted(given), BOOTSTRAP, owner) : this.local(given);
+    }
     const resource = this.root ? followed(given) : given;
     const stem = isBuiltIn(resource.object) ? topLevelStem(resource.object) : BOOTSTRAP + stemOf(resource.object);
     const isDelegated = this.root !== undefined && isThirdParty(resource.object);
@@ -49,6 +53,7 @@ export class Placer {
     }
     let resource = followed(given);
     if (this.isConfidential(resource.object)) {
+      if (this.canSeal(resource.object)) return this.toSeal(given, folder, owner);
       const isForArgoCd = resource.object.metadata.namespace === argoNamespaceOf(this.model);
       return canDecrypt && !isForArgoCd
         ? { path: path + ENCRYPTED_SUFFIX, form: 'sops', resources: [resource], owner }
@@ -56,6 +61,20 @@ export class Placer {
     }
     if (!fitsClientSideApply(resource.object)) resource = withOptions(resource, SYNC_OPTIONS, ['ServerSideApply=true']);
     return { path: `${path}.yaml`, form: 'plain', resources: [resource], owner };
+  }
+
+  /** The controller's own key has to come another way, as does what it and the seed Job pull their images with. */
+  private canSeal({ metadata: { name, namespace, labels } }: KubeObject): boolean {
+    const { argocd } = this.model;
+    if (!argocd?.sealing || labels?.[SEALING_KEY_LABEL] !== undefined) return false;
+    return namespace !== argocd.namespace || !argocd.sealing.pullSecrets.includes(name);
+  }
+
+  /** It stays a Secret until it has been checked and has its values. */
+  private toSeal(resource: Resource, folder: string, owner: string | undefined): PlannedFile {
+    const stem = stemOf({ ...resource.object, ...SEALED_SECRET });
+    const resources = [this.root ? protectData(resource) : resource];
+    return { path: `${folder}${stem}.yaml`, form: 'sealed-secret', resources, owner };
   }
 
   private local(resource: Resource): PlannedFile {
@@ -80,7 +99,7 @@ export class Placer {
     const object = isCrd(resource.object) ? trimCrd(resource.object) : resource.object;
     if (!fitsClientSideApply(object)) {
       const fix =
-        'make it smaller, or have Argo CD deliver it: set `repo`, keep its chart out of the bootstrap, and for a Secret turn on `sops`';
+        'make it smaller, or have Argo CD deliver it: set `repo`, keep its chart out of the bootstrap, and for a Secret turn on `sealedSecrets`';
       this.findings.push(
         errorIn(resource, `is larger than the ${ANNOTATION_LIMIT} bytes that kubectl apply takes`, fix),
       );

@@ -11,6 +11,11 @@ export const SEED_FILE = '99-seed.yaml';
 export const EARLY_SEED_FILE = '79_seed.yaml';
 /** kubectl reads `.yml`, and `cdk8s synth --stdout` does not print it. */
 export const LOCAL_SUFFIX = '.secret.yml';
+/**
+ * The git-ignored folder that local Secrets link into. Where git checks a link out as a file that holds its target,
+ * the first character makes that a comment to kubectl.
+ */
+export const LOCAL_FOLDER = '#local/';
 export const ENCRYPTED_SUFFIX = '.enc.yaml';
 
 /** The files of bootstrap/ that hold Argo CD's own kinds. */
@@ -47,6 +52,10 @@ export function isLocalPath(path: string): boolean {
   return path.endsWith(LOCAL_SUFFIX);
 }
 
+export function isInLocalFolder(path: string): boolean {
+  return path.includes(LOCAL_FOLDER);
+}
+
 /** The Cluster's folder that a path from the output folder starts with, or nothing. */
 export function clusterPrefixOf(path: string): string {
   const folder = path.slice(0, path.indexOf('/') + 1);
@@ -58,13 +67,18 @@ export function stemOf(object: KubeObject): string {
   const group = groupOf(object);
   const kind = object.kind.toLowerCase() + (isBuiltIn(object) || group === 'argoproj.io' ? '' : `.${group}`);
   const parts = [kind, object.metadata.namespace, object.metadata.name].filter((part) => part !== undefined);
+  return safeStem(parts, identityOf(object));
+}
+
+/** The parts as one file name. Where they must be cleaned for that, a hash of `identity` is added. */
+export function safeStem(parts: readonly string[], identity: string): string {
   const stem = parts.join('_');
   if (stem.length <= MAX_STEM && parts.every((part) => /^[a-z0-9.-]+$/.test(part)) && !stem.endsWith('.enc'))
     return stem;
   return `${stem
     .toLowerCase()
     .replace(/[^a-z0-9._-]+/g, '-')
-    .slice(0, MAX_STEM)}_${shortHash(identityOf(object))}`;
+    .slice(0, MAX_STEM)}_${shortHash(identity)}`;
 }
 
 /** kubectl applies a folder's files in the order of their names. */

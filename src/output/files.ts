@@ -18,8 +18,10 @@ function housekeepingFiles(prefix: string, files: readonly OutputFile[]): Output
   const encrypted = files
     .filter(({ form }) => form === 'sops' || form === 'sealed')
     .map(({ path }) => path.slice(prefix.length));
+  const links = files.filter(({ form }) => form === 'local').map(({ path }) => `!/${path.slice(prefix.length)}`);
   return [
-    textFile(`${prefix}.gitignore`, `*${LOCAL_SUFFIX}`),
+    // Only the links are committed, and no file with such a name that holds a Secret itself.
+    textFile(`${prefix}.gitignore`, [`*${LOCAL_SUFFIX}`, ...links].join('\n')),
     ...(encrypted.length > 0 ? [textFile(prefix + ENCRYPTED_INDEX, encrypted.join('\n'))] : []),
   ];
 }

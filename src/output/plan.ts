@@ -5,11 +5,15 @@ import { join, posix } from 'node:path';
 import { RunError } from '../base/errors/finding';
 import { errorCode } from '../base/files';
 import { HEADER, type OutputFile } from '../model/files';
+import { isInLocalFolder, isLocalPath } from '../model/paths';
+import { HAS_LINKS, entriesOf, linkTargetOf, type Entry } from './entries';
 import { ENCRYPTED_INDEX } from './files';
 
 export interface WritePlan {
   readonly created: readonly OutputFile[];
   readonly changed: readonly OutputFile[];
+  /** What it takes on disk to create and change those. */
+  readonly writes: readonly Entry[];
   /** Files that we wrote and that the app no longer gives. */
   readonly removed: readonly string[];
   /** Everything in the folder now, by relative path, each folder before its content. Links are not followed. */
@@ -19,7 +23,7 @@ export interface WritePlan {
 /** The folder in which the writer prepares files when it cannot do so beside the output folder. */
 export const INNER_STAGING = '.argosmith-staging';
 
-const OURS = new RegExp(`^(?:---\n)?${HEADER.replaceAll('.', '\\.')}`);
+const OURS = new RegExp(`^(?:<{7} .*\n)?(?:---\n)?${HEADER.replaceAll('.', '\\.')}`);
 
 /** Compares `files` with the folder. Only paths that start with `scope` can be removed. Line ends do not count, as git may change them. */
 export function planWrite(outDir: string, files: readonly OutputFile[], scope: string): WritePlan {
@@ -33,37 +37,43 @@ export function planWrite(outDir: string, files: readonly OutputFile[], scope: s
         .map((line) => posix.join(posix.dirname(index), line)),
     ),
   );
-  const isOurs = (path: string, text = read(path)): boolean => encrypted.has(path) || OURS.test(text);
+  const isOurLink = (path: string): boolean => isLocalPath(path) && linkTargetOf(join(outDir, path)) !== undefined;
+  const isOurs = (path: string, entry: Dirent): boolean =>
+    isOurLink(path) || (entry.isFile() && (isInLocalFolder(path) || encrypted.has(path) || OURS.test(read(path))));
 
-  const created: OutputFile[] = [];
-  const changed: OutputFile[] = [];
-  for (const file of files) {
-    if (file.content === undefined) continue;
-    const entry = present.get(file.path);
-    if (!entry) {
-      const blocker = parentsOf(file.path).find((parent) => present.get(parent)?.isDirectory() === false);
+  const isCurrent = ({ path, content, isLink, isPrivate, isStandIn }: Entry): boolean => {
+    const [file, found] = [join(outDir, path), present.get(path)];
+    if (!found) {
+      const blocker = parentsOf(path).find((parent) => present.get(parent)?.isDirectory() === false);
       if (blocker) throw inTheWay(join(outDir, blocker));
-      created.push(file);
-      continue;
+      return false;
     }
-    if (!entry.isFile()) throw inTheWay(join(outDir, file.path));
-    const text = read(file.path);
-    const isExposed =
-      file.form === 'local' && process.platform !== 'win32' && (statSync(join(outDir, file.path)).mode & 0o077) !== 0;
-    if (text === withLf(String(file.content)) && !isExposed) continue;
-    if (text !== '' && !isOurs(file.path, text)) throw inTheWay(join(outDir, file.path));
-    changed.push(file);
+    const isSame = isLink
+      ? (found.isSymbolicLink() || !HAS_LINKS) && linkTargetOf(file) === content
+      : found.isFile() && (isStandIn || read(path) === withLf(String(content)));
+    if (isSame) return !isPrivate || isStandIn || process.platform === 'win32' || (statSync(file).mode & 0o077) === 0;
+    if (isOurs(path, found) || (found.isFile() && read(path) === '')) return false;
+    throw inTheWay(file);
+  };
+
+  const [created, changed]: OutputFile[][] = [[], []];
+  const [writes, wanted]: [Entry[], Set<string>] = [[], new Set(files.map(({ path }) => path))];
+  const seen = new Set<string>();
+  for (const file of files) {
+    const entries = entriesOf(file).filter(({ path }) => !seen.has(path) && seen.add(path));
+    const stale = entries.filter((entry) => !isCurrent(entry));
+    writes.push(...stale);
+    if (stale.length > 0) (present.has(file.path) ? changed : created).push(file);
   }
 
-  const wanted = new Set(files.map(({ path }) => path));
   const isStale = (path: string, entry: Dirent): boolean =>
-    path.startsWith(scope) && !wanted.has(path) && entry.isFile() && isOurName(path) && isOurs(path);
-  return {
-    created,
-    changed,
-    present,
-    removed: [...present].filter(([path, entry]) => isStale(path, entry)).map(([path]) => path),
-  };
+    path.startsWith(scope) &&
+    !wanted.has(path) &&
+    !seen.has(path) &&
+    (isOurName(path) || isInLocalFolder(path)) &&
+    isOurs(path, entry);
+  const removed = [...present].filter(([path, entry]) => isStale(path, entry)).map(([path]) => path);
+  return { created, changed, writes, present, removed };
 }
 
 export function parentsOf(path: string): string[] {

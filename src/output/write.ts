@@ -16,7 +16,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { ensurePrivateFolder, errorCode, writeFailure } from '../base/files';
-import type { OutputFile } from '../model/files';
+import { HAS_LINKS, type Entry } from './entries';
 import { INNER_STAGING, parentsOf, type WritePlan } from './plan';
 
 /** The output folder is a mount point, its parent is read-only, or the disk has no hard links. */
@@ -41,7 +41,7 @@ export function recoverOutput(outDir: string): void {
 
 /** `outDir` is a real path, and the caller holds the project lock. */
 export function writeOutput(outDir: string, plan: WritePlan): void {
-  const writes = [...plan.created, ...plan.changed];
+  const { writes } = plan;
   const paths = [...writes.map(({ path }) => path), ...plan.removed];
   if (paths.length === 0) return;
   try {
@@ -67,7 +67,7 @@ function commonFolder(paths: readonly string[]): string {
 function swapFolder(
   outDir: string,
   folder: string,
-  writes: readonly OutputFile[],
+  writes: readonly Entry[],
   { present, removed }: WritePlan,
 ): boolean {
   const target = join(outDir, folder);
@@ -112,7 +112,7 @@ function swapFolder(
 }
 
 /** Writes every file aside first, so that only renames touch the folder. For one file that is a single step. */
-function replaceFiles(outDir: string, writes: readonly OutputFile[], { removed }: WritePlan): void {
+function replaceFiles(outDir: string, writes: readonly Entry[], { removed }: WritePlan): void {
   mkdirSync(outDir, { recursive: true });
   const drafts = join(ensurePrivateFolder(join(outDir, INNER_STAGING)), 'new');
   mkdirSync(drafts);
@@ -126,8 +126,9 @@ function replaceFiles(outDir: string, writes: readonly OutputFile[], { removed }
   removeEmptyFolders(outDir, removed.flatMap(parentsOf));
 }
 
-function writeDraft(path: string, { content, form }: OutputFile): void {
-  writeFileSync(path, content ?? '', { mode: form === 'local' ? 0o600 : 0o666 });
+function writeDraft(path: string, { content, isLink, isPrivate }: Entry): void {
+  if (isLink && HAS_LINKS) symlinkSync(content, path);
+  else writeFileSync(path, content, { mode: isPrivate ? 0o600 : 0o666 });
 }
 
 function removeEmptyFolders(outDir: string, folders: readonly string[]): void {

@@ -2,17 +2,21 @@ import { text as textOf } from 'node:stream/consumers';
 import { Decrypter, Encrypter, armor, generateX25519Identity, identityToRecipient } from 'age-encryption';
 import { InputError } from '../base/errors/finding';
 
+type Keys = readonly string[];
+
 export type AgeRequest =
-  | { readonly action: 'encrypt'; readonly text: string; readonly recipients: readonly string[] }
-  | { readonly action: 'decrypt'; readonly text: string; readonly identities: readonly string[] }
+  | { readonly action: 'encrypt'; readonly text: string; readonly recipients: Keys; readonly identities: Keys }
+  | { readonly action: 'decrypt'; readonly text: string; readonly identities: Keys }
   | { readonly action: 'generate' }
-  | { readonly action: 'recipients'; readonly identities: readonly string[] };
+  | { readonly action: 'recipients'; readonly identities: Keys };
 
 /** The library behind `age.ts`, which says what each answer holds. */
 export async function ageTask(request: AgeRequest): Promise<string[]> {
   switch (request.action) {
-    case 'encrypt':
-      return [await encrypt(request.text, request.recipients)];
+    case 'encrypt': {
+      const encrypted = await encrypt(request.text, request.recipients);
+      return (await decrypt(encrypted, request.identities)).map(() => encrypted);
+    }
     case 'decrypt':
       return decrypt(request.text, request.identities);
     case 'recipients':

@@ -2,7 +2,7 @@ import { X509Certificate, createPrivateKey, generateKeyPairSync, randomBytes, ty
 import type { pki } from 'node-forge';
 import { isAddress } from '../base/address';
 import { InputError, type Problem } from '../base/errors/finding';
-import { Secret, type Fields, type SecretContext } from '../model/secret';
+import { Secret, type Derivation, type Fields } from '../model/secret';
 
 export const KEY_USAGES = ['digital_signature', 'key_encipherment', 'server_auth', 'client_auth'] as const;
 
@@ -29,19 +29,12 @@ const WARNING_MS = 30 * 24 * HOUR_MS;
 const BACKDATE_MS = 300_000;
 const MAX_COMMON_NAME = 64;
 
-/** Made once, and again only when `spec` changes or the secret is rotated. */
-export function selfSignedPair(name: string, spec: SelfSignedSpec, blame: Blame): KeyPair {
-  const remembered = (context: SecretContext): Fields => context.remember([name], spec, () => issue(spec));
-  return {
-    key: Secret.derived((context) => remembered(context).key),
-    certificate: Secret.derived((context) => {
-      const { certificate } = remembered(context);
-      const message = expiryOf(new X509Certificate(certificate));
-      if (message)
-        context.warn({ ...blame(), message, fix: `renew it with: argosmith secret rotate ${context.nameOf(name)}` });
-      return certificate;
-    }),
-  };
+/** Made once, and again only when `spec` changes or the secret is rotated. A public certificate can be read without a key. */
+export function selfSignedPair(name: string, spec: SelfSignedSpec, isPublic = false): KeyPair {
+  const publicFields = isPublic ? ['certificate'] : undefined;
+  const recipe = { kind: 'certificate', name, inputs: spec, make: () => issue(spec), publicFields } as const;
+  const [certificate, key] = ['certificate', 'key'].map((field) => Secret.of({ kind: 'made', recipe, field }));
+  return { certificate, key };
 }
 
 /** The user's own pair, checked when it is revealed. */
@@ -49,8 +42,7 @@ export function checkedPair(pair: KeyPair, hosts: readonly string[], blame: Blam
   const refuse = (message: string, fix: string): never => {
     throw new InputError({ ...blame(), message, fix });
   };
-  const certificate = Secret.derived((context) => {
-    const [pem, keyPem] = [context.reveal(pair.certificate), context.reveal(pair.key)];
+  const compute: Derivation['compute'] = ([pem, keyPem], warn) => {
     const leaf =
       attempt(() => new X509Certificate(pem)) ??
       refuse('tls.certificate is not a PEM certificate', 'give the text that starts with BEGIN CERTIFICATE');
@@ -66,7 +58,7 @@ export function checkedPair(pair: KeyPair, hosts: readonly string[], blame: Blam
     // An imported certificate is in use already; refusing it would block the move that leads to replacing it.
     const complain =
       pair.certificate.origin?.kind === 'stored'
-        ? (message: string, fix: string) => context.warn({ ...blame(), message, fix })
+        ? (message: string, fix: string) => warn({ ...blame(), message, fix })
         : refuse;
     const uncovered = hosts.find(
       (host) =>
@@ -77,12 +69,16 @@ export function checkedPair(pair: KeyPair, hosts: readonly string[], blame: Blam
         `tls.certificate does not cover ${uncovered}: its alternative names are ${leaf.subjectAltName ?? 'none'}`,
         'get one for this host, or leave out `tls` for a self-signed one',
       );
-    const expiry = expiryOf(leaf);
-    if (Date.parse(leaf.validTo) < Date.now()) complain(`${expiry}`, 'renew it');
-    else if (expiry) context.warn({ ...blame(), message: expiry, fix: 'renew it' });
+    if (Date.parse(leaf.validTo) < Date.now() && complain === refuse)
+      refuse(`${expiryOf([leaf.validFrom, leaf.validTo])}`, 'renew it');
     return pem;
-  });
-  return { certificate, key: pair.key };
+  };
+  // What a store holds cannot be checked here.
+  if ([pair.certificate, pair.key].some(({ origin }) => origin?.kind === 'external')) return pair;
+  return {
+    certificate: Secret.derived([pair.certificate, pair.key], { label: 'certificate', compute }),
+    key: pair.key,
+  };
 }
 
 /** Just the certificates in PEM text, whatever else it holds. */
@@ -91,8 +87,15 @@ export function certificatesIn(text: string): string[] {
   return blocks.flatMap((block) => attempt(() => new X509Certificate(block).toString()) ?? []);
 }
 
-function expiryOf({ validFrom, validTo }: X509Certificate): string | undefined {
-  const [start, end] = [Date.parse(validFrom), Date.parse(validTo)];
+/** The start and end of the first certificate in PEM text, if there is one. */
+export function validityOf(pem: string): [start: string, end: string] | undefined {
+  const certificate = attempt(() => new X509Certificate(pem));
+  return certificate && [new Date(certificate.validFrom).toISOString(), new Date(certificate.validTo).toISOString()];
+}
+
+/** What to say of a certificate that is near its end or past it. */
+export function expiryOf(validity: readonly [start: string, end: string]): string | undefined {
+  const [start, end] = validity.map(Date.parse);
   const left = end - Date.now();
   if (left > Math.min(WARNING_MS, (end - start) / 3)) return undefined;
   return `the TLS certificate ${left < 0 ? 'expired' : 'expires'} on ${new Date(end).toISOString().slice(0, 10)}`;

@@ -4,21 +4,17 @@ import { join } from 'node:path';
 import { RunError } from '../base/errors/finding';
 import { ensurePrivateFolder, errorCode } from '../base/files';
 import type { Workspace } from '../base/workspace';
+import { parseSingleYaml } from '../base/yaml/read';
 import { toYaml } from '../base/yaml/write';
-import { identityOf, type KubeObject } from '../model/object';
-import type { SecretContext } from '../model/secret';
+import type { KubeObject } from '../model/object';
 
-/** sops gives other bytes each time, so its output is remembered until the Secret or the key changes. */
-export function encryptSecret(
-  secret: KubeObject,
-  recipient: string,
-  context: SecretContext,
-  workspace: Workspace,
-): string {
-  const plain = toYaml(secret);
-  const name = `sops/${identityOf(secret).split(' ')[1]}`;
-  return context.remember([name], { plain, recipient }, () => ({ encrypted: runSops(plain, recipient, workspace) }))
-    .encrypted;
+/** The encrypted content of a Secret and what sops needs to open it, as JSON. Its MAC leaves the metadata free to change. */
+export function encryptContent({ data, stringData }: KubeObject, recipient: string, workspace: Workspace): string {
+  return JSON.stringify(parseSingleYaml(runSops(toYaml({ data, stringData }), recipient, workspace), 'sops')?.value);
+}
+
+export function withEncryptedContent(secret: KubeObject, encrypted: string): KubeObject {
+  return { ...secret, data: undefined, stringData: undefined, ...(JSON.parse(encrypted) as object) };
 }
 
 function runSops(plain: string, recipient: string, workspace: Workspace): string {
@@ -26,7 +22,7 @@ function runSops(plain: string, recipient: string, workspace: Workspace): string
   try {
     // Neither a .sops.yaml nor a SOPS_* variable may add a person's key or change what is encrypted.
     const config = {
-      creation_rules: [{ age: recipient, encrypted_regex: '^(data|stringData)$' }],
+      creation_rules: [{ age: recipient, encrypted_regex: '^(data|stringData)$', mac_only_encrypted: true }],
       stores: { yaml: { indent: 2 } },
     };
     writeFileSync(join(folder, 'config.yaml'), toYaml(config));

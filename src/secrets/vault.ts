@@ -1,155 +1,142 @@
 import { InputError, type Finding } from '../base/errors/finding';
-import { ignoredByGit } from '../base/git-ignore';
-import { sha256 } from '../base/hash';
-import { toJsonText } from '../base/json';
-import { SecretUnavailable, type Secret, type Fields, type SecretContext } from '../model/secret';
-import type { SecretState } from './state';
+import { remember } from '../base/remember';
+import { SecretUnavailable, type Secret } from '../model/secret';
+import type { Maker } from './maker';
+import { headsOf, type Version } from './state/history';
+import type { SecretState } from './state/state';
+import type { Uses } from './uses';
 
-/** A name in the state: `prod:argocd/admin-password` for a Cluster's secret, and no prefix otherwise. */
-export function stateName(cluster: string | undefined, name: string): string {
-  return cluster === undefined ? name : `${cluster}:${name}`;
+/** Stands for the revision of a value that does not exist yet. */
+export const NO_REVISION = 'none';
+
+/** The result of some work, or what this machine lacks for it. */
+export function attempt<T>(work: () => T): T | SecretUnavailable {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof SecretUnavailable) return error;
+    throw error;
+  }
 }
 
-export interface RenderOptions {
-  /**
-   * `make` generates what is missing, `read` only uses what is remembered, and `skip` reveals no secret at all.
-   * @default 'read'
-   */
-  readonly secrets?: 'make' | 'read' | 'skip';
-  /** Remembered secrets to make anew. */
-  readonly rotate?: readonly string[];
+export function orThrow<T>(result: T | SecretUnavailable): T {
+  if (result instanceof SecretUnavailable) throw result;
+  return result;
 }
 
-export interface VaultOptions extends RenderOptions {
-  readonly rootDir: string;
-  /** The cluster that the secrets are for. */
-  readonly scope?: string;
-  /** Whether charts stand directly in the app, and so own the names without a prefix. */
-  readonly hasLooseCharts: boolean;
-}
-
-/** Reveals the secrets of one cluster during one synth. */
-export class Vault implements SecretContext {
-  readonly rootDir: string;
+/** Describes and reveals the secrets of one cluster during one run. */
+export class Vault {
   readonly findings: Finding[] = [];
   /** Passwords and tokens that no committed file may hold. */
   readonly known = new Set<string>();
-  /** The names in the state that this synth used. */
-  readonly used = new Set<string>();
-  /** Those among them that it could make anew. */
-  readonly made = new Set<string>();
-  /** Rises whenever something that rests on remembered material is revealed. */
-  rememberedReads = 0;
-  private readonly sites = new Map<Secret, string[]>();
-  private readonly revealed = new Map<Secret, { value: string; isRemembered: boolean }>();
+  private readonly versions = new Map<Secret, Version | SecretUnavailable>();
+  private readonly values = new Map<Secret, string | SecretUnavailable>();
+  private readonly skipped = new SecretUnavailable('this command reads no secret', 'run argosmith synth');
 
+  /** `supplied` is shared by all clusters, so that a command runs once. */
   constructor(
-    private readonly state: SecretState,
-    private readonly options: VaultOptions,
-  ) {
-    this.rootDir = options.rootDir;
+    readonly state: SecretState,
+    readonly maker: Maker,
+    readonly uses: Uses,
+    private readonly rootDir: string,
+    private readonly supplied: Map<Secret, string | SecretUnavailable>,
+  ) {}
+
+  /** Text that changes whenever the value does, but for a supplied one, and that tells nothing of it. */
+  describe(secret: Secret): string {
+    const { source } = secret;
+    const parts = 'from' in source ? source.from.map((each) => this.describe(each)) : [];
+    const field = 'field' in source && source.field !== 'value' ? source.field : '';
+    if (source.kind === 'derived') return JSON.stringify([source.label, ...parts]);
+    if (source.kind === 'supplied' || source.kind === 'external') return JSON.stringify([secret.origin?.name]);
+    return JSON.stringify([this.revisionOf(secret), field, ...parts]);
   }
 
-  addSite(secret: Secret, site: string): void {
-    this.sites.set(secret, [...(this.sites.get(secret) ?? []), site]);
+  /** The revisions in the state that it rests on. */
+  revisionsOf(secret: Secret): string[] {
+    const { source } = secret;
+    const own = this.uses.remembered.has(secret) ? [this.revisionOf(secret)] : [];
+    return [...own, ...('from' in source ? source.from.flatMap((each) => this.revisionsOf(each)) : [])];
   }
 
-  sitesOf(secret: Secret): readonly string[] {
-    return [...secret.aliases, ...(this.sites.get(secret) ?? [])];
+  /** Why something that it rests on has not been made. */
+  unmade(secret: Secret): SecretUnavailable | undefined {
+    const versions = secret.roots.filter(({ source }) => source.kind === 'made').map((each) => this.versionOf(each));
+    return versions.find((version) => version instanceof SecretUnavailable);
   }
 
-  nameOf(name: string): string {
-    return stateName(this.options.scope, name);
-  }
-
+  /** Throws SecretUnavailable. */
   reveal(secret: Secret): string {
-    const before = this.rememberedReads;
-    const earlier = this.revealed.get(secret);
-    const value = earlier?.value ?? secret.compute(this);
-    if (earlier?.isRemembered) this.rememberedReads++;
-    if (earlier) return value;
+    return orThrow(remember(this.values, secret, () => attempt(() => this.checked(secret, this.compute(secret)))));
+  }
 
+  /** What it was in each revision that opens here. Undefined if it rests on nothing that we made. */
+  pastValuesOf(secret: Secret): string[] | undefined {
+    const { source } = secret;
+    if (source.kind === 'derived' && source.from.length === 1)
+      return this.pastValuesOf(source.from[0])?.flatMap((value) => {
+        try {
+          return source.compute([value], () => {});
+        } catch {
+          return [];
+        }
+      });
+    if (source.kind !== 'made' && source.kind !== 'hash') return undefined;
+    return this.uses
+      .namesOf(secret)
+      .flatMap((name) =>
+        [...this.state.historyOf(name), ...this.state.copies.of(name)].map((version) => ({ name, version })),
+      )
+      .filter(({ version }) => this.state.keyring.open(version.key))
+      .flatMap(({ name, version }) => this.state.read(name, version)[source.field] ?? []);
+  }
+
+  /** Where the password is not at hand, its hash is taken to be the one that was made last. */
+  private revisionOf(secret: Secret): string {
+    const version = this.versionOf(secret);
+    if (!(version instanceof SecretUnavailable)) return version.revision;
+    const heads = secret.source.kind === 'hash' ? headsOf(this.state.historyOf(this.uses.namesOf(secret)[0])) : [];
+    return heads.map(({ revision }) => revision).join() || NO_REVISION;
+  }
+
+  private versionOf(secret: Secret): Version | SecretUnavailable {
+    const { source } = secret;
+    const find = (names = this.uses.namesOf(secret)): Version => {
+      if (source.kind === 'made') return this.maker.versionOf(names, source.recipe);
+      if (source.kind === 'hash') return this.maker.hashOf(names[0], this.reveal(source.from[0]));
+      const version = this.maker.current(names[0]);
+      if (version?.kind === 'stored' || version?.kind === 'generated') return version;
+      this.state.mustBeVisible();
+      const fix = `store it with: argosmith secret set ${names[0]}`;
+      throw new SecretUnavailable(`the secret state has no ${names[0]}`, fix);
+    };
+    return remember(this.versions, secret, () => attempt(find));
+  }
+
+  private compute(secret: Secret): string {
+    const { source } = secret;
+    const isSkipped = this.maker.options.secrets === 'skip';
+    if (source.kind === 'derived') {
+      const values = source.from.map((each) => this.reveal(each));
+      return source.compute(values, (problem) => this.findings.push({ severity: 'warning', ...problem }));
+    }
+    if (source.kind === 'external') throw new Error('an external value is fetched in the cluster');
+    if (source.kind === 'supplied') {
+      if (isSkipped) throw this.skipped;
+      return orThrow(remember(this.supplied, secret, () => attempt(() => source.read(this.rootDir))));
+    }
+    const [version, field] = [orThrow(this.versionOf(secret)), 'field' in source ? source.field : 'value'];
+    const fields = isSkipped ? this.skipped : attempt(() => this.state.read(this.uses.namesOf(secret)[0], version));
+    return (fields instanceof SecretUnavailable && version.public?.[field]) || orThrow(fields)[field];
+  }
+
+  private checked({ origin }: Secret, value: string): string {
     // An unset secret of a CI system arrives as an empty variable, and would blank the live value.
-    if (value === '' && secret.origin)
-      throw new InputError({
-        message: `the secret ${secret.origin.name} is empty`,
-        fix: 'give it a value, or remove it to leave its Secret file out',
-      });
-    this.revealed.set(secret, { value, isRemembered: this.rememberedReads > before });
-    if (secret.origin && !value.startsWith('-----BEGIN CERTIFICATE')) {
-      this.known.add(value);
-      if (secret.origin.file) this.checkIgnored(secret.origin.file);
+    if (origin && value === '') {
+      const fix = 'give it a value, or remove it to leave its Secret as it is';
+      throw new InputError({ message: `the secret ${origin.name} is empty`, fix });
     }
+    if (origin && !value.startsWith('-----BEGIN CERTIFICATE')) this.known.add(value);
     return value;
-  }
-
-  /** A secret that lands in several places is kept under each name, so it survives the loss of any one of them. */
-  remember(names: readonly string[], inputs: unknown, make: () => Fields, { settable } = { settable: false }): Fields {
-    const { entries } = this.state;
-    const keys = names.map((name) => this.nameOf(name));
-    const hash = sha256(toJsonText(inputs));
-    const isRotated = keys.some((key) => this.options.rotate?.includes(key) && !this.used.has(key));
-    const stored = keys.find((key) => entries.has(key) && entries.get(key)?.inputs === undefined);
-    const earlier = isRotated
-      ? undefined
-      : settable && stored
-        ? entries.get(stored)
-        : keys.map((key) => entries.get(key)).find((entry) => entry?.inputs === hash);
-    const clash = settable || !stored ? keys.find((key) => !earlier && this.used.has(key)) : stored;
-    if (clash)
-      throw new InputError({
-        message: `two different secrets are both named ${clash}`,
-        fix: 'give one of them another name, or both the same props',
-      });
-    if (!earlier) this.checkMayMake(names);
-
-    const entry = earlier ?? { inputs: hash, fields: make() };
-    for (const key of keys) {
-      if (JSON.stringify(entries.get(key)) !== JSON.stringify(entry)) this.state.set(key, entry);
-      this.used.add(key);
-      this.made.add(key);
-    }
-    this.rememberedReads++;
-    return entry.fields;
-  }
-
-  stored(name: string): string {
-    const key = [this.nameOf(name), name].find(
-      (candidate) => this.state.entries.get(candidate)?.fields.value !== undefined,
-    );
-    if (!key)
-      throw new SecretUnavailable(`the secret state has no ${name}`, `store it with: argosmith secret set ${name}`);
-    this.used.add(key);
-    return this.state.entries.get(key)?.fields.value as string;
-  }
-
-  warn(finding: Omit<Finding, 'severity'>): void {
-    this.findings.push({ severity: 'warning', ...finding });
-  }
-
-  private checkMayMake(names: readonly string[]): void {
-    const { scope, secrets, hasLooseCharts } = this.options;
-    const orphan =
-      scope !== undefined &&
-      !hasLooseCharts &&
-      names.find((name) => this.state.entries.get(name)?.inputs !== undefined);
-    if (orphan) {
-      throw new InputError({
-        subject: scope,
-        message: `${orphan} was made before the charts moved into clusters, and a new one could lock you out of the live cluster`,
-        fix: 'say which cluster the existing secrets belong to: argosmith secret adopt --cluster NAME',
-      });
-    }
-    if (secrets !== 'make')
-      throw new SecretUnavailable(`${this.nameOf(names[0])} has not been made yet`, 'run argosmith synth');
-  }
-
-  private checkIgnored(file: string): void {
-    if (ignoredByGit(this.rootDir, [file])?.length !== 0) return;
-    this.warn({
-      place: { file },
-      message: 'this file holds a secret, and git does not ignore it',
-      fix: 'add it to .gitignore, or move it out of the repository',
-    });
   }
 }

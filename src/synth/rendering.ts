@@ -3,7 +3,6 @@ import type { Workspace } from '../base/workspace';
 import type { PlannedFile, ClusterRendering, OutputFile } from '../model/files';
 import type { UsedPin } from '../model/pins';
 import type { ClusterModel } from '../model/units';
-import type { SecretState } from '../secrets/state';
 
 /** The files of each cluster, checked, with tokens in place of secrets. */
 export interface Checked {
@@ -22,8 +21,17 @@ export interface Rendering {
   /** Warnings and notes. Errors are thrown. */
   readonly findings: readonly Finding[];
   readonly pins: readonly UsedPin[];
-  /** Holds what was generated, until it is saved. */
-  readonly secrets: SecretState;
-  /** The names in the state that the files rest on. */
-  readonly usedSecrets: ReadonlySet<string>;
+  readonly secrets: SecretsRendering;
+}
+
+/** What belongs in the secret state, beside the output. */
+export interface SecretsRendering {
+  /** The text of each Secret's record, by its path from the project's folder. */
+  readonly records: ReadonlyMap<string, string>;
+  /** The committed files of the state that are not what main.ts gives. */
+  readonly unsaved: readonly string[];
+  /** What a synth lets pass and a check does not, as it takes someone with a key or a value to put it right. */
+  faults(): Finding[];
+  /** Writes the state and then does `rest`. If either fails, the state is as it was. */
+  save(rest: () => void): void;
 }

@@ -1,6 +1,9 @@
-import { relative, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import { formatFindings } from '../base/errors/format';
 import { colorsFor, plural, shellWord } from '../base/terminal';
+import type { OutputFile } from '../model/files';
+import { isSecret } from '../model/object';
+import { clusterPrefixOf, isInLocalFolder, stemOf } from '../model/paths';
 import type { SynthResult } from './synthesize';
 
 const MAX_LISTED = 12;
@@ -15,10 +18,11 @@ export function printSummary(result: SynthResult, from = process.cwd()): void {
 
 function summaryLines({ rendering, plan }: SynthResult, folder: string, stream: NodeJS.WriteStream): string[] {
   const { green, yellow, red, bold } = colorsFor(stream);
+  const removed = plan.removed.filter((path) => !isInLocalFolder(path));
   const changes = [
     ...plan.created.map(({ path }) => green(`  + ${path}`)),
     ...plan.changed.map(({ path }) => yellow(`  ~ ${path}`)),
-    ...plan.removed.map((path) => red(`  - ${path}`)),
+    ...removed.map((path) => red(`  - ${path}`)),
   ];
   const objects = plural(
     rendering.files.reduce((sum, { resources, content }) => sum + (content === undefined ? 0 : resources.length), 0),
@@ -26,10 +30,13 @@ function summaryLines({ rendering, plan }: SynthResult, folder: string, stream: 
   );
   if (changes.length === 0) return [`${bold(folder)} is up to date: ${objects}`];
 
-  const counts = Object.entries({ added: plan.created, changed: plan.changed, removed: plan.removed }).filter(
+  const counts = Object.entries({ added: plan.created, changed: plan.changed, removed }).filter(
     ([, files]) => files.length > 0,
   );
   const written = new Set([...plan.created, ...plan.changed]);
+  const former = new Set(
+    removed.map((path) => clusterPrefixOf(path) + basename(path).replace(/^\d\d-|\.(secret\.yml|enc\.yaml)$/g, '')),
+  );
   const steps = rendering.clusters.flatMap(({ prefix, files, settings }) => {
     const touched = files.filter((file) => written.has(file));
     const isFirst = touched.length > 0 && files.every(({ path }) => !plan.present.has(path));
@@ -40,6 +47,12 @@ function summaryLines({ rendering, plan }: SynthResult, folder: string, stream: 
     const context =
       (kubeconfig ? ` --kubeconfig ${kubeconfig}` : '') +
       (settings.context ? ` --context ${shellWord(settings.context)}` : '');
+    const isHandedOver = ({ secret, resources }: OutputFile): boolean =>
+      secret !== undefined && !isSecret(resources[0].object) && former.has(prefix + stemOf(secret.object));
+    if (touched.some(isHandedOver)) {
+      const cluster = settings.name === undefined ? '' : ` --cluster ${settings.name}`;
+      return [`argosmith apply${cluster}   # hands the live Secrets over to the Sealed Secrets controller`];
+    }
     const why = isFirst || !settings.repo ? '' : '   # a Secret changed, and git does not carry it';
     return needsKubectl
       ? [`kubectl apply -f ${shellWord(prefix ? `${folder}/${prefix.slice(0, -1)}` : folder)}${context}${why}`]
@@ -48,7 +61,7 @@ function summaryLines({ rendering, plan }: SynthResult, folder: string, stream: 
   const callbacks = rendering.clusters.flatMap(({ argocd }) =>
     argocd?.callbackUrl ? [`single sign-on: the provider must allow the callback ${argocd.callbackUrl}`] : [],
   );
-  const hasCommittedChange = plan.removed.length > 0 || [...written].some(({ form }) => form !== 'local');
+  const hasCommittedChange = removed.length > 0 || plan.writes.some(({ path }) => !isInLocalFolder(path));
   if (hasCommittedChange && rendering.clusters.some(({ settings }) => settings.repo))
     steps.unshift('git add -A && git commit && git push');
   return [

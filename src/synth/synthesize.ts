@@ -1,12 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withProjectLock } from '../base/lock';
+import { holdsSecrets } from '../model/files';
 import type { Program } from '../model/program';
 import { cdk8sStdoutFolder, destinationOf, linkStandIn, type Destination } from '../output/destination';
 import { streamOf } from '../output/files';
 import { planWrite, type WritePlan } from '../output/plan';
 import { recoverOutput, writeOutput } from '../output/write';
-import type { RenderOptions } from '../secrets/vault';
+import type { RenderOptions } from '../secrets/maker';
 import { finish, prepare } from './pipeline';
 import type { Rendering } from './rendering';
 import { printSummary } from './summary';
@@ -22,7 +23,7 @@ export interface SynthResult {
   readonly plan: WritePlan;
 }
 
-/** Renders the app and writes it. The secret state is saved first, so no file ever holds a secret that is not remembered. */
+/** Renders the app and writes it. The secret state goes first, so no file ever holds a secret that is not remembered. */
 export function synthesize(program: Program, options: SynthOptions = {}): SynthResult {
   const destination = destinationOf(program.workspace, program.outdir, options.output);
   const checked = prepare(program);
@@ -30,8 +31,7 @@ export function synthesize(program: Program, options: SynthOptions = {}): SynthR
     recoverOutput(destination.realPath);
     const rendering = finish(program, checked, { ...options, secrets: 'make' });
     const plan = planWrite(destination.realPath, rendering.files, rendering.scope);
-    rendering.secrets.save();
-    writeOutput(destination.realPath, plan);
+    rendering.secrets.save(() => writeOutput(destination.realPath, plan));
     if (destination.isBehindStandIn) linkStandIn(program.workspace, destination);
     return { rendering, destination, plan };
   });
@@ -48,6 +48,8 @@ export function synthesizeAndReport(program: Program, options: SynthOptions = {}
 /** The committed files as one stream, which holds no Secret in the clear. */
 export function committedYaml(program: Program): string {
   const checked = prepare(program);
-  const needsState = checked.clusters.some(({ files }) => files.some(({ form }) => form === 'sops'));
-  return streamOf(finish(program, checked, { secrets: needsState ? 'read' : 'skip' }).files);
+  const isEncrypted = checked.clusters.some(({ files }) =>
+    files.some((file) => holdsSecrets(file) && file.form !== 'local'),
+  );
+  return streamOf(finish(program, checked, { secrets: isEncrypted ? 'read' : 'skip' }).files);
 }

@@ -186,7 +186,7 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
       const other = synthesized(ARGOCD, REPO_PROPS);
       const result = other.apply(['--yes']);
       expect([result, hash()]).toMatchObject([
-        failure(0, 'Secret argocd/argocd-secret: the cluster holds other values'),
+        failure(0, 'Secret argocd/argocd-secret: the cluster holds a value of admin.password'),
         before,
       ]);
       expect(result.stdout).toContain('password  the one that the cluster had before');
@@ -197,8 +197,7 @@ describeWith(API_SERVER_PROGRAMS, 'apply and diff --live', () => {
     test('can be applied from a clone without the secrets, as long as the cluster has them', () => {
       const before = hash();
       rmSync(project.path('.argosmith'), { recursive: true });
-      for (const path of Object.keys(project.dist()).filter((name) => name.endsWith('.secret.yml')))
-        rmSync(project.path('dist', path));
+      rmSync(project.path('dist/#local'), { recursive: true });
       expect([project.apply(['--yes']).status, hash()]).toEqual([0, before]);
       server.mustKubectl(['delete', 'secret', 'argocd-tls', '-n', 'argocd']);
       expect(project.apply(['--yes'])).toMatchObject(

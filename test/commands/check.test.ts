@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { configMap, REPO_PROPS, secret } from '../support/app';
 import { readTree } from '../support/files';
 import { chartSource } from '../support/objects';
@@ -10,15 +10,14 @@ const program = (body) => ({ 'main.ts': mainTs(body, JSON.stringify(REPO_PROPS))
 const web = (value = 'one', scope = 'app') =>
   chartSource('web', [configMap('settings', { key: value }), secret('token', { token: 'a-secret-value' })], { scope });
 
-/** A clone of a synthesized project: it has no local Secret file and no secret state. */
+/** A clone of a synthesized project: it has no local Secret file and no key. */
 function cloneOf(body) {
   const origin = createProject(program(body));
   origin.synth();
-  const committed = Object.entries(origin.dist()).filter(([path]) => !path.endsWith('.secret.yml'));
-  return createProject({
-    ...program(body),
-    ...Object.fromEntries(committed.map(([path, text]) => [`dist/${path}`, text])),
-  });
+  const clone = createProject();
+  const filter = (path) => !/node_modules|\.argosmith$|#local/.test(path);
+  cpSync(origin.dir, clone.dir, { recursive: true, verbatimSymlinks: true, filter });
+  return clone;
 }
 
 test('passes in a clone without secrets, also with CRLF, and writes nothing', () => {
@@ -79,7 +78,9 @@ describeWith(['sops'], 'check with SOPS', () => {
     const project = cloneOf(body({ token: 'a-secret-value' }));
     expect(project.cli(['check'])).toMatchObject({ status: 0, stderr: '' });
     project.write(program(body({ token: 'a-secret-value', more: 'another-value' })));
-    expect(project.cli(['check']).stderr).toContain('secret_demo_token.enc.yaml  the file is not what main.ts gives');
+    expect(project.cli(['check']).stderr).toContain(
+      'Secret demo/token: has a value that is yet to be made or encrypted',
+    );
     rmSync(project.path('dist/workloads/web/secret_demo_token.enc.yaml'));
     expect(project.cli(['check']).stderr).toContain('secret_demo_token.enc.yaml  the file is missing');
   });

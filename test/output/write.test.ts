@@ -35,7 +35,8 @@ test('whatever was there before, the folder ends up as a fresh one, with unchang
     const stamps = Object.fromEntries(Object.keys(before).map((path) => [path, stampOf(join(root, 'dist', path))]));
     const after = write(root, second).tree;
     expect(after).toEqual(write(fresh, second).tree);
-    expect(readdirSync(root, { recursive: true }).sort()).toEqual(readdirSync(fresh, { recursive: true }).sort());
+    const listing = (folder) => readdirSync(folder, { recursive: true }).filter((path) => !path.includes('.secrets'));
+    expect(listing(root).sort()).toEqual(listing(fresh).sort());
     for (const path of Object.keys(after).filter((same) => before[same] === after[same]))
       expect(stampOf(join(root, 'dist', path))).toBe(stamps[path]);
   });

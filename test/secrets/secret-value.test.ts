@@ -17,7 +17,7 @@ function synthSecrets(rootDir, objects, props = {}) {
 test('it prints as a mask', () => {
   const value = SecretValue.fromEnv('TEST_TOKEN');
   for (const text of [`${value}`, JSON.stringify(value), inspect({ value })])
-    expect(text).toMatch(/<argosmith-secret:\d+>/);
+    expect(text).toMatch(/<argosmith-secret:[\da-f-]+\\+\/>/);
 });
 
 test('it is filled in wherever a Secret holds it, beside bytes that are not text', () => {
@@ -80,11 +80,11 @@ test('one name cannot stand for two different secrets', () => {
 });
 
 test('an unset variable leaves out only the file that needs it, and says so', () => {
-  const { tree, warnings } = synthSecrets(tempFolder(), [
+  const { objects, warnings } = synthSecrets(tempFolder(), [
     secret('a', { key: SecretValue.fromEnv('TEST_UNSET') }),
     secret('b', { key: SecretValue.generated() }),
   ]);
-  expect(Object.keys(tree).filter((path) => path.endsWith('.yml'))).toEqual(['30-secret_demo_b.secret.yml']);
+  expect(objects.filter(({ kind }) => kind === 'Secret').map(({ metadata }) => metadata.name)).toEqual(['b']);
   expect(warnings).toContainEqual(
     expect.stringMatching(/TEST_UNSET is not set.*30-secret_demo_a.secret.yml; set TEST_UNSET/),
   );

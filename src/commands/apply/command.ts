@@ -11,7 +11,7 @@ export function addApply(program: Command): void {
     .description('apply dist/ in stages with kubectl, and wait until Argo CD is ready')
     .option('-y, --yes', 'do not ask')
     .option('--dry-run', 'show the target and the plan, and change nothing')
-    .option('--replace-secrets', 'replace generated Secrets that the cluster has with other values')
+    .option('--replace-secrets', 'also replace live values that the secret state never had')
     .option('--timeout <time>', 'how long to wait in each cluster, in seconds or as 10m', parseSeconds, 600)
     .action(async (flags: ProjectOptions & ApplyOptions) => {
       const { apply } = await import('./run');
@@ -20,7 +20,7 @@ export function addApply(program: Command): void {
   withExamples(command, {
     'argosmith apply': 'show the plan, ask, apply',
     'argosmith apply --cluster prod --context prod --yes': 'one cluster, without a question',
-    'argosmith apply --replace-secrets': 'after argosmith secret rotate',
+    'argosmith apply --replace-secrets': 'over a password that was changed by hand',
   });
 }
 

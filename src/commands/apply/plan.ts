@@ -1,17 +1,17 @@
 // What `argosmith apply` will do in one cluster. Making a plan only reads.
 
-import { join } from 'node:path';
-import { getPath, isRecord } from '../../base/data';
+import { getPath } from '../../base/data';
 import { InputError, RunError } from '../../base/errors/finding';
-import { readIfPresent } from '../../base/files';
+import { toYaml } from '../../base/yaml/write';
 import { IN_CLUSTER } from '../../model/application-spec';
 import type { OutputFile } from '../../model/files';
 import { describe, groupKindOf, identityOf, isCrd, isNamespace, type KubeObject } from '../../model/object';
 import { BOOTSTRAP, isSeedPath } from '../../model/paths';
 import { labelOf, type Target } from '../cluster/target';
-import { objectsIn, objectsOf } from '../diff/files';
+import { objectsOf } from '../diff/files';
 import { changesAgainst } from '../diff/live';
 import { withMergedData, type ObjectChange } from '../diff/objects';
+import { foreignKeys, isSealed, localObjects, needsHandover, type Kept } from './secrets';
 
 /** One object, and the text that kubectl gets for it. */
 export interface Item {
@@ -25,8 +25,9 @@ export interface Plan extends Target {
   readonly builtIn: readonly Item[];
   readonly custom: readonly Item[];
   readonly changes: readonly ObjectChange[];
-  /** Generated Secrets that the cluster has with other values, and that stay as they are. */
-  readonly kept: readonly KubeObject[];
+  readonly kept: readonly Kept[];
+  /** Live Secrets that the Sealed Secrets controller is to take over. */
+  readonly handovers: readonly KubeObject[];
 }
 
 export function planFor(target: Target, folder: string, replaceSecrets: boolean): Plan {
@@ -38,39 +39,44 @@ export function planFor(target: Target, folder: string, replaceSecrets: boolean)
   const served = kubectl.servedKinds();
   if (served.has('Application.argoproj.io')) mustNotHoldSibling(target);
   else mustInstallArgoCd(target, files);
+  const sealed = cluster.files.filter(isSealed);
   const live = kubectl.get(
-    files.map(({ resources }) => resources[0].object).filter((object) => served.has(groupKindOf(object))),
+    [
+      ...files.flatMap(({ resources }) => resources.map(({ object }) => object)),
+      ...sealed.flatMap(({ secret }) => secret?.object ?? []),
+    ].filter((object) => served.has(groupKindOf(object))),
   );
+  const liveOf = ({ secret }: OutputFile): KubeObject | undefined => secret && live.get(identityOf(secret.object));
 
-  const kept: KubeObject[] = [];
+  const kept: Kept[] = [];
+  const heldIn = (file: OutputFile): string[] => {
+    const keys = file.secret && !replaceSecrets ? foreignKeys(file.secret, liveOf(file)) : [];
+    if (file.secret && keys.length > 0) kept.push({ secret: file.secret.object, keys });
+    return keys;
+  };
+  const handovers = sealed
+    .filter((file) => needsHandover(liveOf(file)) && heldIn(file).length === 0)
+    .flatMap(({ secret }) => secret?.object ?? []);
   const items = files.flatMap((file) => {
-    const item = itemOf(file, folder);
-    const found = live.get(identityOf(file.resources[0].object));
-    if (!item && !found) {
-      const fix = 'supply the secret or key that the warning above names, and run argosmith synth';
-      throw new RunError({
-        subject: describe(file.resources[0].object),
-        message: 'is neither in the cluster nor available here',
-        fix,
-      });
-    }
-    // A file that could not be made in this run may be generated too.
-    if (
-      item &&
-      found &&
-      file.form === 'local' &&
-      file.generated !== false &&
-      !replaceSecrets &&
-      overwrites(item.object, found)
-    )
-      kept.push(found);
-    else if (item) return [{ ...item, isCustom: isCustom(file) }];
-    return [];
+    const own =
+      file.form === 'local'
+        ? localObjects(file, folder, liveOf(file), heldIn(file))?.map((object) => ({
+            object,
+            text: `---\n${toYaml(object)}`,
+          }))
+        : [{ object: objectsOf(file)[0], text: String(file.content) }];
+    if (own) return own.map(({ object, text }) => ({ object: withMergedData(object), text, isCustom: isCustom(file) }));
+    throw new RunError({
+      subject: describe(file.resources[0].object),
+      message: 'is neither in the cluster nor available here',
+      fix: 'supply the secret or key that the warning above names, and run argosmith synth',
+    });
   });
   const isFoundation = ({ object }: Item): boolean => isNamespace(object) || isCrd(object);
   return {
     ...target,
     kept,
+    handovers,
     foundations: items.filter(isFoundation),
     builtIn: items.filter((item) => !isFoundation(item) && !item.isCustom),
     custom: items.filter((item) => item.isCustom),
@@ -79,19 +85,6 @@ export function planFor(target: Target, folder: string, replaceSecrets: boolean)
       items.map(({ object }) => object),
     ),
   };
-}
-
-/** A local Secret that cannot be made here is taken from the disk, as plain kubectl would. */
-function itemOf(file: OutputFile, folder: string): Item | undefined {
-  const text = String(file.content ?? readIfPresent(join(folder, file.path)) ?? '');
-  const [object] = file.content === undefined ? objectsIn(text, file.path) : objectsOf(file);
-  return object && { object: withMergedData(object), text };
-}
-
-function overwrites(secret: KubeObject, live: KubeObject): boolean {
-  return Object.entries(isRecord(secret.data) ? secret.data : {}).some(
-    ([key, value]) => (getPath(live, ['data', key]) ?? value) !== value,
-  );
 }
 
 /** A context may have been given to another cluster of the app in an earlier run. Its root Application shows that. */

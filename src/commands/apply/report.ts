@@ -3,17 +3,18 @@
 import { getPath } from '../../base/data';
 import { colorsFor, plural, shellWord } from '../../base/terminal';
 import { isArgoCdPart } from '../../layout/applications';
-import { stateName } from '../../secrets/vault';
+import { stateName } from '../../secrets/state/history';
 import { formatChanges, summarizeChanges } from '../diff/format';
-import type { Item, Plan } from './plan';
+import type { Plan } from './plan';
 
 const INITIAL_SECRET = 'argocd-initial-admin-secret';
 
 export function describePlan(plan: Plan, stream: NodeJS.WriteStream): string {
   const { cluster, kubectl, changes } = plan;
-  const stage = (items: readonly Item[], title: string): string[] =>
+  const stage = (items: readonly unknown[], title: string): string[] =>
     items.length > 0 ? [`${title}: ${plural(items.length, 'object')}`] : [];
   const stages = [
+    ...stage(plan.handovers, 'hand Secrets over to the Sealed Secrets controller'),
     ...stage(plan.foundations, 'namespaces and CRDs'),
     ...stage(plan.builtIn, 'built-in kinds'),
     ...stage(plan.custom, 'custom resources'),
@@ -36,7 +37,7 @@ export function describeLogin(plan: Plan): string {
   const command = ['kubectl', ...kubectl.flags, '-n', namespace].map(shellWord).join(' ');
   const password = (): string => {
     const isKept = plan.kept.some(
-      ({ metadata }) => metadata.name === 'argocd-secret' && metadata.namespace === namespace,
+      ({ secret: { metadata } }) => metadata.name === 'argocd-secret' && metadata.namespace === namespace,
     );
     const isInitial =
       adminPassword === undefined &&

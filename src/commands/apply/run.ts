@@ -64,12 +64,11 @@ async function confirm(plans: readonly Plan[]): Promise<void> {
 }
 
 function keptSecrets({ kept }: Plan): Finding[] {
-  const message = 'the cluster holds other values than the ones generated here, so it stays as it is';
-  return kept.map((secret) => ({
+  return kept.map(({ secret, keys }) => ({
     severity: 'warning',
     subject: describe(secret),
-    message,
-    fix: 'to replace it, as after a rotation, pass --replace-secrets',
+    message: `the cluster holds a value of ${keys.join(', ')} that the secret state never had, so it stays as it is`,
+    fix: 'pull first, or keep it with argosmith secret set --force; to replace it, pass --replace-secrets',
   }));
 }
 

@@ -6,6 +6,7 @@ import { RunError } from '../../base/errors/finding';
 import { plural } from '../../base/terminal';
 import { isArgoCdPart } from '../../layout/applications';
 import { describe, groupKindOf, groupOf, identityOf, isCrd, isSecret, type KubeObject } from '../../model/object';
+import { MANAGED, SEALED_SECRET } from '../../model/sealing';
 import type { Kubectl } from '../cluster/kubectl';
 import { MASK } from '../diff/objects';
 import type { Item, Plan } from './plan';
@@ -33,6 +34,7 @@ export class Stages {
   /** Gives the custom resources that were left for Argo CD, because their CRDs are not there yet. */
   async run(): Promise<KubeObject[]> {
     const { foundations, builtIn, custom, cluster } = this.plan;
+    this.handOver();
     await this.apply('namespaces and CRDs', foundations);
     await this.waitFor('CRDs', objectsOf(foundations).filter(isCrd), isEstablished);
     await this.apply('built-in kinds', builtIn);
@@ -57,6 +59,24 @@ export class Stages {
       isRolledOut,
     );
     return objectsOf(custom.filter(canWait));
+  }
+
+  /** A SealedSecret that came first has failed, and is tried again only when it is made anew. It owns no Secret yet. */
+  private handOver(): void {
+    const { handovers } = this.plan;
+    if (handovers.length === 0) return;
+    this.say(`handing over to the Sealed Secrets controller: ${plural(handovers.length, 'Secret')}`);
+    const run = (args: readonly string[], { apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>): void => {
+      const references = handovers.map(({ metadata: { name, namespace } }) =>
+        JSON.stringify({ apiVersion, kind, metadata: { name, namespace } }),
+      );
+      const { ok, stderr } = this.kubectl.run([...args, '--filename=-'], references.join('\n'));
+      const fix = 'correct the cause and run argosmith apply again';
+      if (!ok) throw new RunError({ message: `kubectl ${args[0]} failed: ${errorsIn(stderr, [])[0]}`, fix });
+    };
+    run(['annotate', '--overwrite', `${MANAGED}=true`], handovers[0]);
+    if (this.kubectl.servedKinds().has(groupKindOf(SEALED_SECRET)))
+      run(['delete', '--ignore-not-found'], SEALED_SECRET);
   }
 
   private async apply(title: string, items: readonly Item[]): Promise<void> {

@@ -1,13 +1,14 @@
 // The work of `argosmith check`.
 
 import { join, relative } from 'node:path';
-import { InputError, type Problem } from '../../base/errors/finding';
+import { throwOnErrors, type Finding, type Problem } from '../../base/errors/finding';
 import { formatFindings } from '../../base/errors/format';
 import { plural, shellWord } from '../../base/terminal';
 import { workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
 import { isLocalPath } from '../../model/paths';
 import { destinationOf } from '../../output/destination';
+import { linkTargetOf } from '../../output/entries';
 import { render } from '../../synth/pipeline';
 import type { Rendering } from '../../synth/rendering';
 import { readFolder } from '../cluster/snapshot';
@@ -20,8 +21,16 @@ const MAX_LISTED = 20;
 export function check(app: GitOpsApp, cluster: string | undefined, typeCheck: TypeCheck): void {
   const rendering = render(typedProgramOf(app, cluster, typeCheck), { secrets: 'skip' });
   const { path: folder } = destinationOf(workspaceOf(app), app.outdir);
-  process.stderr.write(formatFindings(rendering.findings, process.stderr));
-  mustBeCurrent(folder, rendering, cluster);
+  const faults = rendering.secrets.faults();
+  const isFault = ({ subject, message }: Finding): boolean =>
+    faults.some((fault) => fault.subject === subject && fault.message === message);
+  process.stderr.write(
+    formatFindings(
+      rendering.findings.filter((finding) => !isFault(finding)),
+      process.stderr,
+    ),
+  );
+  throwOnErrors([...faults, ...differences(folder, rendering, cluster)]);
   const count = rendering.files.filter(({ form }) => form !== 'local').length;
   process.stdout.write(
     `${relative('.', join(folder, rendering.scope))} is what main.ts gives: ${plural(count, 'file')}\n`,
@@ -29,29 +38,40 @@ export function check(app: GitOpsApp, cluster: string | undefined, typeCheck: Ty
 }
 
 /** Throws unless the files that are committed equal the rendering's. A manifest of someone else's counts, since it would be applied too. */
-export function mustBeCurrent(folder: string, { files, scope }: Rendering, cluster: string | undefined): void {
+export function mustBeCurrent(folder: string, rendering: Rendering, cluster: string | undefined): void {
+  throwOnErrors(differences(folder, rendering, cluster));
+}
+
+function differences(folder: string, { files, scope, secrets }: Rendering, cluster: string | undefined): Finding[] {
   const snapshot = readFolder(folder, (path) => path.startsWith(scope) && !isLocalPath(path));
   const changes = changedFiles(
     snapshot,
     files.filter(({ form }) => form !== 'local'),
   );
-  if (changes.length === 0) return;
-  const listed = snapshot.size === 0 ? [] : changes.slice(0, MAX_LISTED);
+  const links = files.filter(({ path, target }) => target && linkTargetOf(join(folder, path)) !== target);
+  const problems = [
+    ...changes.map((change) => ({
+      place: { file: join(folder, change.path), line: firstDifference(change) },
+      ...problemOf(change),
+    })),
+    ...[...links.map(({ path }) => join(folder, path)), ...secrets.unsaved].map((file) => ({
+      place: { file },
+      message: 'the Secret or the state behind this file is not what main.ts gives',
+    })),
+  ];
+  if (problems.length === 0) return [];
   const synth = `argosmith synth${cluster === undefined ? '' : ` --cluster ${shellWord(cluster)}`}`;
   const state =
     snapshot.size === 0
       ? 'is empty or missing'
-      : `differs from what main.ts gives in ${plural(changes.length, 'file')}`;
-  throw new InputError([
-    ...listed.map((change) => ({
-      place: { file: join(folder, change.path), line: firstDifference(change) },
-      ...problemOf(change),
-    })),
+      : `differs from what main.ts gives in ${plural(problems.length, 'file')}`;
+  return [
+    ...problems.slice(0, snapshot.size === 0 ? 0 : MAX_LISTED),
     {
       message: `${relative('.', join(folder, scope))} ${state}`,
       fix: `run ${synth} and commit the result; argosmith diff shows the changes`,
     },
-  ]);
+  ].map((problem) => ({ severity: 'error', ...problem }));
 }
 
 function problemOf(change: FileChange): Problem {

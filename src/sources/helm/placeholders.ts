@@ -26,8 +26,8 @@ export function mask(release: ReleaseRequest): Masked {
     mapLeaves(values, (leaf, path) => {
       if (typeof leaf !== 'string' && !(leaf instanceof Secret)) return leaf;
       let count = 0;
-      return String(leaf).replace(TOKENS, (_token, id: string) => {
-        const secret = Secret.ofToken(Number(id)) as Secret;
+      return String(leaf).replace(TOKENS, (token, id: string) => {
+        const secret = Secret.ofToken(token, id);
         // Of both cases, so that a change of case shows.
         const text = `Argosmith${sha256(toJsonText([layer, path, count++])).slice(0, 17)}Secret`;
         secrets.set({ text, path, isPlain: secret.origin?.kind === 'generated' }, secret);
@@ -79,15 +79,15 @@ function limited(
   { subject, user }: ReleaseRequest,
 ): Secret {
   const { pattern, symbols } = ALPHABETS[alphabet];
-  return Secret.derived((context) => {
-    const value = context.reveal(secret);
-    if (pattern.test(value)) return value;
-    const message = `the secret of ${formatPath(['values', ...path])} holds a character that the chart would quote, escape or indent`;
-    throw new InputError({
-      subject,
-      place: user.locate(path),
-      message,
-      fix: `use a secret of letters, digits and ${symbols}, or make the Secret yourself and name it in the chart's values`,
-    });
+  const message = `the secret of ${formatPath(['values', ...path])} holds a character that the chart would quote, escape or indent`;
+  const fix = `use a secret of letters, digits and ${symbols}, or make the Secret yourself and name it in the chart's values`;
+  const [matching, failure] = [pattern.source, message].map((text) => JSON.stringify(text));
+  return Secret.derived([secret], {
+    label: 'checked',
+    compute: ([value]) => {
+      if (pattern.test(value)) return value;
+      throw new InputError({ subject, place: user.locate(path), message, fix });
+    },
+    template: ([value]) => `(or (and (regexMatch ${matching} ${value}) ${value}) (fail ${failure}))`,
   });
 }

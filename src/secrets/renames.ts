@@ -1,0 +1,70 @@
+// A rename looks like one secret falling out of use and another being made. Only the user can tell the two apart.
+
+import { groupBy } from '../base/data';
+import type { Finding } from '../base/errors/finding';
+import { shellWord } from '../base/terminal';
+import { clusterOf, headsOf, stateName } from './state/history';
+import type { SecretState } from './state/state';
+import type { Uses } from './uses';
+
+const MAX_LISTED = 20;
+
+/** `isSeen` says whether this run would know of every use of a cluster's names. */
+export function likelyRenames(
+  state: SecretState,
+  uses: readonly Uses[],
+  isSeen: (cluster: string | undefined) => boolean,
+): Finding[] {
+  const used = new Set(uses.flatMap(({ names }) => names));
+  const live = new Set([...used].flatMap((name) => state.historyOf(name)).map(({ revision }) => revision));
+  const orphans = state.names
+    .filter((name) => !used.has(name) && isSeen(clusterOf(name)))
+    .flatMap((name) => headsOf(state.historyOf(name)).map((head) => ({ name, ...head })))
+    .filter(({ revision, isRetired }) => !isRetired && !live.has(revision));
+  const [inCluster, byOwnName] = [
+    groupBy(orphans, ({ name, kind }) => `${kind} ${clusterOf(name) ?? ''}`),
+    groupBy(orphans, ({ name, kind }) => `${kind} ${ownNameOf(name)}`),
+  ];
+
+  return uses.flatMap((each) => {
+    const missing = new Map<string, string>();
+    for (const secret of each.remembered) {
+      const names = each.namesOf(secret);
+      if (secret.source.kind === 'made' && names.every((name) => state.historyOf(name).length === 0))
+        missing.set(names[0], secret.source.recipe.kind);
+    }
+    const [moved] = [...missing].flatMap(([name, kind]) => byOwnName.get(`${kind} ${ownNameOf(name)}`) ?? []);
+    if (moved) return [movedCluster(moved.name, each.cluster)];
+    return [...groupBy(missing, ([, kind]) => kind)].flatMap(([kind, group]) => {
+      const old = inCluster.get(`${kind} ${each.cluster ?? ''}`)?.map(({ name }) => name);
+      const fresh = group.map(([name]) => name);
+      return old ? [renamed([...new Set(old)], fresh)] : [];
+    });
+  });
+}
+
+function ownNameOf(name: string): string {
+  return name.slice(name.indexOf(':') + 1);
+}
+
+function renamed(old: readonly string[], fresh: readonly string[]): Finding {
+  const list = (names: readonly string[], separator: string): string =>
+    names.slice(0, MAX_LISTED).map(shellWord).join(separator);
+  const move = old.length === 1 && fresh.length === 1 ? list([...old, ...fresh], ' ') : 'OLD NEW';
+  return {
+    severity: 'error',
+    message: `${list(old, ', ')} fell out of use, and a new value would be made for ${list(fresh, ', ')}`,
+    fix: `after a rename: argosmith secret move ${move}; otherwise: argosmith secret retire ${list(old, ' ')}`,
+  };
+}
+
+function movedCluster(old: string, cluster: string | undefined): Finding {
+  const [from, to] = [clusterOf(old), cluster].map((each) => stateName(each ?? '', ''));
+  const move = from === ':' ? `adopt --cluster ${cluster}` : `move ${from} ${to}`;
+  return {
+    severity: 'error',
+    subject: cluster,
+    message: `${old} fell out of use, and a new one here could lock you out of the live cluster`,
+    fix: `if this is the same cluster: argosmith secret ${move}; otherwise: argosmith secret retire ${from}`,
+  };
+}
