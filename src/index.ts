@@ -12,7 +12,7 @@ export type { Rendered } from './synth/trial';
 export type { ClusterProps, GitOpsAppProps } from './constructs/settings';
 export { ArgosmithError, type Finding } from './base/errors/finding';
 export type { AnyObject, KubeObject, ObjectSelector } from './model/object';
-export { SecretValue, type GeneratedProps } from './constructs/secret-value';
+export { SecretValue, type ExternalProps, type GeneratedProps } from './constructs/secret-value';
 
 /** @internal lib/kit.js hands this out, so that both entry points share one bundle. */
 export * as kit from './kit';

@@ -197,30 +197,26 @@ export class RemoteCluster extends GitOpsChart {
   }
 }
 
-/** JSON, written only once the secrets are known, so that any character in them is escaped. */
+/** JSON.stringify leaves its mark on a mask, so any character in a secret is escaped. */
 function configOf(
   { token, clientCertificate, awsAuthConfig, execProviderConfig, serverName }: Checked,
   authority: string | undefined,
-): SecretValue {
-  return SecretValue.derived((context) => {
-    const reveal = (value: string | SecretValue): string =>
-      value instanceof SecretValue ? context.reveal(value) : value;
-    const base64 = (pem: string | SecretValue | undefined): string | undefined =>
-      pem && Buffer.from(reveal(pem)).toString('base64');
-    const env =
-      execProviderConfig?.env &&
-      Object.fromEntries(Object.entries(execProviderConfig.env).map(([key, value]) => [key, reveal(value)]));
-    return JSON.stringify({
-      bearerToken: token && reveal(token).trim(),
-      awsAuthConfig,
-      execProviderConfig: execProviderConfig && { ...execProviderConfig, env },
-      tlsClientConfig: {
-        insecure: false,
-        serverName,
-        caData: base64(authority),
-        certData: base64(clientCertificate?.certificate),
-        keyData: base64(clientCertificate?.key),
-      },
-    });
+): string {
+  const trimming = {
+    label: 'trim',
+    compute: ([value]: readonly string[]) => value.trim(),
+    template: ([value]: readonly string[]) => `(trim ${value})`,
+  };
+  return JSON.stringify({
+    bearerToken: token && SecretValue.derived([token], trimming),
+    awsAuthConfig,
+    execProviderConfig,
+    tlsClientConfig: {
+      insecure: false,
+      serverName,
+      caData: authority && Buffer.from(authority).toString('base64'),
+      certData: clientCertificate?.certificate.base64(),
+      keyData: clientCertificate?.key.base64(),
+    },
   });
 }

@@ -28,6 +28,7 @@ import { serverNameOf } from './names';
 import { argoCdProps, type ArgoCdProps, type Checked } from './props';
 import { requireRedisPassword } from './redis';
 import { addRepositories } from './repositories';
+import { addSealing } from './sealed-secrets';
 import { addSopsKey } from './sops';
 import { addSsoSecret, signInOf } from './sso';
 import { valuesOf } from './values';
@@ -94,6 +95,7 @@ export class ArgoCd<
       image: imageOf(props, user.values),
       adminPassword: setAdminPassword(this, props),
       sops: props.sops ? addSopsKey(this, namespace) : undefined,
+      sealing: addSealing(this, props.sealedSecrets, namespace, user.values),
     };
   }
 

@@ -18,6 +18,7 @@ import { ingress } from './props/ingress';
 import { repository } from './props/repository';
 import { replicas, repoServerAutoscaling } from './props/scale';
 import { tls } from './props/tls';
+import { sealedSecrets } from './sealed-secrets/props';
 
 const configMap = v.custom<Record<string, string | number | boolean>>(
   (input) =>
@@ -155,6 +156,12 @@ export const argoCdProps = props({
    */
   certificateAuthorities: v.optional(v.record(hostname, text), {}),
   /**
+   * Commits every Secret as a SealedSecret. `true` also installs the controller, under a key that the secret state
+   * remembers. `{ certificate }` seals for a controller that runs already.
+   * @default false
+   */
+  sealedSecrets: v.optional(sealedSecrets, false),
+  /**
    * Commits the Secrets of workload charts, encrypted with SOPS to an age key of the cluster's own, and lets Argo CD
    * decrypt them in a sidecar.
    * @default false
@@ -171,4 +178,3 @@ export const argoCdProps = props({
 
 export type ArgoCdProps = v.InferInput<typeof argoCdProps>;
 export type Checked = v.InferOutput<typeof argoCdProps>;
-export { selfSignedTls } from './props/tls';

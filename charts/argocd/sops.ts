@@ -82,8 +82,9 @@ export const SOPS_VOLUMES: readonly Data[] = [
 
 /** The cluster's own age key, in a local Secret. */
 export function addSopsKey(scope: Construct, namespace: string): ArgoCdInstall['sops'] {
-  const field = (name: string): SecretValue =>
-    SecretValue.derived((context) => context.remember([`${namespace}/${KEY_SECRET}`], {}, generateAgeKey)[name]);
+  const name = `${namespace}/${KEY_SECRET}`;
+  const recipe = { kind: 'key', name, inputs: {}, make: generateAgeKey, publicFields: ['recipient'] } as const;
+  const field = (which: string): SecretValue => SecretValue.of({ kind: 'made', recipe, field: which });
   addObject(scope, 'Secret', { name: KEY_SECRET }, { stringData: { [KEY_FILE]: `${field('identity')}\n` } });
   return { plugin: PLUGIN, recipient: field('recipient') };
 }

@@ -7,7 +7,6 @@ import { workspaceAt, type Workspace } from '../base/workspace';
 import type { GitOpsApp } from '../constructs/gitops-app';
 import { runHosted } from '../constructs/host';
 import { watchForLateAdditions } from '../constructs/late';
-import { prepareState } from '../secrets/state';
 import { refuseBadProps, withBadProps } from './bad-props';
 import { asFailure } from './failure';
 import { observeReads } from './loader/reads';
@@ -66,7 +65,6 @@ export async function runApp<T>(
   const typeCheck = new TypeCheck(entry, workspace, tsconfig);
   try {
     if (options.checksTypes) typeCheck.start();
-    if (!workspace.readOnly) await prepareState(workspace.rootDir);
     return await hostProgram(entry, workspace, tsconfig, (app) => action(app, typeCheck));
   } catch (error) {
     throw options.checksTypes ? withTypeErrors(error, typeCheck) : error;

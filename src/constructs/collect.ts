@@ -11,7 +11,7 @@ import type { DeclaredChart, DeclaredCluster, Program } from '../model/program';
 import type { ArgoCdInstall, Delivery, Unit } from '../model/units';
 import { placeOf } from './call-sites';
 import { Cluster } from './cluster';
-import { appAround, clusterScopeOf, declarationOf, settingsAround } from './declarations';
+import { appAround, clusterScopeOf, declarationOf, declaredClusters, settingsAround } from './declarations';
 import { ordered, resolveDependencies, type Dependencies, type Edges } from './dependencies';
 import { currentHost } from './host';
 import { betweenHosts, hostOf } from './own-application';
@@ -53,12 +53,18 @@ export function pickCluster(app: App, name: string): Cluster {
   });
 }
 
+export function clusterRecipientsOf(app: App): Program['clusterRecipients'] {
+  const clusters = app.node.children.filter((child) => child instanceof Cluster);
+  return new Map(clusters.map((cluster) => [cluster.node.id, declaredClusters.get(cluster)?.ageRecipients]));
+}
+
 function programWith(app: App, clusters: readonly DeclaredCluster[], isWhole: boolean): Program {
   const { props, workspace } = appAround(app);
   return {
     workspace,
     outdir: app.outdir,
     ageRecipients: props.ageRecipients,
+    clusterRecipients: clusterRecipientsOf(app),
     hasLooseCharts: app.node.children.some((child) => !(child instanceof Cluster)),
     isWhole,
     filesRead: [...(currentHost()?.filesRead ?? [])],

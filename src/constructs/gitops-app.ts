@@ -1,5 +1,6 @@
 import { App } from 'cdk8s';
 import { workspaceAt } from '../base/workspace';
+import { watchMasks } from '../model/masks';
 import type { AnyObject, ObjectSelector } from '../model/object';
 import { committedYaml, synthesizeAndReport } from '../synth/synthesize';
 import { renderForTest, type Rendered } from '../synth/trial';
@@ -24,10 +25,9 @@ export class GitOpsApp extends App {
   constructor(props: GitOpsAppProps = {}) {
     const checked = parseOwnProps(appProps, props, 'GitOpsApp', new.target !== GitOpsApp);
     super({ outdir: checked.outdir ?? 'dist', resolvers: checked.resolvers });
-    declaredApps.set(this, {
-      props: checked,
-      workspace: workspaceAt(checked.rootDir ?? '.', currentHost()?.readOnly),
-    });
+    const workspace = workspaceAt(checked.rootDir ?? '.', currentHost()?.readOnly);
+    declaredApps.set(this, { props: checked, workspace });
+    watchMasks(workspace, currentHost() !== undefined);
     recordCallSites(this);
   }
 

@@ -167,8 +167,18 @@ const clusterEntries = {
   ),
 };
 
+export const ageRecipient = v.pipe(
+  v.string(),
+  v.regex(/^age1[02-9ac-hj-np-z]{58}$/, 'use an age public key, which starts with age1; `age-keygen -y` prints it'),
+);
+
 export const clusterProps = props({
   ...clusterEntries,
+  /**
+   * The age public keys that open this cluster's secrets, in place of the app's.
+   * @default those of the app
+   */
+  ageRecipients: v.optional(v.pipe(v.array(ageRecipient), v.nonEmpty('name a key, or leave it out'))),
   /**
    * Changes to the app's `repo` for this cluster, such as another `revision`.
    * @default the app's
@@ -194,11 +204,6 @@ export const clusterProps = props({
   ),
 });
 
-export const ageRecipient = v.pipe(
-  v.string(),
-  v.regex(/^age1[02-9ac-hj-np-z]{58}$/, 'use an age public key, which starts with age1; `age-keygen -y` prints it'),
-);
-
 export const appProps = props({
   /**
    * The repository that the output is committed to.
@@ -206,8 +211,8 @@ export const appProps = props({
    */
   repo: v.optional(repo),
   /**
-   * The age public keys of everyone who may read the secret state, which is then committed, encrypted.
-   * @default the state stays on this machine
+   * The age public keys of everyone who may read the secret state.
+   * @default none: its key stays in this clone
    */
   ageRecipients: v.optional(v.array(ageRecipient), []),
   /** @default 'dist' */

@@ -5,7 +5,7 @@ import { compareText, groupBy, type Data } from '../base/data';
 import { shortHash } from '../base/hash';
 import { toJsonText } from '../base/json';
 import { toYaml } from '../base/yaml/write';
-import type { PlannedFile } from '../model/files';
+import { holdsSecrets, type PlannedFile } from '../model/files';
 import { Kinds } from '../model/kinds';
 import { groupOf, type KubeObject } from '../model/object';
 import { ADMISSION, stageOf } from '../model/order';
@@ -24,7 +24,7 @@ const CONFIG_MAP_BYTES = 180_000;
 
 /** The Job for those of `files` that are in bootstrap/, and what it needs. */
 export function seedFile(model: ClusterModel, files: readonly PlannedFile[]): PlannedFile | undefined {
-  const seeded = files.filter(({ path }) => path.startsWith(BOOTSTRAP));
+  const seeded = files.filter((file) => file.path.startsWith(BOOTSTRAP) && !holdsSecrets(file));
   if (seeded.length === 0) return undefined;
   const kinds = new Kinds(
     [...model.knownCrds, ...files.flatMap(({ resources }) => resources)].map(({ object }) => object),

@@ -14,6 +14,8 @@ export interface Program {
   readonly workspace: Workspace;
   readonly outdir: string;
   readonly ageRecipients: readonly string[];
+  /** Every Cluster of the app by name, picked or not, with its own ageRecipients if it has some. */
+  readonly clusterRecipients: ReadonlyMap<string, readonly string[] | undefined>;
   /** Something stands directly in the app, outside every Cluster. */
   readonly hasLooseCharts: boolean;
   /** False if `clusters` is a part that was picked, so that what seems unused may be used elsewhere. */

@@ -26,6 +26,8 @@ export interface ArgoCdInstall {
   readonly adminPassword?: string;
   /** Set when Secrets under workloads/ are committed, encrypted with SOPS. */
   readonly sops?: { readonly plugin: string; readonly recipient: Secret };
+  /** Set when Secrets are committed as SealedSecrets. */
+  readonly sealing?: { readonly certificate: Secret | string; readonly pullSecrets: readonly unknown[] };
 }
 
 /** One chart, as plain data. */

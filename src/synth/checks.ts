@@ -11,7 +11,7 @@ import type { Layout } from '../layout/layout';
 import { hasFailed } from '../model/failure';
 import type { Program } from '../model/program';
 import type { ClusterModel } from '../model/units';
-import { misplacedTokens } from '../secrets/fill';
+import { exposedFiles, misplacedTokens } from '../secrets/masks';
 
 export interface LaidOutCluster extends Layout {
   readonly model: ClusterModel;
@@ -27,6 +27,7 @@ export function checkApp(
     const { model, files, findings: ofLayout } = clusters[index];
     const ofInputs = checkInputs(program.clusters[index], files, program.workspace);
     const all = [...ofLayout, ...files.flatMap(misplacedTokens), ...ofRules, ...ofInputs];
+    all.push(...exposedFiles(files, program.workspace));
     return { name: model.settings.name, findings: withoutEchoes(model, all) };
   });
   const findings = acrossClusters(results);

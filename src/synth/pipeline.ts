@@ -8,12 +8,14 @@ import { after } from '../model/failure';
 import { isSecret } from '../model/object';
 import type { Program } from '../model/program';
 import { withHousekeeping } from '../output/files';
-import { withEncodedTokens } from '../secrets/fill';
-import type { RenderOptions } from '../secrets/vault';
+import { withEncodedTokens } from '../secrets/content';
+import { withExternalSecrets } from '../secrets/external';
+import type { RenderOptions } from '../secrets/maker';
+import { watchArrivals } from '../secrets/masks';
 import { checkApp } from './checks';
 import { movesOf } from './moves';
 import type { Checked, Rendering } from './rendering';
-import { revealSecrets, unrotated } from './secrets';
+import { revealSecrets } from './secrets';
 import { gatherWhatWorks } from './sources';
 
 export function render(program: Program, options: RenderOptions = {}): Rendering {
@@ -22,18 +24,21 @@ export function render(program: Program, options: RenderOptions = {}): Rendering
 
 /** The part that needs no secret. Each stage goes on past the errors of those before it, as far as it can. */
 export function prepare(program: Program): Checked {
+  const lostMasks = watchArrivals(program);
   const sources = gatherWhatWorks(program);
-  const findings = [...sources.findings];
+  const [findings, lost] = [[...sources.findings], lostMasks()];
   const markIgnoredText = ignoredTextMarker(program);
   const clusters = sources.clusters.map((model) => {
     for (const unit of model.units)
       unit.resources = unit.resources
         .map(markIgnoredText)
-        .map((resource) => (isSecret(resource.object) ? withEncodedTokens(resource) : resource));
+        .flatMap((each) => (isSecret(each.object) ? withExternalSecrets(withEncodedTokens(each), model) : each));
     return { model, ...after(findings, () => layOut(model)) };
   });
   findings.push(...sources.unusedPatches());
   findings.push(...after(findings, () => checkApp(program, clusters, findings)));
+  // A mask may also be lost to another error, which is then the one to report.
+  if (!findings.some(isError)) findings.push(...lost);
   const checked = { clusters, findings, pins: sources.pins };
   if (!findings.some(isError)) return checked;
   const masked = after(findings, () => revealSecrets(program, checked, { secrets: 'skip' }));
@@ -42,14 +47,12 @@ export function prepare(program: Program): Checked {
 
 /** The part that reads the secret state. */
 export function finish(program: Program, checked: Checked, options: RenderOptions): Rendering {
-  const { clusters, secrets, vaults } = revealSecrets(program, checked, options);
+  const { clusters, secrets, ...revealed } = revealSecrets(program, checked, options);
   const moves = movesOf(program, clusters);
-  const revealed = vaults.flatMap((vault) => [...vault.known]);
   const findings = [
     ...checked.findings,
-    ...vaults.flatMap((vault) => vault.findings),
-    ...checkFiles(clusters, revealed),
-    ...unrotated(vaults, options),
+    ...revealed.findings,
+    ...checkFiles(clusters, revealed.known),
     ...moves.findings,
   ];
   throwOnErrors(findings);
@@ -58,7 +61,6 @@ export function finish(program: Program, checked: Checked, options: RenderOption
     clusters,
     files: [...withHousekeeping(clusters, program.isWhole), ...moves.files],
     secrets,
-    usedSecrets: new Set(vaults.flatMap((vault) => [...vault.used])),
     findings,
     pins: checked.pins,
     scope: program.isWhole ? '' : clusters[0].prefix,

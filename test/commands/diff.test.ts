@@ -89,14 +89,14 @@ describe('a removed object', () => {
   });
 });
 
-testWith(['git'], 'a local Secret is compared with its file, masked, and is no change in a clone without one', () => {
+testWith(['git'], 'a local Secret is compared by its record, masked, also in a clone without its file', () => {
   const project = committed(chartSource('web', [secret('token', { text: 'first-value' })]));
   project.edit(chartSource('web', [secret('token', { text: 'second-value' })]));
   expect(project.diff().output).toBe(
     'Other changes\n~ Secret demo/token\n    ~ data.text: *** -> ***\n\nmain.ts against dist/ at HEAD: 1 changed\n',
   );
   project.git('clean', '-fx', 'dist');
-  expect(project.diff().status).toBe(0);
+  expect(project.diff().status).toBe(1);
 });
 
 describeWith(['git'], 'diff agrees with check', () => {

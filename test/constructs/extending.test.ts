@@ -239,6 +239,6 @@ test('render() gives plain data, with masks for secrets, and leaves the project 
   chartOf(app, 'shop', [secret('db', { password: `${password}` })]);
   const rendered = app.render();
   expect(JSON.parse(JSON.stringify(rendered))).toEqual(rendered);
-  expect(named(rendered.objects, 'Secret', 'db').stringData.password).toBe(`${password}`);
+  expect(named(rendered.objects, 'Secret', 'db').stringData.password).toMatch(/^<argosmith-secret:.*>$/);
   expect(readTree(workspaceOf(app).rootDir)).toEqual(files);
 });

@@ -17,12 +17,12 @@ export function writeFiles(folder, files) {
   }
 }
 
-/** Every file under a folder, as text by relative path. */
+/** Every file under a folder, as text by relative path. A local Secret counts once, under the name of its link. */
 export function readTree(folder) {
   const paths = existsSync(folder) ? readdirSync(folder, { recursive: true }).sort() : [];
   return Object.fromEntries(
     paths
-      .filter((path) => statSync(join(folder, path)).isFile())
+      .filter((path) => !path.includes('#local') && statSync(join(folder, path), { throwIfNoEntry: false })?.isFile())
       .map((path) => [path, readFileSync(join(folder, path), 'utf8')]),
   );
 }

@@ -5,6 +5,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix, relative, sep } from 'node:path';
 import { RunError } from '../../base/errors/finding';
 import { decodeText, readTextFile } from '../../base/files';
+import { LOCAL_FOLDER } from '../../model/paths';
 import { ENCRYPTED_INDEX } from '../../output/files';
 import { INNER_STAGING, withLf } from '../../output/plan';
 
@@ -13,13 +14,13 @@ export type Snapshot = ReadonlyMap<string, string>;
 
 /** Whether kubectl, Argo CD or argosmith would read a file of this name. */
 function matters(path: string): boolean {
-  return /\.(ya?ml|json|jsonnet)$/.test(path) || ['.gitignore', ENCRYPTED_INDEX].includes(posix.basename(path));
+  return /\.(ya?ml|jsonl?|jsonnet)$/.test(path) || ['.gitignore', ENCRYPTED_INDEX].includes(posix.basename(path));
 }
 
 export function readFolder(folder: string, keep: (path: string) => boolean): Snapshot {
   const { globSync } = require('tinyglobby') as typeof import('tinyglobby');
   const paths = existsSync(folder)
-    ? globSync('**', { cwd: folder, dot: true, ignore: [`${INNER_STAGING}/**`, '.git/**'] })
+    ? globSync('**', { cwd: folder, dot: true, ignore: [`${INNER_STAGING}/**`, `**/${LOCAL_FOLDER}**`, '.git/**'] })
     : [];
   return new Map(
     paths

@@ -14,11 +14,12 @@ import { readCommit, readCommittedFile, readFolder } from '../cluster/snapshot';
 import { comparisonOf } from './comparison';
 import { changedFiles, changedObjects, isStray, type FileChange } from './files';
 import { lineDiff } from './lines';
+import { localSecrets } from './local-secrets';
 import type { ObjectChange } from './objects';
 import type { Comparison, Entry } from './report/model';
 import { versionEntries } from './versions';
 
-/** Before the first commit of the output folder, the files on disk stand in for it. Local Secret files are only ever there. */
+/** Before the first commit of the output folder, the files on disk stand in for it. */
 export function withCommit(program: Program, rendering: Rendering, ref: string | undefined): Comparison[] {
   const { workspace } = program;
   const { path: folder, realPath } = destinationOf(workspace, program.outdir);
@@ -31,11 +32,9 @@ export function withCommit(program: Program, rendering: Rendering, ref: string |
     });
   const committed = ref !== undefined || commit?.size ? commit : undefined;
 
-  const local = readFolder(realPath, (path) => path.startsWith(rendering.scope) && isLocalPath(path));
-  // A fresh clone has no local file, and that is no change.
-  const withLocal = new Set([...local.keys()].map(clusterPrefixOf));
-  const wanted = rendering.files.filter(({ form, path }) => form !== 'local' || withLocal.has(clusterPrefixOf(path)));
-  const files = changedFiles(new Map([...(committed ?? readFolder(realPath, isCommitted)), ...local]), wanted);
+  const local = localSecrets(rendering, committed && (ref ?? 'HEAD'));
+  const wanted = [...rendering.files.filter(({ form }) => form !== 'local'), ...local.after];
+  const files = changedFiles(new Map([...(committed ?? readFolder(realPath, isCommitted)), ...local.before]), wanted);
 
   const lock = readLockFile(workspace);
   const oldLock = committed && readCommittedFile(workspace.rootDir, ref ?? 'HEAD', LOCK_FILE);

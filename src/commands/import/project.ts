@@ -7,7 +7,8 @@ import { decodeText, readTextFile } from '../../base/files';
 import { withProjectLock } from '../../base/lock';
 import { workspaceAt } from '../../base/workspace';
 import { SecretUnavailable } from '../../model/secret';
-import { ENCRYPTED_STATE, SecretState } from '../../secrets/state';
+import { STATE_PATHS } from '../../secrets/state/format-1';
+import { SecretState } from '../../secrets/state/state';
 import type { TargetOptions } from '../cluster/target';
 import { Scaffold } from '../init/scaffold';
 import { Names } from './names';
@@ -48,7 +49,7 @@ export class ImportedProject {
     }
     this.recipients = recipientsFor(this.earlier, this.scaffold);
     const entries = entriesOf(new SecretState(this.workspace, this.recipients));
-    this.stash = new Stash((name, value) => !entries.has(name) || entries.get(name)?.fields.value === value);
+    this.stash = new Stash((name, value) => !entries.has(name) || entries.get(name) === value);
   }
 
   write({ mainTs, files = new Map(), repo, privateFiles, privatePatterns }: Written): void {
@@ -57,7 +58,7 @@ export class ImportedProject {
       scaffold.addSupportingFiles(repo, privateFiles, privatePatterns);
       const state = new SecretState(this.workspace, this.recipients);
       for (const [name, value] of this.stash.entries)
-        if (!state.entries.has(name)) state.set(name, { fields: { value } });
+        if (!state.current(name)) state.add(name, { kind: 'stored', cause: 'set', fields: { value } });
       state.save();
       const backup = new Names().claim('main.ts.bak', (path) => !scaffold.has(path));
       if (earlier && earlier !== mainTs) scaffold.write(backup, earlier);
@@ -92,17 +93,18 @@ function recipientsFor(earlierProgram: string, scaffold: Scaffold): string[] {
   const list = /ageRecipients:\s*\[([^\]]*)\]/.exec(earlierProgram.replace(/^\s*\/\/.*/gm, ''))?.[1] ?? '';
   const recipients = list.match(/age1[a-z\d]{58}/g);
   if (recipients) return recipients;
-  if (!scaffold.has(ENCRYPTED_STATE)) return [scaffold.ownRecipient()];
+  const file = STATE_PATHS.find((path) => scaffold.has(path));
+  if (!file) return [scaffold.ownRecipient()];
   throw new InputError({
-    place: { file: ENCRYPTED_STATE },
+    place: { file },
     message: 'there is a secret state here, and no main.ts lists whom it is encrypted to',
     fix: 'import into another folder',
   });
 }
 
-function entriesOf(state: SecretState): SecretState['entries'] {
+function entriesOf(state: SecretState): Map<string, string | undefined> {
   try {
-    return state.entries;
+    return state.readValues();
   } catch (error) {
     throw error instanceof SecretUnavailable
       ? new RunError({ message: `${error.message}, and nothing was written`, fix: error.fix })

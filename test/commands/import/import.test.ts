@@ -79,12 +79,12 @@ testWith(['git'], 'a second import needs --force, and loses neither the old prog
 
 testWith(['git'], 'without the key of an existing state, nothing is written', () => {
   const project = imported(state(secret('first-t0ken')));
-  const before = [project.read('main.ts'), project.read('argosmith.secrets.age')];
+  const before = [project.read('main.ts'), readTree(project.path('argosmith.secrets'))];
   expect(project.cli([...IMPORT, 'show.json', '--force'], { env: { XDG_CONFIG_HOME: tempFolder() } })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('no age key'),
   });
-  expect([project.read('main.ts'), project.read('argosmith.secrets.age')]).toEqual(before);
+  expect([project.read('main.ts'), readTree(project.path('argosmith.secrets'))]).toEqual(before);
   expect(existsSync(project.path('main.ts.bak'))).toBe(false);
 });
 

@@ -34,7 +34,12 @@ testWith(['git'], 'the defaults give a project that synthesizes, and of which gi
   const password = project.cli(['secret', 'show', 'argocd/admin-password']).stdout.trim();
 
   expect(project.git('ls-files').split('\n')).toEqual(
-    expect.arrayContaining(['argosmith.secrets.age', '.github/workflows/argosmith.yml', 'cdk8s.yaml', 'main.ts']),
+    expect.arrayContaining([
+      'argosmith.secrets/values/argocd_tls.jsonl',
+      '.github/workflows/argosmith.yml',
+      'cdk8s.yaml',
+      'main.ts',
+    ]),
   );
   expect(password).toHaveLength(32);
   for (const secret of [password, 's3cr3t-token', 'AGE-SECRET-KEY', 'PRIVATE KEY'])
@@ -52,14 +57,15 @@ testWith(['git'], 'a clone with the key gives the same bytes; one without passes
   project.git('add', '-A');
   const committed = project.git('ls-files').trim().split('\n');
   const [withKey, without] = [createProject(), createProject()];
-  for (const clone of [withKey, without]) for (const path of committed) cpSync(project.path(path), clone.path(path));
+  for (const clone of [withKey, without])
+    for (const path of committed) cpSync(project.path(path), clone.path(path), { verbatimSymlinks: true });
 
   withKey.synth([], { env: { SOPS_AGE_KEY_FILE: keyFile(project) } });
   expect(withKey.dist()).toEqual(project.dist());
   expect(without.cli(['check'])).toMatchObject({ status: 0 });
   without.synth();
-  expect(Object.keys(without.dist()).filter((path) => path.endsWith('.secret.yml'))).toEqual([]);
-  expect(read(without, 'argosmith.secrets.age')).toBe(read(project, 'argosmith.secrets.age'));
+  expect(without.objects().filter(({ kind }) => kind === 'Secret')).toEqual([]);
+  expect(readTree(without.path('argosmith.secrets'))).toEqual(readTree(project.path('argosmith.secrets')));
   expect(existsSync(keyFile(without))).toBe(false);
 });
 
