@@ -14,6 +14,10 @@ export function addInit(program: Command): void {
     .option('--ingress <controller>', 'traefik, gateway, cilium, nginx (retired) or none (default: traefik)')
     .option('--gateway-class <name>', 'the GatewayClass, with --ingress gateway')
     .option('--chart <version>', 'a version or path of the argo-cd Helm chart, or built-in (default: built-in)')
+    .option(
+      '--sealed-secrets <how>',
+      "install, none, or the file with a running controller's certificate (default: install)",
+    )
     .option('--kubernetes-version <version>', `the cluster's version (default: ${KUBERNETES_VERSION})`)
     .addOption(
       new Option('--ci <forge>', 'whose pipeline to write (default: by the git URL)').choices(['github', 'gitlab']),

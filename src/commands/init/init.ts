@@ -4,7 +4,7 @@ import { formatFindings } from '../../base/errors/format';
 import { shellWord } from '../../base/terminal';
 import type { GitOpsAppProps } from '../../constructs/settings';
 import { ARGOCD_CHART_VERSION, ARGOCD_VERSION } from '../../model/versions';
-import { BUILT_IN, NONE, gatherAnswers, isChartVersion, type Answers } from './questions';
+import { BUILT_IN, INSTALL, NONE, gatherAnswers, isChartVersion, type Answers } from './questions';
 import { addRenovate } from './renovate';
 import { Scaffold } from './scaffold';
 import { Code, call, comment } from './source';
@@ -89,15 +89,17 @@ function checkOwnProgram(scaffold: Scaffold, flags: readonly string[]): void {
     });
 }
 
-function programOf({ hostname, ingress, gatewayClass, chart }: Answers, appProps: GitOpsAppProps, dir: string): string {
-  const source = isChartVersion(chart)
-    ? { version: chart }
-    : { path: relative(dir, resolve(chart)).replaceAll(sep, '/') };
+function programOf(answers: Answers, appProps: GitOpsAppProps, dir: string): string {
+  const { hostname, ingress, gatewayClass, chart, sealedSecrets = NONE } = answers;
+  const fromProject = (path: string): string => relative(dir, resolve(path)).replaceAll(sep, '/');
+  const source = isChartVersion(chart) ? { version: chart } : { path: fromProject(chart) };
+  const sealing = sealedSecrets === INSTALL || { certificate: fromProject(sealedSecrets) };
   const argocd = {
     version: ARGOCD_VERSION,
     hostname,
     ingress: ingress === NONE ? undefined : { controller: ingress, className: gatewayClass },
     adminPassword: new Code('SecretValue.generated()'),
+    sealedSecrets: sealedSecrets === NONE ? undefined : sealing,
     chart: chart === BUILT_IN ? undefined : source,
     repositories: isSsh(appProps.repo?.url)
       ? [{ url: appProps.repo?.url, sshPrivateKey: new Code(`SecretValue.stored('${DEPLOY_KEY}')`) }]

@@ -11,6 +11,7 @@ import { ARGOCD_CHART_VERSION, ARGOCD_OLDEST_CURRENT_CHART, KUBERNETES_VERSION }
 
 export const NONE = 'none';
 export const BUILT_IN = 'built-in';
+export const INSTALL = 'install';
 const CONTROLLERS = ['traefik', 'gateway', 'cilium', 'nginx', NONE];
 
 export interface Answers {
@@ -20,6 +21,7 @@ export interface Answers {
   readonly gatewayClass?: string;
   readonly chart: string;
   readonly kubernetesVersion: string;
+  readonly sealedSecrets?: string;
 }
 
 interface Question {
@@ -27,6 +29,8 @@ interface Question {
   readonly prompt: string;
   readonly fallback?: string;
   readonly schema: v.GenericSchema<string>;
+  /** It is asked only after such answers. `fix` is for a flag that was given all the same. */
+  readonly only?: { readonly after: (answers: Partial<Answers>) => boolean; readonly fix: string };
 }
 
 export interface Terminal {
@@ -65,7 +69,12 @@ function questions(remote: string | undefined): Question[] {
       fallback: 'traefik',
       schema: v.picklist(CONTROLLERS, `use one of ${CONTROLLERS.join(', ')}`),
     },
-    { name: 'gatewayClass', prompt: 'GatewayClass', schema: objectName },
+    {
+      name: 'gatewayClass',
+      prompt: 'GatewayClass',
+      schema: objectName,
+      only: { after: ({ ingress }) => ingress === 'gateway', fix: 'remove it, or add --ingress gateway' },
+    },
     {
       name: 'chart',
       prompt: `Version of the argo-cd Helm chart, such as ${ARGOCD_CHART_VERSION}, or ${BUILT_IN}`,
@@ -80,6 +89,19 @@ function questions(remote: string | undefined): Question[] {
       prompt: 'Kubernetes version of the cluster',
       fallback: KUBERNETES_VERSION,
       schema: clusterProps.entries.kubernetesVersion.wrapped,
+    },
+    {
+      name: 'sealedSecrets',
+      prompt: `Does the cluster run Sealed Secrets? Give its certificate's file, or ${INSTALL} a controller, or use ${NONE}`,
+      fallback: INSTALL,
+      schema: v.pipe(
+        v.string(),
+        v.check(
+          (answer) => answer === INSTALL || answer === NONE || existsSync(answer),
+          `use ${INSTALL}, ${NONE}, or a file from: kubeseal --fetch-cert > sealing.pem`,
+        ),
+      ),
+      only: { after: ({ repo }) => repo !== NONE, fix: 'remove it, or give --repo' },
     },
   ];
 }
@@ -97,12 +119,9 @@ export async function gatherAnswers(
   const dialogue = terminal && new Dialogue(terminal);
   try {
     for (const question of all) {
-      if (question.name === 'gatewayClass' && answers.ingress !== 'gateway') {
-        if (flags.gatewayClass)
-          throw new InputError({
-            message: '--gateway-class has no effect',
-            fix: 'remove it, or add --ingress gateway',
-          });
+      if (question.only && !question.only.after(answers)) {
+        if (flags[question.name])
+          throw new InputError({ message: `${flagOf(question)} has no effect`, fix: question.only.fix });
         continue;
       }
       answers[question.name] ??= (await dialogue?.ask(question)) ?? question.fallback;

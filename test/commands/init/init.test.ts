@@ -246,6 +246,16 @@ test('an SSH URL that was asked for gets a key, and the step that stores it', ()
   expect(project.cli(['synth'])).toMatchObject({ status: 0, stderr: expect.not.stringContaining('warning') });
 });
 
+test.each([
+  [[], '  sealedSecrets: true,'],
+  [['--sealed-secrets', 'keys/sealing.pem'], "  sealedSecrets: { certificate: '../keys/sealing.pem' },"],
+  [['--sealed-secrets', 'none'], undefined],
+])('with a repository and %j, Secrets are sealed as asked', (flags, line) => {
+  const project = createProject({ 'keys/sealing.pem': '', 'infra/package.json': INSTALLED['package.json'] });
+  init(project, ['infra', '--repo', 'https://git.example.com/me/lab.git', ...flags]);
+  expect(/.*sealedSecrets.*/.exec(read(project, 'infra/main.ts'))?.[0]).toBe(line);
+});
+
 test('the Kubernetes version is written down, and ingress-nginx is called retired', () => {
   const project = createProject(INSTALLED);
   expect(init(project, ['--ingress', 'nginx', '--kubernetes-version', '1.33']).stderr).toContain('retired');

@@ -11,13 +11,14 @@ async function dialogue(flags, typed) {
 }
 
 test('empty answers take the defaults, and the git remote is offered', async () => {
-  const { answers, shown } = await dialogue({}, '\n\n\n\n\n');
+  const { answers, shown } = await dialogue({}, '\n\n\n\n\n\n');
   expect(answers).toEqual({
     hostname: 'argocd.localhost',
     repo: REMOTE,
     ingress: 'traefik',
     chart: 'built-in',
     kubernetesVersion: '1.34.0',
+    sealedSecrets: 'install',
   });
   expect(shown).toContain(`[${REMOTE}]`);
 });
