@@ -1,6 +1,9 @@
+import { isRecord } from '../base/data';
 import type { Finding } from '../base/errors/finding';
+import { toJsonText } from '../base/json';
 import { holdsSecrets, type ClusterRendering, type OutputFile } from '../model/files';
-import { isSecret } from '../model/object';
+import { isSecret, type Resource } from '../model/object';
+import { storedYamlOf } from '../model/parts';
 import type { Program } from '../model/program';
 import type { Waiver } from '../model/settings';
 import { acrossClusters } from './across-clusters';
@@ -28,7 +31,10 @@ export function checkClusters(program: Program, clusters: readonly LaidOut[]): F
   return findings;
 }
 
-/** The checks on the text of the files. `revealed` are the passwords and tokens that this synth used; one cluster's must not stand in another's files either. */
+/**
+ * The checks on the text of the files. `revealed` are the passwords and tokens that this synth used; one cluster's
+ * must not stand in another's files either.
+ */
 export function checkFiles(clusters: readonly ClusterRendering[], revealed: readonly string[]): Finding[] {
   const hidden = clusters.flatMap(({ files }) => files.filter(holdsSecrets)).flatMap(({ resources }) => resources);
   const scanForLeaks = leakScanner(LEAK_RULES, [...revealed, ...credentialsIn(hidden)]);
@@ -42,18 +48,17 @@ export function checkFiles(clusters: readonly ClusterRendering[], revealed: read
   return acrossClusters(results);
 }
 
-/** A Secret in a plain file is there by the user's explicit choice, so only the content of other Secrets counts as a leak in it. */
 function committedTextOf({ path, form, content, resources }: OutputFile): CommittedText[] {
-  return form === 'local' || content === undefined
-    ? []
-    : [
-        {
-          file: path,
-          text: String(content),
-          resources,
-          mayHoldSecrets: resources.some(({ object }) => isSecret(object)),
-        },
-      ];
+  if (form === 'local' || content === undefined) return [];
+  // A Secret in a plain file is there by the user's choice, so only the content of other Secrets is a leak in it.
+  const mayHoldSecrets = resources.some(({ object }) => isSecret(object));
+  return [{ file: path, text: withoutChartSchemas(resources) ?? String(content), resources, mayHoldSecrets }];
+}
+
+/** A stored spec is a chart's own text, which no value has touched. Its schemas are most of a cluster's bytes. */
+function withoutChartSchemas([only, other]: readonly Resource[]): string | undefined {
+  if (!only || other || !isRecord(only.object.spec) || !storedYamlOf(only.object.spec)) return undefined;
+  return toJsonText({ ...only.object, spec: only.object.spec.conversion });
 }
 
 export function checkObjects(input: CheckInput, waivers: readonly Waiver[] = [], shared = new SharedWork()): Finding[] {
