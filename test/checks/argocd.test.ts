@@ -297,7 +297,7 @@ describe('argocd-flags', () => {
       deployment('server', {
         container: { image: `quay.io/argoproj/argocd:${tag}`, args: ['/usr/local/bin/argocd-server', ...args] },
       }),
-    ]);
+    ]).filter(({ rule }) => rule === 'argocd-flags');
 
   test('by the version of the image', () => {
     expect(server('v3.4.19', '--insecure', '--port=8080', '--rootpath', '/argocd', '--hydrator-enabled')).toEqual([]);

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { Cluster } from 'argosmith';
 import { formatJson, formatText } from '../../src/base/errors/format';
+import { startRepositories } from '../sources/helm/repository';
 import { REPO_PROPS, chartOf, configMap, testApp } from '../support/app';
 import { describeWith } from '../support/programs';
 import { createProject, mainTs } from '../support/project';
@@ -84,14 +86,34 @@ apiVersion: v1\nkind: Secret\nmetadata: { name: db }\n`,
   });
 });
 
-test('bad props are all that is shown of a constructor that cannot go on', () =>
-  expect(
-    mismatches(
-      errorsOf([`new Manifests(app, 'files', { pth: 'a.yaml' });`, `new Application(app, 'web', undefined);`]),
-      /files: pth is not a prop/,
-      /web: /,
-    ),
-  ).toEqual([]));
+describeWith(['helm'], 'a run with bad props', () => {
+  let server;
+  beforeAll(async () => void (server = await startRepositories()));
+  afterAll(() => server.stop());
+
+  test('leaves the output and the pins as they were', () => {
+    server.publish('charts', '1.0.0');
+    const chart = JSON.stringify({ repo: `http://${server.host}/charts`, name: 'demo', version: '^1' });
+    const mainWith = (props) => ({ 'main.ts': mainTs(`new HelmRelease(app, 'demo', { chart: ${chart}, ${props} });`) });
+    const project = createProject(mainWith(''));
+    const stored = () => [readFileSync(project.path('argosmith.lock'), 'utf8'), project.dist()];
+    project.synth();
+    const before = stored();
+    expect(before[0]).toContain('demo');
+    project.write(mainWith('valeus: {}'));
+    for (const command of ['synth', 'update'])
+      expect(project.cli([command])).toMatchObject({ status: 1, stderr: expect.stringContaining('valeus is not') });
+    expect(stored()).toEqual(before);
+  });
+});
+
+test('bad props are all that is shown of a constructor that cannot go on', () => {
+  const errors = errorsOf([`new Application(app, 'web', undefined);`]);
+  expect(mismatches(errors, /web: props cannot be undefined/)).toEqual([]);
+  expect(mismatches(errorsOf([`new Manifests(app, 'files', { pth: 'a.yaml' });`]), /files: pth is not a prop/)).toEqual(
+    [],
+  );
+});
 
 test('nothing is checked in an app whose own props are bad', () =>
   expect(

@@ -5,6 +5,7 @@ import * as kplus from 'cdk8s-plus-28';
 import fc from 'fast-check';
 import { InputError } from '../../src/base/errors/finding';
 import { checkObjects } from '../../src/checks/run';
+import { SharedWork } from '../../src/checks/schema/schema';
 import { builtInApis } from '../../src/model/api-versions';
 import { readManifestFile, resourcesIn } from '../../src/model/manifests';
 import { REPO_PROPS, chartOf, configMap, testApp } from '../support/app';
@@ -181,21 +182,23 @@ test('a finding in an app names the line that made the object', () => {
 });
 
 test('no rule throws on an object of any shape', () => {
-  const resources = [join(__dirname, 'differential/valid.yaml'), CRD_FILE].flatMap(readManifestFile);
+  const resources = ['valid', 'widget-crd', 'gadget', 'gadget-crd'].flatMap((name) =>
+    readManifestFile(join(__dirname, `differential/${name}.yaml`)),
+  );
   const objects = [
     ...resources.map((resource) => resource.object),
     application('web', { project: 'team' }),
     project('team'),
   ];
+  const shared = new SharedWork();
   const check = (all) => {
     try {
-      checkObjects({
-        resources: all.flatMap((value) => resourcesIn({ value, locate: () => undefined })),
-        knownCrds: [],
-        kubernetesVersion: '1.34',
-        existing: [],
-        namespace: 'default',
-      });
+      const resources = all.flatMap((value) => resourcesIn({ value, locate: () => undefined }));
+      checkObjects(
+        { resources, knownCrds: [], kubernetesVersion: '1.34', existing: [], namespace: 'default' },
+        [],
+        shared,
+      );
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }

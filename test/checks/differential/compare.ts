@@ -5,8 +5,12 @@ import { isRecord } from '../../../src/base/data';
 import { InputError, isError } from '../../../src/base/errors/finding';
 import { transitionChecker } from '../../../src/checks/cel/transition';
 import { checkObjects } from '../../../src/checks/run';
+import { SharedWork } from '../../../src/checks/schema/schema';
 import { Kinds } from '../../../src/model/kinds';
 import { resourcesIn } from '../../../src/model/manifests';
+
+/** Compiled rules and patterns, and the memory of what passed. */
+const SHARED = new SharedWork();
 
 /** kubectl apply drops null fields before it creates an object. */
 function withoutNullFields(value) {
@@ -25,7 +29,7 @@ function ourFindings(object, knownCrds) {
   try {
     const resources = resourcesIn({ value: object, locate: () => undefined });
     const input = { resources, knownCrds, kubernetesVersion: '1.34.0', existing: [], namespace: 'default' };
-    return checkObjects(input).filter(({ rule }) => /^(schema|api-version|cel|invalid-)/.test(rule));
+    return checkObjects(input, [], SHARED).filter(({ rule }) => /^(schema|api-version|cel|invalid-)/.test(rule));
   } catch (error) {
     if (error instanceof InputError) return error.findings;
     throw error;
