@@ -80,9 +80,6 @@ export function parseOwnProps<T extends v.GenericSchema & { readonly entries: v.
 
 /** Stops at once for props that are each valid but wrong together. */
 export function badProps(subject: string, message: string, fix: string): never {
-  // After bad props of the same construct this says nothing new, and the run fails anyway.
-  const id = subject.split('/').at(-1);
-  if (currentHost()?.badProps.some((earlier) => earlier.subject === id)) return undefined as never;
   throw new InputError({ subject, message, fix, place: captureCallSite()() });
 }
 
