@@ -39,7 +39,9 @@ const serviceAccountTokenProps = props({
 
 export type ServiceAccountTokenProps = v.InferInput<typeof serviceAccountTokenProps>;
 
-/** A ServiceAccount with a token that does not expire, for a system outside the cluster. The cluster makes the token. */
+/**
+ * A ServiceAccount with a token that does not expire, for a system outside the cluster. The cluster makes the token.
+ */
 export class ServiceAccountToken extends GitOpsChart {
   /** The Secret whose `token` and `ca.crt` the cluster fills in. */
   readonly secretName: string;

@@ -21,7 +21,10 @@ import { nameOrId } from '../shared/props';
 import { pasteable, specOf, specProps, unpasted } from './spec';
 
 const applicationSetProps = props({
-  /** Each result of a generator becomes one Application. Its parameters fill the `{{ .name }}` templates in the other props. */
+  /**
+   * Each result of a generator becomes one Application. Its parameters fill the `{{ .name }}` templates in the other
+   * props.
+   */
   generators: pasteable<readonly ApplicationSetSpecGenerators[]>('list'),
   /** The name of each Application, such as `'{{ .name }}-guestbook'`. */
   applicationName: v.pipe(

@@ -30,7 +30,10 @@ const applicationProps = props({
 
 export type ApplicationProps = v.InferInput<typeof applicationProps>;
 
-/** An Argo CD Application for manifests that live elsewhere: another repository, a Helm chart, an app of apps. The root Application creates it. */
+/**
+ * An Argo CD Application for manifests that live elsewhere: another repository, a Helm chart, an app of apps. The root
+ * Application creates it.
+ */
 export class Application extends GitOpsChart {
   constructor(scope: Construct, id: string, given: ApplicationProps) {
     const props = parseOwnProps(applicationProps, given, id, new.target !== Application);

@@ -34,12 +34,16 @@ const FIXED_VALUES = [
   'server.secure',
 ];
 
-/** Argo Workflows in stages: its Secrets, accounts and route, and then the upstream chart, whose server needs them to start. */
+/**
+ * Argo Workflows in stages: its Secrets, accounts and route, and then the upstream chart, whose server needs them to
+ * start.
+ */
 export class ArgoWorkflows extends GitOpsChart {
   constructor(scope: Construct, id: string, given: ArgoWorkflowsProps = {}) {
     const props = parseOwnProps(argoWorkflowsProps, given, id, new.target !== ArgoWorkflows);
     const { namespace, gateway, hostname, sso, azureBlob } = props;
-    // With sidecars, the gateway reaches the server over mutual TLS. Only a namespace that the app creates can be labelled for that.
+    // With sidecars, the gateway reaches the server over mutual TLS. Only a namespace that the app creates can be
+    // labelled for that.
     const joinsMesh = gateway && createsNamespace(scope, namespace);
     super(scope, id, {
       namespace,
@@ -85,7 +89,10 @@ export class ArgoWorkflows extends GitOpsChart {
   }
 }
 
-/** A step's own pod uploads its artifacts, so every workflow namespace needs the key. Returns the chart's `artifactRepository`. */
+/**
+ * A step's own pod uploads its artifacts, so every workflow namespace needs the key. Returns the chart's
+ * `artifactRepository`.
+ */
 function addAzureBlob(config: Construct, store: AzureBlob, namespaces: readonly string[]): Data {
   const {
     storageAccount,

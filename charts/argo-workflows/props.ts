@@ -76,7 +76,8 @@ export const argoWorkflowsProps = props({
    */
   namespace: v.optional(dnsLabel, 'argo-workflows'),
   /**
-   * More namespaces that workflows run in. Each gets their ServiceAccount, the groups' roles and the artifact store's key.
+   * More namespaces that workflows run in. Each gets their ServiceAccount, the groups' roles and the artifact store's
+   * key.
    * @default only `namespace`
    */
   workflowNamespaces: v.optional(v.array(dnsLabel), []),

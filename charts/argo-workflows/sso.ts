@@ -1,4 +1,5 @@
-// The server maps each person who signs in to a ServiceAccount, by rules in the accounts' annotations, and acts with its token.
+// The server maps each person who signs in to a ServiceAccount, by rules in the accounts' annotations, and acts with
+// its token.
 
 import { declarationOf, type Data, type GitOpsChart } from 'argosmith/kit';
 import {
@@ -46,7 +47,10 @@ export function addSso(config: GitOpsChart, sso: Sso, install: Install): Data {
   };
 }
 
-/** The roles hold in the workflow namespaces alone: whoever may start a workflow in a namespace can act as any account there. */
+/**
+ * The roles hold in the workflow namespaces alone: whoever may start a workflow in a namespace can act as any account
+ * there.
+ */
 function addGroups(
   config: GitOpsChart,
   { release, namespace, namespaces, artifactSecret }: Install,

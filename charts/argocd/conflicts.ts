@@ -42,7 +42,8 @@ function* routeConflicts(props: Checked, exposure: Exposure, values: Data): Gene
   const { termination } = exposure;
   const insecure = serverFlag(values, 'insecure');
   if (termination && insecure !== undefined && (insecure === 'true') === (termination === 'server')) {
-    const message = `has --insecure=${insecure}, but by tls the server speaks ${termination === 'server' ? 'TLS' : 'plain HTTP'}`;
+    const protocol = termination === 'server' ? 'TLS' : 'plain HTTP';
+    const message = `has --insecure=${insecure}, but by tls the server speaks ${protocol}`;
     yield conflict(['server', 'extraArgs'], message, 'remove the flag; tls decides it');
   }
   if (props.ingress && getPath(values, ['server', 'ingress', 'enabled'])) {

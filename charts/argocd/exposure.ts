@@ -100,7 +100,10 @@ function terminationOf(
   return termination;
 }
 
-/** The value of a flag in `server.extraArgs`, which wins over the same setting in `configs.params`. A bare flag is 'true'. */
+/**
+ * The value of a flag in `server.extraArgs`, which wins over the same setting in `configs.params`. A bare flag is
+ * 'true'.
+ */
 export function serverFlag(values: Data, name: string): string | undefined {
   const given = getPath(values, ['server', 'extraArgs']);
   const args = Array.isArray(given) ? given.map(String) : [];

@@ -19,7 +19,9 @@ const KEY_FILE = 'keys.txt';
 /** The user of Argo CD's image. That of sops has root. */
 const ARGOCD_USER = 999;
 
-/** A plugin renders the whole folder, so it also passes the plain files on. awk ends a last line that has no line end. */
+/**
+ * A plugin renders the whole folder, so it also passes the plain files on. awk ends a last line that has no line end.
+ */
 const GENERATE = `set -eu
 find . -type f \\( -name '*.yaml' -o -name '*.yml' -o -name moved.jsonnet \\) ! -path '*/.*' | sort | while IFS= read -r file; do
   echo ---

@@ -1,21 +1,11 @@
 // Single sign-on. Its configuration is text in argocd-cm, where each secret is a reference to a key of a Secret.
 
-import {
-  ARGOCD_CHART_VERSION,
-  ARGOCD_VERSION,
-  SecretValue,
-  badProps,
-  getPath,
-  hasToken,
-  mapLeaves,
-  toYaml,
-  type Data,
-  type FieldPath,
-} from 'argosmith/kit';
+import { SecretValue, badProps, getPath, hasToken, mapLeaves, toYaml, type Data, type FieldPath } from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import { addObject } from '../shared/objects';
 import type { Checked } from './props';
 import type { Sso } from './props/access';
+import { NEEDS_CHART } from './version';
 
 const SECRET = 'argocd-sso';
 
@@ -63,10 +53,8 @@ function keyAt(config: object, path: FieldPath): string {
 }
 
 function requireWayIn({ chart, rbac, adminEnabled }: Checked, sso: Sso, values: Data, subject: string): void {
-  if ('dex' in sso && !chart) {
-    const fix = `use sso.oidc, or add \`chart: { version: '${ARGOCD_CHART_VERSION}' }, version: '${ARGOCD_VERSION}'\``;
-    badProps(subject, 'sso.dex needs `chart`, as the built-in install has no Dex', fix);
-  }
+  if ('dex' in sso && !chart)
+    badProps(subject, 'the built-in install has no Dex', `use sso.oidc; sso.dex ${NEEDS_CHART}`);
   if ('oidc' in sso) {
     const { clientSecret, enablePKCEAuthentication, azure } = sso.oidc;
     if (!clientSecret && !enablePKCEAuthentication && !azure?.useWorkloadIdentity) {

@@ -2,6 +2,7 @@
 
 import {
   ARGOCD_CHART,
+  ARGOCD_CHART_VERSION,
   ARGOCD_IMAGE_REPOSITORY,
   ARGOCD_VERSION,
   badProps,
@@ -14,6 +15,10 @@ import {
 } from 'argosmith/kit';
 import type { Checked } from './props';
 
+/** With `version`, since the chart's own is older. */
+const CHART_PROPS = `chart: { version: '${ARGOCD_CHART_VERSION}' }, version: '${ARGOCD_VERSION}'`;
+export const NEEDS_CHART = `needs \`chart\`: add \`${CHART_PROPS}\``;
+
 /** The built-in install takes this minor version and the one before it. */
 export const NEWEST_BUILT_IN = minorOf(ARGOCD_VERSION);
 const OLDEST_BUILT_IN = NEWEST_BUILT_IN - 1;
@@ -25,9 +30,10 @@ export function builtInMinorOf(tag: string): number {
 
 export function requireBuiltInVersion(version: string | undefined, subject: string): void {
   if (!version || builtInMinorOf(version) === minorOf(version)) return;
+  const minors = [OLDEST_BUILT_IN, NEWEST_BUILT_IN].map(minorName).join(' and ');
   badProps(
     subject,
-    `version is ${version}, but the built-in install is for ${minorName(OLDEST_BUILT_IN)} and ${minorName(NEWEST_BUILT_IN)}`,
+    `version is ${version}, but the built-in install is for ${minors}`,
     `use '${ARGOCD_VERSION}', or add \`chart\` with a version of the chart that is made for ${version}`,
   );
 }

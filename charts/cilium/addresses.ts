@@ -1,4 +1,5 @@
-// Blocks of IP addresses as intervals. The API server accepts any text here, and Cilium objects only in a pool's status.
+// Blocks of IP addresses as intervals. The API server accepts any text here, and Cilium objects only in a pool's
+// status.
 
 import type { CiliumLoadBalancerIPPoolSpecBlocks as Block } from '../../imports/cilium.io';
 

@@ -116,7 +116,10 @@ const SINCE = { l2Announcements: 14, blocks: 15, poolV2: 18 };
 
 const intervalsByCluster = new WeakMap<IConstruct, readonly Interval[]>();
 
-/** A pool of addresses for LoadBalancer Services, announced on the local network. Cilium itself is installed separately. */
+/**
+ * A pool of addresses for LoadBalancer Services, announced on the local network. Cilium itself is installed
+ * separately.
+ */
 export class CiliumLoadBalancer extends GitOpsChart {
   constructor(scope: Construct, id: string, given: CiliumLoadBalancerProps) {
     const props = parseOwnProps(ciliumLoadBalancerProps, given, id, new.target !== CiliumLoadBalancer);

@@ -61,7 +61,10 @@ export class IstioGateway extends GitOpsChart {
     addListeners(config, { ...props, name, selector, credentialName });
   }
 
-  /** Adds a VirtualService to `chart` that sends a host's requests to one of its Services. The chart then waits for the mesh. */
+  /**
+   * Adds a VirtualService to `chart` that sends a host's requests to one of its Services. The chart then waits for the
+   * mesh.
+   */
   route(chart: Chart, given: IstioRouteProps): void {
     const { hostname: host, service, port } = parseProps(routeProps, given, this.node.path);
     if (!Chart.isChart(chart))

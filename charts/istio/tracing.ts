@@ -29,7 +29,10 @@ function isAddress(address: string): boolean {
   return DNS_NAME.test(host) && Number(port) >= 1 && Number(port) <= 65_535;
 }
 
-/** A provider must be a service that the mesh knows, by its full name. Any other collector goes straight into the proxies' settings. */
+/**
+ * A provider must be a service that the mesh knows, by its full name. Any other collector goes straight into the
+ * proxies' settings.
+ */
 export function tracingConfig(
   tracing: v.InferOutput<typeof tracingProps> | undefined,
   clusterDomain: string,

@@ -1,3 +1,5 @@
+// What a chart may learn of the cluster that it stands in.
+
 import {
   remember,
   Cluster,
@@ -11,7 +13,6 @@ import {
   type ArgoCdInstall,
 } from 'argosmith/kit';
 import type { IConstruct } from 'constructs';
-// What a chart may learn of the cluster that it stands in.
 
 const claims = new WeakMap<IConstruct, Map<string, string>>();
 

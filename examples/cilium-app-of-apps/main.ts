@@ -1,4 +1,5 @@
-// Bare metal with Cilium: a load-balancer pool, Argo CD behind Cilium's ingress, and an app of apps from a private repository.
+// Bare metal with Cilium: a load-balancer pool, Argo CD behind Cilium's ingress, and an app of apps from a private
+// repository.
 import { Application, ArgoCd, CiliumLoadBalancer, GitOpsApp, SecretValue } from 'argosmith';
 
 // A folder of unpacked charts, for working without the network.
@@ -27,8 +28,10 @@ new ArgoCd(app, 'argocd', {
   repositories: [
     { name: 'app-of-apps-repo', url: appsRepo, username: 'git', password: SecretValue.fromEnv('GIT_TOKEN') },
     // Other kinds of credentials:
-    //   { url: 'git@git.example.com:me/apps.git', sshPrivateKey: SecretValue.fromFile('deploy-key'), knownHosts: '...' },
-    //   { urlPrefix: 'https://github.com/me/', githubAppID: 1, githubAppInstallationID: 2, githubAppPrivateKey: SecretValue.fromFile('app.pem') },
+    //   { url: 'git@git.example.com:me/apps.git', sshPrivateKey: SecretValue.fromFile('deploy-key'), knownHosts: '...'
+    // },
+    //   { urlPrefix: 'https://github.com/me/', githubAppID: 1, githubAppInstallationID: 2, githubAppPrivateKey:
+    // SecretValue.fromFile('app.pem') },
   ],
 });
 

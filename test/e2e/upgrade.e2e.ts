@@ -20,8 +20,11 @@ describeWith([...WORLD_PROGRAMS, 'ARGOSMITH_PREVIOUS_RELEASE', 'ARGOSMITH_PREVIO
   let browser;
   let before;
   const installArgosmith = (folder) => {
-    rmSync(world.project.path('node_modules/argosmith'));
-    symlinkSync(folder, world.project.path('node_modules/argosmith'));
+    for (const name of ['argosmith', 'cdk8s', 'constructs']) {
+      const link = world.project.path('node_modules', name);
+      rmSync(link);
+      symlinkSync(name === 'argosmith' ? folder : join(folder, 'node_modules', name), link);
+    }
   };
   const logIn = (person) => person.api('v1/session', { username: 'admin', password: ADMIN_PASSWORD }).status;
   const inArgoCd = (kinds) => world.server.get(kinds, '-n', 'argocd').items;
@@ -68,6 +71,7 @@ describeWith([...WORLD_PROGRAMS, 'ARGOSMITH_PREVIOUS_RELEASE', 'ARGOSMITH_PREVIO
   });
 
   test('reaches the new default through git alone, with the same main.ts', async () => {
+    expect(before).toBeDefined();
     installArgosmith(REPO);
     world.project.synth();
     world.commit();
@@ -90,6 +94,7 @@ describeWith([...WORLD_PROGRAMS, 'ARGOSMITH_PREVIOUS_RELEASE', 'ARGOSMITH_PREVIO
   });
 
   test('goes on following the repository', async () => {
+    expect(before).toBeDefined();
     world.project.write({ 'main.ts': mainTs({ key: 'new' }) });
     world.project.synth();
     world.commit();

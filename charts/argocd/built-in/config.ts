@@ -78,7 +78,10 @@ function plugins({ configs }: Values): Settings {
   return Object.fromEntries(files) as Settings;
 }
 
-/** Without a time for the password, the server notes one itself. The chart would write the present, which differs on each run. */
+/**
+ * Without a time for the password, the server notes one itself. The chart would write the present, which differs on
+ * each run.
+ */
 function secretData({ configs: { secret } }: Values): Settings {
   const admin = {
     'admin.password': secret.argocdServerAdminPassword || null,

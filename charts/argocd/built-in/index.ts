@@ -16,7 +16,10 @@ export interface BuiltInInstallProps {
   readonly ownValues: Data;
 }
 
-/** Argo CD without helm, from values of the upstream chart. It has the chart's names and selectors, so the chart can take over in place. */
+/**
+ * Argo CD without helm, from values of the upstream chart. It has the chart's names and selectors, so the chart can
+ * take over in place.
+ */
 export class BuiltInInstall extends GitOpsChart {
   constructor(scope: Construct, id: string, { releaseName, namespace, user, ownValues }: BuiltInInstallProps) {
     super(scope, id, { namespace });

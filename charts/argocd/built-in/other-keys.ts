@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { childrenOf, closest, getPath, isRecord, type FieldPath } from 'argosmith/kit';
 import type { Objection } from '../check-settings';
-import { NEEDS_CHART } from './values';
+import { NEEDS_CHART } from '../version';
 
 const NO_EFFECT = 'has no effect in the built-in install';
 

@@ -17,9 +17,9 @@ import * as v from 'valibot';
 import { paramKeys } from '../catalog';
 import type { Objection } from '../check-settings';
 import { findingsOf, objectionsTo } from '../check-values';
-import { builtInMinorOf } from '../version';
+import { NEEDS_CHART, builtInMinorOf } from '../version';
 import { objectionsToOtherKey } from './other-keys';
-import { NEEDS_CHART, builtInValues, type Values } from './values';
+import { builtInValues, type Values } from './values';
 
 const SECTIONS = ['cm', 'params', 'rbac'];
 /** The lists that the chart runs through `tpl`. */

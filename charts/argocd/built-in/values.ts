@@ -1,20 +1,18 @@
-// The values of the argo-cd chart that the built-in install honours, with the chart's defaults. docs/built-in.md lists them.
+// The values of the argo-cd chart that the built-in install honours, with the chart's defaults. docs/built-in.md lists
+// them.
 
 import {
   count,
   dnsLabel,
   freeForm,
-  ARGOCD_CHART_VERSION,
   ARGOCD_IMAGE_REPOSITORY,
   ARGOCD_VERSION,
   REDIS_IMAGE_REPOSITORY,
   REDIS_VERSION,
 } from 'argosmith/kit';
 import * as v from 'valibot';
+import { NEEDS_CHART } from '../version';
 import { KNOWN_HOSTS } from './known-hosts';
-
-/** With `version`, since the chart's own is older. */
-export const NEEDS_CHART = `needs \`chart\`: add \`chart: { version: '${ARGOCD_CHART_VERSION}' }, version: '${ARGOCD_VERSION}'\``;
 
 type Group<T extends v.ObjectEntries> = v.GenericSchema<unknown, v.InferOutput<v.ObjectSchema<T, undefined>>> & {
   readonly known: T;

@@ -53,7 +53,9 @@ function listOf(text: string | undefined): string[] | undefined {
   return text?.split(',').map((item) => item.trim());
 }
 
-/** In an IngressRoute, Traefik takes `NAMESPACE-NAME@kubernetescrd` only with `allowCrossNamespace`, but NAME always. */
+/**
+ * In an IngressRoute, Traefik takes `NAMESPACE-NAME@kubernetescrd` only with `allowCrossNamespace`, but NAME always.
+ */
 function referenceTo(id: string, namespace: string): { name: string; namespace?: string } {
   const isLocal = id.startsWith(`${namespace}-`) && id.endsWith(CRD_PROVIDER);
   return isLocal ? { name: id.slice(namespace.length + 1, -CRD_PROVIDER.length), namespace } : { name: id };

@@ -1,4 +1,5 @@
-// The values in argocd-cm and argocd-cmd-params-cm. For most that it cannot parse, Argo CD logs a line and takes its default.
+// The values in argocd-cm and argocd-cmd-params-cm. For most that it cannot parse, Argo CD logs a line and takes its
+// default.
 
 import { isRecord } from '../../base/data';
 import { InputError } from '../../base/errors/finding';

@@ -50,7 +50,9 @@ export const argocdSettings: Rule = {
   },
 };
 
-/** Only a warning, as a load balancer in front may end TLS. An annotation about certificates or TLS says that one does. */
+/**
+ * Only a warning, as a load balancer in front may end TLS. An annotation about certificates or TLS says that one does.
+ */
 function checkScheme(inventory: Inventory, url: string, report: Report): void {
   const host = /^https:\/\/([^/:]+)/.exec(url)?.[1];
   const ingresses = inventory

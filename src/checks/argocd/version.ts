@@ -17,7 +17,11 @@ import { applicationSpecs, sourcesOf } from './applications';
 export const unpatchedVersion: Rule = {
   name: 'unpatched-version',
   check(inventory, report) {
-    const containers = inventory.shared(podsOf).flatMap((pod) => pod.select('spec.containers[]'));
+    // Reversed, so that of several containers the maps keep the first.
+    const containers = inventory
+      .shared(podsOf)
+      .toReversed()
+      .flatMap((pod) => pod.select('spec.containers[]'));
     const tagsOf = (name: string): Map<string, Field> =>
       new Map(
         containers
