@@ -1,10 +1,36 @@
+// Runs and times whole processes.
+
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-export const RUNS = Number(process.env.ARGOSMITH_BENCH_RUNS ?? 15);
+export type Files = Readonly<Record<string, string>>;
 
-export function write(folder, files) {
+/** A command to time. */
+export interface Subject {
+  readonly command: readonly string[];
+  readonly cwd: string;
+  /** Not timed. Round 0 is not counted, and fills the caches. */
+  readonly before?: (round: number) => void;
+  /** @default 0 */
+  readonly exitCode?: number;
+  /** A run that takes longer is stopped and made again. For a program that may hang. */
+  readonly limitSeconds?: number;
+}
+
+export interface Timing {
+  readonly ms: number;
+  /** User and system time of all processes. */
+  readonly cpuMs: number;
+  /** The peak of the largest process. */
+  readonly megabytes: number;
+}
+
+const TIMED_OUT = 124;
+const ATTEMPTS = 3;
+
+export function write(folder: string, files: Files): string {
+  mkdirSync(folder, { recursive: true });
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
@@ -12,52 +38,52 @@ export function write(folder, files) {
   return folder;
 }
 
-export function execute([program, ...args], cwd, allowed = [0]) {
-  const result = spawnSync(program, args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
-  if (!allowed.includes(result.status))
-    throw new Error(`${program} ${args.join(' ')} failed in ${cwd}\n${result.error ?? result.stderr}`);
-  return result.stdout;
+export function remove(...path: readonly string[]): void {
+  rmSync(join(...path), { recursive: true, force: true });
 }
 
-export function median(values) {
+export function execute([program, ...args]: readonly string[], cwd: string): string {
+  const { status, error, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
+  if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed in ${cwd}\n${error ?? stdout + stderr}`);
+  return stdout.trim();
+}
+
+export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 
-/** Times a whole process, and takes the peak memory of the largest process under it from GNU time. */
-function once({ command, cwd, before, allowed }, round) {
-  before?.(round);
-  const report = join(cwd, '..', 'peak-memory');
-  const start = performance.now();
-  execute(['time', '--quiet', '--format=%M', `--output=${report}`, ...command], cwd, allowed);
-  return { ms: performance.now() - start, megabytes: Number(readFileSync(report, 'utf8')) / 1024 };
-}
-
-/** Runs the subjects in turns, after a round that is not counted, so that a busy moment hits them alike. */
-export function sideBySide(subjects, runs = RUNS) {
-  const rounds = Array.from({ length: runs + 1 }, (_, round) =>
-    Object.values(subjects).map((subject) => once(subject, round)),
-  ).slice(1);
-  const results = Object.keys(subjects).map((name, index) => {
-    const samples = rounds.map((round) => round[index]);
-    return [
-      name,
-      record(name, median(samples.map(({ ms }) => ms)), Math.max(...samples.map(({ megabytes }) => megabytes))),
-    ];
+/** Runs the subjects in turns, so that a busy moment hits them alike. */
+export function sideBySide<Name extends string>(subjects: Record<Name, Subject>, runs: number): Record<Name, Timing> {
+  const entries = Object.entries<Subject>(subjects);
+  const rounds = Array.from({ length: runs + 1 }, (_, round) => entries.map(([, subject]) => time(subject, round)));
+  const timings = entries.map(([name], index) => {
+    const samples = rounds.slice(1).map((round) => round[index]);
+    const [ms, cpuMs] = [median(samples.map(({ ms }) => ms)), median(samples.map(({ cpuMs }) => cpuMs))];
+    return [name, { ms, cpuMs, megabytes: Math.max(...samples.map(({ megabytes }) => megabytes)) }];
   });
-  return Object.fromEntries(results);
+  return Object.fromEntries(timings) as Record<Name, Timing>;
 }
 
-export function record(name, ms, megabytes) {
-  console.log(
-    `  ${name.padEnd(44)} ${ms.toFixed(0).padStart(6)} ms${megabytes ? ` ${megabytes.toFixed(0).padStart(5)} MB` : ''}`,
+/** Its output goes to the file `output` beside its folder. */
+export function time(subject: Subject, round: number, attempt = 1): Timing {
+  const { command, cwd, before, exitCode = 0, limitSeconds } = subject;
+  before?.(round);
+  const [report, outputFile] = [join(cwd, '..', 'usage'), join(cwd, '..', 'output')];
+  const limit = limitSeconds ? ['timeout', String(limitSeconds)] : [];
+  const output = openSync(outputFile, 'w');
+  const start = performance.now();
+  const { status, error, stderr } = spawnSync(
+    'time',
+    ['--quiet', '--format=%M %U %S', `--output=${report}`, ...limit, ...command],
+    { cwd, encoding: 'utf8', stdio: ['ignore', output, 'pipe'], maxBuffer: Infinity },
   );
-  return { ms, megabytes };
-}
-
-export function atLeast(title, ratio, target) {
-  console.log(`  => ${title}: ${ratio.toFixed(2)}, target at least ${target}: ${ratio >= target ? 'met' : 'MISSED'}`);
-}
-
-export function atMost(title, ratio, target) {
-  console.log(`  => ${title}: ${ratio.toFixed(2)}, target at most ${target}: ${ratio <= target ? 'met' : 'MISSED'}`);
+  const ms = performance.now() - start;
+  closeSync(output);
+  if (limitSeconds && status === TIMED_OUT && attempt < ATTEMPTS) {
+    console.error(`${command[0]} did not end in ${limitSeconds} s, and is run again`);
+    return time(subject, round, attempt + 1);
+  }
+  if (status !== exitCode) throw new Error(`${command.join(' ')} gave ${status} in ${cwd}\n${error ?? stderr}`);
+  const [kilobytes, user, system] = readFileSync(report, 'utf8').split(' ').map(Number);
+  return { ms, cpuMs: 1000 * (user + system), megabytes: kilobytes / 1024 };
 }

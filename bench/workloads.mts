@@ -1,82 +1,80 @@
-// The same work, written for argosmith and for each peer.
+// Made-up work of any size.
 
-import { readFileSync } from 'node:fs';
+import type { Files } from './measure.mts';
+import { GIT_URL } from './site.mts';
 
 const json = JSON.stringify;
-const MAIN = readFileSync(new URL('../main.ts', import.meta.url), 'utf8');
-const REPO = "{ repo: { url: 'https://git.example.com/me/homelab.git' } }";
+const APP = `new GitOpsApp({ repo: { url: '${GIT_URL}' } })`;
 
-/** The repository's main.ts on the upstream chart. `edit` changes an Ingress annotation, and `replicas` a Helm value. */
-export function argoMain(chart, { edit = 0, replicas = 1 } = {}) {
-  return MAIN.replace(/\/\/ chart: .*/, `chart: { path: ${json(chart)} }, replicas: { server: ${replicas} },`).replace(
-    "'traefik'",
-    `'traefik', annotations: { edit: '${edit}' }`,
-  );
-}
-
-export function clustersMain(chart, count) {
-  return `import { ArgoCd, Cluster, GitOpsApp, SecretValue } from 'argosmith';
-const app = new GitOpsApp(${REPO});
-for (let i = 0; i < ${count}; i++) {
-  new ArgoCd(new Cluster(app, 'c' + i), 'argocd', { hostname: 'argocd.c' + i + '.example.com', ingress: { controller: 'traefik' }, adminPassword: SecretValue.generated(), chart: { path: ${json(chart)} } });
-}
-app.synth();`;
-}
-
-export const valuesFor = (domain) => ({ global: { domain }, configs: { params: { 'server.insecure': true } } });
-
-export function helmfile(chart, count) {
-  const release = (_, i) => ({
-    name: 'argocd',
-    namespace: `argocd${i || ''}`,
-    chart,
-    values: [valuesFor(`argocd.c${i}.example.com`)],
+/** Ten objects of five kinds that refer to each other. */
+function objectsOf(team: number | string): object[] {
+  return ['web', 'api'].flatMap((name) => {
+    const [metadata, labels] = [{ name, namespace: `team-${team}` }, { app: name }];
+    const container = {
+      name,
+      image: `example.com/${name}:1.${team}`,
+      ports: [{ containerPort: 8080 }],
+      envFrom: [{ configMapRef: { name } }],
+    };
+    const template = { metadata: { labels }, spec: { serviceAccountName: name, containers: [container] } };
+    const path = { path: '/', pathType: 'Prefix', backend: { service: { name, port: { number: 80 } } } };
+    const rules = [{ host: `${name}.team-${team}.example.com`, http: { paths: [path] } }];
+    return [
+      { apiVersion: 'v1', kind: 'ServiceAccount', metadata },
+      { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { TEAM: `team-${team}` } },
+      {
+        apiVersion: 'v1',
+        kind: 'Service',
+        metadata,
+        spec: { selector: labels, ports: [{ port: 80, targetPort: 8080 }] },
+      },
+      { apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec: { selector: { matchLabels: labels }, template } },
+      { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata, spec: { rules } },
+    ];
   });
-  return `releases:\n${Array.from({ length: count }, release)
-    .map((entry) => `  - ${json(entry)}\n`)
-    .join('')}`;
 }
 
-export function stockMain(chart) {
-  return `import { App, Chart, Helm } from 'cdk8s';
-const app = new App();
-new Helm(new Chart(app, 'argocd'), 'argocd', { chart: ${json(chart)}, releaseName: 'argocd', namespace: 'argocd', values: ${json(valuesFor('argocd.example.com'))} });
-app.synth();`;
-}
-
-/** Ten objects of five kinds that refer to each other. The text serves as code and, evaluated, as data. */
-const TEN_OBJECTS = `(i: number) => ['web', 'api'].flatMap((name): any[] => {
-  const [metadata, labels] = [{ name, namespace: 'team-' + i }, { app: name }];
-  const container = { name, image: 'example.com/' + name + ':1.' + i, ports: [{ containerPort: 8080 }], envFrom: [{ configMapRef: { name } }] };
-  const path = { path: '/', pathType: 'Prefix', backend: { service: { name, port: { number: 80 } } } };
-  return [
-    { apiVersion: 'v1', kind: 'ServiceAccount', metadata },
-    { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { TEAM: 'team-' + i } },
-    { apiVersion: 'v1', kind: 'Service', metadata, spec: { selector: labels, ports: [{ port: 80, targetPort: 8080 }] } },
-    { apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { serviceAccountName: name, containers: [container] } } } },
-    { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata, spec: { rules: [{ host: name + '.team-' + i + '.example.com', http: { paths: [path] } }] } },
-  ];
-})`;
-
-export function chartsMain(count, { stock = false, chained = false, edit = 0 } = {}) {
+export function chartsMain(count: number, { isStock = false, edit = 0 } = {}): string {
   return `import { ApiObject, App, Chart } from 'cdk8s';
-${stock ? 'const app = new App();' : `import { GitOpsApp } from 'argosmith';\nconst app: App = new GitOpsApp(${REPO});`}
-const objectsOf = ${TEN_OBJECTS};
-let last: Chart | undefined;
+${isStock ? 'const app = new App();' : `import { GitOpsApp } from 'argosmith';\nconst app: App = ${APP};`}
+const objectsOf = (i: number): any[] => ${json(objectsOf('TEAM_NUMBER')).replaceAll('TEAM_NUMBER', '" + i + "')};
 for (let i = 0; i < ${count}; i++) {
   const chart = new Chart(app, 'team-' + i);
   objectsOf(i).forEach((object, index) => new ApiObject(chart, 'o' + index, object));
-  ${chained ? 'if (last) chart.addDependency(last);' : ''}
-  last = chart;
+  if (i === 0) chart.apiObjects[0].metadata.addLabel('edit', '${edit}');
 }
-last?.apiObjects[0].metadata.addLabel('edit', '${edit}');
 app.synth();`;
 }
 
-/** `terraform show -json` of as many objects, each a kubernetes_manifest. */
-export function terraformState(count) {
-  const objectsOf = new Function(`return ${TEN_OBJECTS.replace(': number', '').replace(': any[]', '')}`)();
-  const resources = Array.from({ length: count }, (_, i) => objectsOf(i))
+/** Overlays on one base, each with a namespace, an image, a patch and a generator. `edit` changes the first. */
+export function kustomizations(count: number, edit = 0): Files {
+  const base = objectsOf(0).map((object, index) => [`base/${index}.yaml`, json(object)]);
+  const overlays = Array.from({ length: count }, (_, index) => [
+    `overlays/team-${index}/kustomization.yaml`,
+    json({
+      resources: ['../../base'],
+      namespace: `team-${index}`,
+      images: [{ name: 'example.com/web', newTag: `2.${index}` }],
+      configMapGenerator: [{ name: 'settings', literals: [`EDIT=${index === 0 ? edit : 0}`] }],
+      patches: ['web', 'api'].map((name) => ({
+        target: { kind: 'Ingress', name },
+        patch: json([{ op: 'replace', path: '/spec/rules/0/host', value: `${name}.team-${index}.example.com` }]),
+      })),
+    }),
+  ]);
+  return {
+    ...(Object.fromEntries([...base, ...overlays]) as Files),
+    'base/kustomization.yaml': json({ resources: base.map((_entry, index) => `${index}.yaml`) }),
+    'main.ts': `import { GitOpsApp, Kustomization } from 'argosmith';
+const app = ${APP};
+for (let i = 0; i < ${count}; i++) new Kustomization(app, 'team-' + i, { path: 'overlays/team-' + i });
+app.synth();`,
+  };
+}
+
+/** `terraform show -json` of the objects of so many charts, each a kubernetes_manifest. */
+export function terraformState(count: number): string {
+  const resources = Array.from({ length: count }, (_, team) => objectsOf(team))
     .flat()
     .map((manifest, index) => ({
       address: `kubernetes_manifest.o${index}`,

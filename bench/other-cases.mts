@@ -1,0 +1,139 @@
+// The cases with one chart, with Kustomize, and with many objects.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { median, remove, sideBySide, time, write, type Subject } from './measure.mts';
+import { comparison, row, seconds, table, times } from './report.mts';
+import { REPO, commit, emptyCache, type Site } from './site.mts';
+import { chartsMain, kustomizations, terraformState } from './workloads.mts';
+
+const OVERLAYS = 20;
+
+/** The project of `init`, with an edit that leaves Helm's values alone. */
+function oneChart({ mainOfInit }: Site, edit: number): string {
+  return mainOfInit.replace("controller: 'traefik'", `$&, annotations: { edit: '${edit}' }`);
+}
+
+function synthOf(site: Site, name: string, mainOf: (round: number) => string): Subject {
+  const cwd = site.project(name, {});
+  return { ...site.argosmith(cwd, 'synth'), before: (round) => write(cwd, { 'main.ts': mainOf(round) }) };
+}
+
+async function watched(site: Site): Promise<number> {
+  const cwd = site.project('watch', { 'main.ts': oneChart(site, 0) });
+  const watcher = spawn(site.bin('argosmith'), ['synth', '--watch'], { cwd, stdio: ['ignore', 'pipe', 'inherit'] });
+  const written = async (): Promise<void> => {
+    const signal = AbortSignal.timeout(60_000);
+    while (!/objects/.test(String(await once(watcher.stdout, 'data', { signal }))));
+  };
+  const samples: number[] = [];
+  try {
+    await written();
+    for (let edit = 1; edit <= site.runs; edit++) {
+      await sleep(500);
+      const start = performance.now();
+      write(cwd, { 'main.ts': oneChart(site, edit) });
+      await written();
+      samples.push(performance.now() - start);
+    }
+  } finally {
+    watcher.kill();
+  }
+  return median(samples);
+}
+
+export const OTHER_CASES: Readonly<Record<string, (site: Site) => void | Promise<void>>> = {
+  async chart(site) {
+    table('One chart', 'Case', 'argosmith', 'MB', 'helmfile', 'As fast');
+    const values = [{ global: { domain: 'argocd.localhost' }, server: { ingress: { enabled: true } } }];
+    const release = { name: 'argocd', namespace: 'argocd', chart: join(site.charts, 'argo-cd-10.1.1'), values };
+    const peer = site.repository('chart-helmfile', { 'helmfile.yaml': `releases: [${JSON.stringify(release)}]` });
+    const { edited, unchanged, helmfile } = sideBySide(
+      {
+        edited: synthOf(site, 'chart', (edit) => oneChart(site, edit)),
+        unchanged: synthOf(site, 'chart-unchanged', () => oneChart(site, 0)),
+        helmfile: { cwd: peer, command: ['helmfile', 'template', '--skip-deps', '--include-crds'] },
+      },
+      site.runs,
+    );
+    comparison('After an edit to main.ts, set up as `init` does', edited, [helmfile], 2);
+    comparison('With main.ts as it was, so without the type check', unchanged, [helmfile]);
+    const ms = await watched(site);
+    row('`--watch`, from the save to `dist/` written', (ms / 1000).toFixed(2), '', '', times(helmfile.ms / ms));
+  },
+
+  kustomize(site) {
+    table('Twenty Kustomizations', 'Case', 'argosmith', 'MB', '`kustomize build` of each', 'As fast');
+    const [warm, cold] = ['kustomize', 'kustomize-cold'].map((name) => site.project(name, kustomizations(OVERLAYS)));
+    const editOverlay = (edit: number): void => {
+      const file = 'overlays/team-0/kustomization.yaml';
+      write(warm, { [file]: kustomizations(OVERLAYS, edit)[file] });
+    };
+    const { edited, synth, check, peer } = sideBySide(
+      {
+        edited: { ...site.argosmith(warm, 'synth'), before: editOverlay },
+        synth: { ...site.argosmith(cold, 'synth'), before: () => emptyCache(cold) },
+        check: { ...site.argosmith(cold, 'check'), before: () => emptyCache(cold) },
+        peer: { cwd: cold, command: ['sh', '-ec', 'for each in overlays/*; do kustomize build "$each"; done'] },
+      },
+      site.runs,
+    );
+    comparison('After an edit to one overlay', edited, [peer], 2);
+    comparison('`synth` with an empty cache', synth, [peer], 1);
+    comparison('`check` with an empty cache', check, [peer], 1);
+  },
+
+  objects(site) {
+    table('Many objects', 'Case', 'argosmith', 'MB', 'Stock cdk8s', 'As fast');
+    const stock = site.repository('stock', {
+      'main.ts': chartsMain(1000, { isStock: true }),
+      'cdk8s.yaml': `app: ${join(REPO, 'node_modules/.bin/tsx')} main.ts\n`,
+    });
+    const { ours, cdk8s } = sideBySide(
+      {
+        ours: synthOf(site, 'objects', (edit) => chartsMain(1000, { edit })),
+        cdk8s: { cwd: stock, command: [site.bin('cdk8s'), 'synth', '--no-check-upgrade'] },
+      },
+      Math.min(site.runs, 3),
+    );
+    comparison('1,000 charts of ten objects, after an edit', ours, [cdk8s]);
+  },
+
+  commands(site) {
+    table('Commands', 'Command', '1,000 objects', '10,000 objects', 'Growth');
+    const [small, large] = [100, 1000].map((count) => {
+      const cwd = site.project(`commands-${count}`, { 'main.ts': chartsMain(count) });
+      const run = (edit: number, ...args: readonly string[]): Subject => ({
+        ...site.argosmith(cwd, ...args),
+        before: () => {
+          write(cwd, { 'main.ts': chartsMain(count, { edit }) });
+          emptyCache(cwd);
+        },
+      });
+      time(run(0, 'synth'), 0);
+      commit(cwd);
+      const state = join(site.repository(`state-${count}`, { 'state.json': terraformState(count) }), 'state.json');
+      const target = join(cwd, '..', `import-${count}`);
+      const emptyTarget = (): void => {
+        remove(target);
+        write(target, { 'package.json': '{}' });
+      };
+      const subjects = {
+        synth: run(0, 'synth'),
+        check: run(0, 'check'),
+        lint: run(0, 'lint', 'dist'),
+        diff: { ...run(1, 'diff'), exitCode: 1 },
+        graph: run(0, 'graph'),
+        'import terraform': {
+          ...site.argosmith(target, 'import', 'terraform', state, '--no-install'),
+          before: emptyTarget,
+        },
+      };
+      return sideBySide<string>(subjects, Math.min(site.runs, 3));
+    });
+    for (const name of Object.keys(small))
+      row(`\`${name}\``, seconds(small[name]), seconds(large[name]), times(large[name].ms / small[name].ms));
+  },
+};
