@@ -61,6 +61,17 @@ new Manifests(new GitOpsApp(), 'a', { path: 'a', namespce: 'a' });`;
   expect(errors).toEqual([expect.stringMatching(/^main.ts\(4,.*'namespce'.*'ManifestsProps'/)]);
 });
 
+test('a subclass of any construct may hand its own props to super', () => {
+  const subclasses = ['ArgoCd', 'HelmRelease', 'Manifests', 'Kustomization', 'GitOpsChart', 'Application'].map(
+    (name) => `class My${name} extends library.${name} {
+  constructor(scope: library.Cluster, readonly options: library.${name}Props & { team: string }) {
+    super(scope, 'a', options);
+  }
+}`,
+  );
+  expect(compile(["import * as library from 'argosmith';", ...subclasses].join('\n'), '--skipLibCheck')).toBe('');
+});
+
 test('a program that imports the library loads neither valibot nor cdk8s-plus', () => {
   const files = compile("import 'argosmith';", '--listFilesOnly');
   expect(files).toContain('props.d.ts');

@@ -31,12 +31,13 @@ export function buildTypes(folder: string): void {
   );
   writeFileSync(`${folder}/props.d.ts`, interfacesOf(types, CONFIG));
 
+  const origins = kitOrigins(texts);
   const names = new Set(types.map(({ name }) => name));
   for (const [path, text] of texts) {
     const isConstruct = /^export declare class /m.test(text);
     const redirected = withInterfaces(text, names, `./${posix.relative(posix.dirname(path), 'props')}`);
     const final = isConstruct ? withoutSchemas(redirected) : redirected;
-    writeFileSync(`${folder}/${path}`, withDirectImports(final, path, texts));
+    writeFileSync(`${folder}/${path}`, withDirectImports(final, path, origins));
   }
 }
 
@@ -72,16 +73,8 @@ function withoutSchemas(text: string): string {
 }
 
 /** The kit holds schemas, so a chart takes each type from the file that the kit has it from. */
-function withDirectImports(text: string, path: string, texts: ReadonlyMap<string, string>): string {
-  const moduleOf = (name: string): string => {
-    for (const [kitFile, kitText] of [...texts].filter(([file]) => file.startsWith('src/kit/'))) {
-      for (const [, , list, module] of kitText.matchAll(NAMED_IMPORT)) {
-        if (!itemsOf(list).some((item) => item.split(' ').at(-1) === name)) continue;
-        return `./${posix.relative(posix.dirname(path), posix.join(posix.dirname(kitFile), module))}`;
-      }
-    }
-    return `./${posix.relative(posix.dirname(path), 'src/kit')}`;
-  };
+function withDirectImports(text: string, path: string, origins: ReadonlyMap<string, string>): string {
+  const moduleOf = (name: string): string => `./${posix.relative(posix.dirname(path), origins.get(name) ?? 'src/kit')}`;
   return text
     .replace(NAMED_IMPORT, (line, verb: string, list: string, module: string) =>
       module === 'argosmith/kit'
@@ -91,6 +84,19 @@ function withDirectImports(text: string, path: string, texts: ReadonlyMap<string
         : line,
     )
     .replace(/import\("argosmith\/kit"\)\.(\w+)/g, (_match, name: string) => `import('${moduleOf(name)}').${name}`);
+}
+
+/** The module behind each name of the kit. */
+function kitOrigins(texts: ReadonlyMap<string, string>): Map<string, string> {
+  const origins = new Map<string, string>();
+  for (const [, text] of [...texts].filter(([path]) => path.startsWith('src/kit/'))) {
+    for (const [, list, specifier] of text.matchAll(/^export (?:type )?(?:\*|\{([^}]*)\}) from '(.+)';$/gm)) {
+      const module = posix.join('src/kit', specifier);
+      const declared = texts.get(`${module}.d.ts`)?.match(/(?<=^export (?:declare )?\w+ )\w+/gm) ?? [];
+      for (const item of list ? itemsOf(list) : declared) origins.set(item.replace(/^type /, ''), module);
+    }
+  }
+  return origins;
 }
 
 function itemsOf(list: string): string[] {
