@@ -89,7 +89,7 @@ export class TypePrinter {
 }
 
 export function pascalCase(text: string): string {
-  return text.replace(/(?:^|[^A-Za-z\d]+)([A-Za-z\d]?)/g, (_all, initial: string) => initial.toUpperCase());
+  return (text.match(/[A-Za-z\d]+/g) ?? []).map((word) => word[0].toUpperCase() + word.slice(1)).join('');
 }
 
 /** Upstream's text can neither end the comment nor add a tag to it. */

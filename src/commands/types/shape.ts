@@ -33,7 +33,8 @@ export function isAny(shape: Shape | undefined): boolean {
 
 export function literalOf(value: unknown): string {
   if (typeof value !== 'string') return String(value);
-  return `'${JSON.stringify(value).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `'${value.replace(/['\\]/g, '\\$&').replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, escape)}'`;
 }
 
 /** What a key may hold. Undefined if there can be no such key. */

@@ -28,6 +28,7 @@ function seedsOf(files, defaults) {
   const templates = [...files].filter(([name]) => name.startsWith('templates/') && !name.endsWith('NOTES.txt'));
   const named = new Set(templates.flatMap(([, text]) => String(text).match(/(?<=\.Values\.)\w+(\.\w+)*/g) ?? []));
   const keys = [...named].map((name) => name.split('.')).filter((path) => (getPath(defaults, path) ?? null) !== null);
+  if (keys.length === 0) return [];
   const seed = fc.tuple(fc.constantFrom(...keys), fc.nat(), fc.boolean());
   return fc.sample(seed, { seed: 1, numRuns: SEEDS_PER_CHART, unbiased: true }).map(([path, dice, isTypo]) => {
     const [key, value] = [path.at(-1), getPath(defaults, path)];

@@ -32,8 +32,10 @@ export function complaintsAbout(files, values, snippets = []) {
 }
 
 function sourceOf(value) {
-  const json = JSON.stringify(value, (_key, item) => (typeof item === 'bigint' ? Number(item) : item));
-  return json.replace(/[\u2028\u2029]/g, ' ');
+  return JSON.stringify(value, (_key, item) => (typeof item === 'bigint' ? Number(item) : item)).replaceAll(
+    '\u2028',
+    '\\u2028',
+  );
 }
 
 /** The files of a chart, from their texts. */

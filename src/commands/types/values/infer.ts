@@ -21,6 +21,8 @@ export interface Known {
   readonly schema?: Shape;
   /** The type of its field, where something around it lands in a Kubernetes object. `ANY` where that goes elsewhere. */
   readonly landing?: Shape;
+  /** Tracing lost track of the chart's values, so templates may read more than we saw. */
+  readonly isLost?: boolean;
 }
 
 const SCALARS = ['string', 'number', 'boolean'];
@@ -61,7 +63,7 @@ export function infer(given: Known, chart: Chart): Shape {
 function landingOf({ reads, landing }: Known, defaults: readonly unknown[], uses: readonly Use[]): Shape | undefined {
   const isContainer = defaults.some((value) => typeof value === 'object');
   const asData = uses.filter(({ as }) => as === 'data');
-  // Tracing also calls a chart's values whole where it lost track of them. The check for dead keys doubts that too.
+  // A chart's own values are whole where tracing lost track of them: see `isLost`.
   if (reads.some(({ isChart }) => isChart)) return undefined;
   const isWholeOtherwise =
     reads.some(({ isWhole }) => isWhole) &&
@@ -104,8 +106,9 @@ function printedLeaves(field: Shape | undefined, defaults: readonly unknown[]): 
   return defaults.some((value) => /^(|true|false)$/i.test(String(value))) ? SCALARS : ['string', 'number'];
 }
 
-function itemsOf({ path, defaults, reads, schema, landing }: Known): Known {
+function itemsOf({ path, defaults, reads, schema, landing, isLost }: Known): Known {
   return {
+    isLost,
     path: [...path, 0],
     defaults: defaults.filter(Array.isArray).flat(),
     reads: reads.flatMap(({ each }) => each ?? []),
@@ -118,6 +121,7 @@ function mapOf(known: Known, chart: Chart): MapShape {
   const { path, reads, schema, landing } = known;
   const maps = known.defaults.filter(isRecord);
   const isChart = reads.some((one) => one.isChart);
+  const isLost = known.isLost || (isChart && reads.some(({ isWhole, each }) => isWhole || each));
   const each = isChart ? [] : reads.flatMap((one) => one.each ?? []);
   const landed = isAny(landing) ? OPEN : landing?.map;
   const declared = maps.flatMap((map) => Object.keys(map));
@@ -129,6 +133,7 @@ function mapOf(known: Known, chart: Chart): MapShape {
     const defaults = maps.map((map) => getPath(map, [key]));
     const described = schema?.map?.fields.get(key);
     const inner: Known = {
+      isLost,
       path: [...path, key],
       defaults,
       reads: isChart && key === 'global' ? reads.flatMap(globalsOf) : own,
@@ -145,8 +150,11 @@ function mapOf(known: Known, chart: Chart): MapShape {
   const named = [schema?.map, landed].flatMap((map) => [...(map?.fields.keys() ?? [])]);
   const keys = [...new Set([...declared, ...read, ...named, ...(isChart ? ['global'] : [])])];
   const isAllowed = (key: string): boolean => !schema?.map || declared.includes(key) || !!shapeAt(schema.map, key);
-  const isOpen = (keys.length === 0 || each.length > 0 || landed?.rest) && (!schema?.map || schema.map.rest);
+  // As in the check for dead keys, only a map that the chart fills in counts as complete then.
+  const isUnknown = isLost ? declared.length === 0 && !landed : keys.length === 0;
+  const isOpen = (isUnknown || each.length > 0 || landed?.rest) && (!schema?.map || schema.map.rest);
   const others: Known = {
+    isLost,
     path: [...path, 0],
     defaults: [],
     reads: each,
