@@ -9,7 +9,6 @@ import {
   badProps,
   userValuesOf,
   type Data,
-  type ARGOCD_CHART,
   type ValuesOf,
   type WithTypedValues,
 } from 'argosmith/kit';
@@ -36,7 +35,7 @@ import { chartSourceOf, imageOf, requireBuiltInVersion } from './version';
 
 export type { ArgoCdProps };
 
-type ArgoCdValues<Source, Given> = 'chart' extends Given ? ValuesOf<Source, typeof ARGOCD_CHART> : BuiltInValues;
+type ArgoCdValues<Source, Given> = 'chart' extends Given ? ValuesOf<Source, { name: 'argo-cd' }> : BuiltInValues;
 
 /** Argo CD, with its certificate, ingress and credentials. kubectl installs it, and it then follows its own files. */
 export class ArgoCd<

@@ -14,7 +14,7 @@ export const REDIS_IMAGE_REPOSITORY = 'public.ecr.aws/docker/library/redis';
 export const ARGOCD_CHART_VERSION = '10.1.1';
 /** The first chart that can run ARGOCD_VERSION. */
 export const ARGOCD_OLDEST_CURRENT_CHART = '9.5.12';
-export const ARGOCD_CHART = { repo: 'https://argoproj.github.io/argo-helm', name: 'argo-cd' } as const;
+export const ARGOCD_CHART = { repo: 'https://argoproj.github.io/argo-helm', name: 'argo-cd' };
 
 export const KUBECTL_IMAGE_REPOSITORY = 'registry.k8s.io/kubectl';
 export const SOPS_IMAGE = 'ghcr.io/getsops/sops:v3.11.0-alpine';
