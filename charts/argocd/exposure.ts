@@ -1,6 +1,6 @@
 // The one place that decides how Argo CD is reached. Values, certificate and ingress all follow from it.
 
-import { isAddress, getPath, badProps, type Data } from 'argosmith/kit';
+import { isAddress, getPath, badProps, type ArgoCdInstall, type Data } from 'argosmith/kit';
 import type { Checked } from './props';
 
 /** The server reads its certificate from this Secret by itself. */
@@ -121,4 +121,10 @@ function insecureInValues(values: Data): boolean {
 export function pathParams({ ingress }: Checked, { subPath }: Exposure): { basehref?: string; rootpath?: string } {
   if (!subPath) return {};
   return ingress?.controller === 'traefik' ? { basehref: subPath } : { basehref: subPath, rootpath: subPath };
+}
+
+export function lifetimeOf({ tls }: Checked, { tlsSecret }: Exposure): ArgoCdInstall['certificate'] {
+  return tlsSecret && tls && 'validityHours' in tls
+    ? { secret: tlsSecret, validityHours: tls.validityHours }
+    : undefined;
 }

@@ -18,7 +18,7 @@ import type { BuiltInValues } from './built-in/values.generated';
 import { addCertificate } from './certificate';
 import { ARGO_CD_VALUE_CHECKS } from './check-values';
 import { updateChartCrds } from './crds';
-import { exposureOf, type Exposure } from './exposure';
+import { exposureOf, lifetimeOf, type Exposure } from './exposure';
 import { addAnnotatedIngress } from './ingress/annotated';
 import { addGatewayRoutes } from './ingress/gateway';
 import type { Route } from './ingress/route';
@@ -91,6 +91,7 @@ export class ArgoCd<
       namespace,
       url: exposure.url,
       callbackUrl: signIn?.callbackUrl,
+      certificate: lifetimeOf(props, exposure),
       image: imageOf(props, user.values),
       adminPassword: setAdminPassword(this, props),
       sops: props.sops ? addSopsKey(this, namespace) : undefined,
