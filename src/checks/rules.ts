@@ -13,6 +13,7 @@ import { invalidService } from './api/service';
 import { invalidVolume } from './api/volume';
 import { invalidWorkload } from './api/workload';
 import { argocdApplication } from './argocd/application';
+import { certificateLifetime } from './argocd/certificate';
 import { argocdCredentials } from './argocd/credentials';
 import { argocdDrift } from './argocd/drift';
 import { argocdExclusions } from './argocd/exclusions';
@@ -68,6 +69,7 @@ export const RULES: readonly Rule[] = [
   routeBackend,
   tlsSecret,
   tlsOptions,
+  certificateLifetime,
   middleware,
   serviceSelector,
   podReference,

@@ -20,6 +20,8 @@ export interface ArgoCdInstall {
   readonly url?: string;
   /** What a provider of single sign-on must allow as a redirect. */
   readonly callbackUrl?: string;
+  /** Set if the props say how long its self-signed certificate lasts. */
+  readonly certificate?: { readonly secret: string; readonly validityHours: number };
   /** Undefined where only the chart knows the version. */
   readonly image?: { readonly repository: string; readonly version: string };
   /** The `argosmith secret show` name of the admin password, 'supplied' if it is the user's own, or undefined if Argo CD makes one. */
