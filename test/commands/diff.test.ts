@@ -81,8 +81,8 @@ describe('a removed object', () => {
     const project = committed(chartSource('web', objects.slice(1)));
     project.edit(chartSource('site', objects.slice(1)));
     expect(lines(project).map((line) => line.split(':')[0])).toEqual([
-      '- Application argocd/web  PRUNED',
       '+ Application argocd/site',
+      '- Application argocd/web  (stays in the cluster)',
       '+ dist/workloads/site/configmap_demo_old.yaml',
       '+ dist/workloads/site/persistentvolumeclaim_demo_data.yaml',
     ]);
@@ -126,6 +126,14 @@ describeWith(['git'], 'diff agrees with check', () => {
         project.write({ 'dist/extra.yaml': 'a: b' });
         project.git('add', '-A');
         project.git('commit', '-m', 'Edit');
+      },
+    ],
+    [
+      'main.ts has a type error',
+      'not assignable',
+      (project) => {
+        project.write({ 'tsconfig.json': '{}' });
+        project.edit(`${argocd}\nconst count: number = '';`);
       },
     ],
     ['the folder on disk is gone', 'check fails', (project) => rmSync(project.path('dist'), { recursive: true })],

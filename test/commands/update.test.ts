@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { ARGOCD_VERSION } from '../../src/model/versions';
 import { startRepositories } from '../sources/helm/repository';
 import { template } from '../sources/helm/support';
 import { describeWith } from '../support/programs';
@@ -55,6 +56,33 @@ describeWith(['helm', 'git'], 'newer versions', () => {
     });
     expect(project.cli(['update', 'install', '--accept-digest']).stdout).toContain('data.a: one -> two');
     expect(project.cli(['outdated', 'install'])).toMatchObject({ status: 0, stdout: 'everything is up to date\n' });
+  });
+
+  test("Argo CD moves to the latest patch of its minor version that its image's registry has", () => {
+    const [minor, patch] = ARGOCD_VERSION.split(/(?=\.\d+$)/);
+    const newer = `${minor}.${Number(patch.slice(1)) + 2}`;
+    server.serve(
+      'v2/argocd/tags/list',
+      JSON.stringify({ tags: ['latest', ARGOCD_VERSION, newer, `${minor}.999-rc1`, 'v9.0.0'] }),
+    );
+    const main = (version, image = 'argocd') =>
+      `new ArgoCd(app, 'argocd', { version: '${version}', values: { global: { image: { repository: '${server.host}/${image}' } } } });`;
+    const project = committed(main(ARGOCD_VERSION));
+    expect(project.cli(['outdated']).stdout).toMatch(
+      new RegExp(`Argo CD +${ARGOCD_VERSION} +${ARGOCD_VERSION} +${newer} +argocd`),
+    );
+    expect(project.cli(['update', '--latest']).stdout).toContain(`/argocd: ${ARGOCD_VERSION} -> ${newer}`);
+    expect([read(project, 'main.ts'), project.git('status', '--porcelain')]).toEqual([
+      mainTs(main(newer)),
+      ' M main.ts\n',
+    ]);
+
+    project.write({ 'main.ts': mainTs(main(`${minor}.0`, 'gone')) });
+    expect(project.cli(['outdated'])).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining(ARGOCD_VERSION),
+      stderr: expect.stringContaining('cannot be listed (HTTP status 404)'),
+    });
   });
 
   test('outdated goes on past a repository that fails', () => {

@@ -59,7 +59,7 @@ function allowingUnused(program: Program, subjects: ReadonlySet<string | undefin
   return { ...program, clusters };
 }
 
-function entryOn(topic: Topic): (finding: Finding) => Entry {
+export function entryOn(topic: Topic): (finding: Finding) => Entry {
   return ({ place, subject, message, fix }) => ({
     topic,
     type: 'removed',

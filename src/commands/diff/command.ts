@@ -25,8 +25,10 @@ export function addDiff(program: Command): void {
       )
         command.error('error: --from and --to go together, and name two different clusters');
       if (flags.markdown && flags.format !== 'markdown') command.error('error: give either --markdown or --format');
+      const checksTypes = !flags.live && flags.from === undefined;
       const { diff } = await import('./run');
-      if (await runApp(flags, (app) => diff(app, flags))) process.exitCode = 1;
+      if (await runApp({ ...flags, checksTypes }, (app, typeCheck) => diff(app, flags, typeCheck)))
+        process.exitCode = 1;
     });
   withExamples(command, {
     'argosmith diff': 'against the last commit',

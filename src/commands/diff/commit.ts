@@ -1,15 +1,15 @@
 // A rendering against the output folder in a commit.
 
 import { relative } from 'node:path';
-import { InputError, RunError } from '../../base/errors/finding';
+import { RunError } from '../../base/errors/finding';
+import type { Workspace } from '../../base/workspace';
 import { identityOf } from '../../model/object';
 import { BOOTSTRAP, clusterPrefixOf, isLocalPath, isSeedPath } from '../../model/paths';
-import { pinKey } from '../../model/pins';
+import type { Pin } from '../../model/pins';
 import type { Program } from '../../model/program';
 import { destinationOf } from '../../output/destination';
-import { LOCK_FILE, parsePins, readLockFile, type LockFile } from '../../sources/lock/lock-file';
+import { LOCK_FILE, parsePins, readPins } from '../../sources/lock/lock-file';
 import type { Rendering } from '../../synth/rendering';
-import { mustBeCurrent } from '../check/run';
 import { readCommit, readCommittedFile, readFolder } from '../cluster/snapshot';
 import { comparisonOf } from './comparison';
 import { changedFiles, changedObjects, isStray, type FileChange } from './files';
@@ -31,25 +31,20 @@ export function withCommit(program: Program, rendering: Rendering, ref: string |
       fix: 'check --ref; in CI, fetch the base branch first',
     });
   const committed = ref !== undefined || commit?.size ? commit : undefined;
+  const revision = committed && (ref ?? 'HEAD');
 
-  const local = localSecrets(rendering, committed && (ref ?? 'HEAD'));
+  const local = localSecrets(rendering, revision);
   const wanted = [...rendering.files.filter(({ form }) => form !== 'local'), ...local.after];
   const files = changedFiles(new Map([...(committed ?? readFolder(realPath, isCommitted)), ...local.before]), wanted);
 
-  const lock = readLockFile(workspace);
-  const oldLock = committed && readCommittedFile(workspace.rootDir, ref ?? 'HEAD', LOCK_FILE);
-  const before = committed
-    ? oldLock
-      ? parsePins(oldLock, `${ref ?? 'HEAD'}:${LOCK_FILE}`)
-      : []
-    : [...lock.pins.values()];
+  const before = pinsAt(workspace, revision);
   const name = relative('.', folder);
-  const comparisons = [...changedObjects(files, rendering)].map(([prefix, changes]): Comparison => {
+  return [...changedObjects(files, rendering)].map(([prefix, changes]): Comparison => {
     const cluster = prefix.slice(0, -1) || undefined;
     const own = files.filter(({ path }) => clusterPrefixOf(path) === prefix);
     return comparisonOf({
       cluster,
-      title: `main.ts against ${name}/${prefix} ${committed ? `at ${ref ?? 'HEAD'}` : 'on disk'}`,
+      title: `main.ts against ${name}/${prefix} ${revision ? `at ${revision.replace(/^([\da-f]{12})[\da-f]{28,}$/, '$1')}` : 'on disk'}`,
       changes,
       model: rendering.clusters.find((model) => model.prefix === prefix),
       more: [
@@ -58,31 +53,13 @@ export function withCommit(program: Program, rendering: Rendering, ref: string |
       ],
     });
   });
-
-  // Without --ref, the differences are what the next synth will write, and so say that themselves.
-  const mayMislead = ref !== undefined || comparisons.every(({ entries }) => entries.length === 0);
-  if (!mayMislead) return comparisons;
-  const stale = [
-    ...(isCurrent(folder, rendering) ? [] : [`${name}/${rendering.scope}`]),
-    ...(isLockCurrent(lock, rendering, program.isWhole) ? [] : [LOCK_FILE]),
-  ];
-  const note = 'is not what main.ts gives, so check fails: run argosmith synth';
-  return [...comparisons, { entries: stale.map((subject) => ({ topic: 'stale', type: 'changed', subject, note })) }];
 }
 
-function isLockCurrent({ pins, hasConflict }: LockFile, rendering: Rendering, isWhole: boolean): boolean {
-  const used = new Set(rendering.pins.map(({ pin }) => pinKey(pin)));
-  return !hasConflict && [...used].every((key) => pins.has(key)) && (!isWhole || used.size === pins.size);
-}
-
-function isCurrent(folder: string, rendering: Rendering): boolean {
-  try {
-    mustBeCurrent(folder, rendering, undefined);
-    return true;
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+/** The pins in a commit or, without one, on disk. */
+function pinsAt(workspace: Workspace, revision: string | undefined): Pin[] {
+  if (revision === undefined) return [...readPins(workspace).values()];
+  const text = readCommittedFile(workspace.rootDir, revision, LOCK_FILE);
+  return text === undefined ? [] : parsePins(text, `${revision}:${LOCK_FILE}`);
 }
 
 /** That the files of changed objects differ is no news, and neither is the seed Job's copy of bootstrap/. */

@@ -55,7 +55,7 @@ export function isStray({ path, before, after }: FileChange): boolean {
 /** The changes by cluster prefix, also for a cluster that only the snapshot has. The seed Job only repeats bootstrap/, and is left out. */
 export function changedObjects(
   files: readonly FileChange[],
-  { clusters, workspace }: Rendering,
+  { clusters, workspace, files: output }: Rendering,
 ): Map<string, ObjectChange[]> {
   const read = readerIn(workspace);
   const manifests = files.filter((file) => /\.ya?ml$/.test(file.path) && !isSeedPath(file.path) && !isStray(file));
@@ -67,6 +67,7 @@ export function changedObjects(
       changesIn(
         byPrefix.get(prefix) ?? [],
         clusters.find((cluster) => cluster.prefix === prefix),
+        output,
         read,
       ),
     ]),
@@ -102,6 +103,7 @@ function readerIn(workspace: Workspace): typeof objectsIn {
 function changesIn(
   files: readonly FileChange[],
   cluster: ClusterRendering | undefined,
+  output: readonly OutputFile[],
   read: typeof objectsIn,
 ): ObjectChange[] {
   const before = new Map(
@@ -125,7 +127,7 @@ function changesIn(
     ({ object, file }) =>
       isSopsEncrypted(object) && !listed.has(identityOf(object)) && before.get(identityOf(object))?.path === file.path,
   );
-  const pruning = cluster && new Pruning(cluster);
+  const pruning = cluster && new Pruning(cluster, output);
   const ownerBefore = (object: KubeObject): string | undefined =>
     cluster && ownerOf(before.get(identityOf(object))?.path, cluster);
   return [

@@ -38,7 +38,7 @@ export function changesAgainst(
   return diffObjects(before, wanted);
 }
 
-export function liveChanges(cluster: ClusterRendering, kubectl: Kubectl): ObjectChange[] {
+export function liveChanges(cluster: ClusterRendering, kubectl: Kubectl, output = cluster.files): ObjectChange[] {
   const files = cluster.files.filter(({ path }) => !isSeedPath(path));
   const readable = (file: OutputFile): KubeObject[] =>
     isOpaque(file) ? objectsOf(file).map(outlineOf) : objectsOf(file);
@@ -50,17 +50,20 @@ export function liveChanges(cluster: ClusterRendering, kubectl: Kubectl): Object
   const get = (objects: readonly KubeObject[]): Map<string, KubeObject> =>
     kubectl.get(objects.filter((object) => served.has(groupKindOf(object))));
   const live = get(wanted);
-  return [...changesAgainst(live, wanted, opaque), ...leftovers(cluster, live, new Set(wanted.map(identityOf)), get)];
+  return [
+    ...changesAgainst(live, wanted, opaque),
+    ...leftovers(cluster, new Pruning(cluster, output), live, new Set(wanted.map(identityOf)), get),
+  ];
 }
 
 /** What the root Application and the Applications that we generate still track, although the output no longer holds it. */
 function leftovers(
   cluster: ClusterRendering,
+  pruning: Pruning,
   live: ReadonlyMap<string, KubeObject>,
   wanted: ReadonlySet<string>,
   get: Kubectl['get'],
 ): ObjectChange[] {
-  const pruning = new Pruning(cluster);
   const owners = new Set(cluster.files.flatMap(({ owner }) => owner ?? []));
   const removedFrom = (applications: readonly KubeObject[]): ObjectChange[] => {
     const tracked = applications.flatMap((application) =>

@@ -10,6 +10,8 @@ import { readPins } from '../../sources/lock/lock-file';
 import { render } from '../../synth/pipeline';
 import type { Rendering } from '../../synth/rendering';
 import { targetsOf, type TargetOptions } from '../cluster/target';
+import type { TypeCheck } from '../type-check/type-check';
+import { checkFailures } from './agreement';
 import { attempt } from './attempt';
 import { withCommit } from './commit';
 import { comparisonOf } from './comparison';
@@ -28,7 +30,7 @@ export interface DiffOptions extends TargetOptions {
 }
 
 /** Prints the differences, and says whether there are any. It changes no file of the project's. */
-export function diff(app: GitOpsApp, options: DiffOptions): boolean {
+export function diff(app: GitOpsApp, options: DiffOptions, typeCheck: TypeCheck): boolean {
   const { cluster, from, to, format } = options;
   const trialPins = readPins(workspaceOf(app));
   const { program, result, findings, entries } = attempt(
@@ -45,19 +47,30 @@ export function diff(app: GitOpsApp, options: DiffOptions): boolean {
       process.stderr,
     ),
   );
-  const report = reportOf([{ entries }, ...(result ? compare(app, program, result, options) : [])]);
+  const report = reportOf([{ entries }, ...(result ? compare(app, program, result, options, typeCheck) : [])]);
   process.stdout.write(formatReport(report, format, process.stdout));
   return report.entries.length > 0;
 }
 
-function compare(app: GitOpsApp, program: Program, rendering: Rendering, options: DiffOptions): Comparison[] {
+function compare(
+  app: GitOpsApp,
+  program: Program,
+  rendering: Rendering,
+  options: DiffOptions,
+  typeCheck: TypeCheck,
+): Comparison[] {
   if (options.from !== undefined) return promotion(program, rendering);
-  if (!options.live) return withCommit(program, rendering, options.ref);
+  if (!options.live) {
+    const comparisons = withCommit(program, rendering, options.ref);
+    // Without --ref, any difference is one that synth has yet to write, or that is yet to be committed.
+    const mayMislead = options.ref !== undefined || comparisons.every(({ entries }) => entries.length === 0);
+    return [...comparisons, { entries: mayMislead ? checkFailures(app, program, rendering, typeCheck) : [] }];
+  }
   return targetsOf(app, rendering.clusters, options).map(({ cluster, kubectl }) =>
     comparisonOf({
       cluster: cluster.settings.name,
       title: `${cluster.settings.name ?? 'main.ts'} against context ${kubectl.context}`,
-      changes: liveChanges(cluster, kubectl),
+      changes: liveChanges(cluster, kubectl, rendering.files),
       model: cluster,
     }),
   );

@@ -2,7 +2,16 @@
 
 import { getPath } from '../../base/data';
 import { identityOf } from '../../model/object';
-import { contentOf, describeRemote, isChart, pinKey, type ChartPin, type Pin, type UsedPin } from '../../model/pins';
+import {
+  contentOf,
+  describeRemote,
+  isChart,
+  isFile,
+  pinKey,
+  type ChartPin,
+  type Pin,
+  type UsedPin,
+} from '../../model/pins';
 import type { DeclaredChart, Program } from '../../model/program';
 import type { ObjectChange } from './objects';
 import type { Entry } from './report/model';
@@ -25,7 +34,11 @@ export function versionEntries(
   return pinsIn(program, cluster, pins.after).flatMap(({ pin, subject }): Entry[] => {
     if (!isChart(pin)) {
       const old = pins.before.find((other) => pinKey(other) === pinKey(pin));
-      return old && contentOf(old) === contentOf(pin) ? [] : [pinEntry(old, pin)];
+      if (old) return contentOf(old) === contentOf(pin) ? [] : [pinEntry(old, pin)];
+      const earlier = pins.before.find((other) => shapeOf(other) === shapeOf(pin) && !isUsed(other, pins.after));
+      const type = earlier ? 'changed' : 'added';
+      const [before, after] = [earlier && describeRemote(earlier), describeRemote(pin)];
+      return [{ topic: 'version', type, subject: isFile(pin) ? 'URL' : 'base', before, after }];
     }
     const chart = charts.find(({ release }) => release?.subject === subject);
     // The pin may be that of a dependency, whose values lie elsewhere.
@@ -79,6 +92,15 @@ function predecessorOf(
   const dropped = others.find(({ digest }) => !after.some((used) => contentOf(used.pin) === digest));
   if (isNew) return dropped ?? (hasChanged ? others.at(-1) : undefined);
   return hasChanged ? dropped : undefined;
+}
+
+/** The same for a URL or ref in any version. */
+function shapeOf(pin: Pin): string {
+  return pinKey(pin).replace(/\d+/g, '');
+}
+
+function isUsed(pin: Pin, used: readonly UsedPin[]): boolean {
+  return used.some((other) => pinKey(other.pin) === pinKey(pin));
 }
 
 function changesOf({ unit }: DeclaredChart, changes: readonly ObjectChange[]): ObjectChange[] {

@@ -2,9 +2,11 @@
 
 import { RunError, type Place } from '../../base/errors/finding';
 import { suggest } from '../../base/errors/suggest';
+import { placeOf } from '../../constructs/call-sites';
 import { pickCluster, programOf } from '../../constructs/collect';
-import { workspaceOf } from '../../constructs/declarations';
+import { declarationOf, workspaceOf } from '../../constructs/declarations';
 import type { GitOpsApp } from '../../constructs/gitops-app';
+import { walkTree } from '../../constructs/tree';
 import type { Resource } from '../../model/object';
 import { isChart, isFile, type Remote } from '../../model/pins';
 import type { DeclaredCluster } from '../../model/program';
@@ -35,7 +37,7 @@ export type Source =
 /** In the same order on every run of the same program. Nothing is rendered. */
 export function dependenciesOf(app: GitOpsApp): Dependency[] {
   const program = { ...programOf(app), trialPins: readPins(workspaceOf(app)) };
-  return program.clusters.flatMap((cluster) =>
+  const pinnedAndCharts = program.clusters.flatMap((cluster) =>
     [
       ...remotesOf({ ...program, clusters: [cluster] }).map(({ remote, subject, locate }) => ({
         ...named(remote),
@@ -48,6 +50,7 @@ export function dependenciesOf(app: GitOpsApp): Dependency[] {
       ),
     ].map((dependency) => ({ ...dependency, cluster: cluster.settings.name })),
   );
+  return [...pinnedAndCharts, ...installsOf(app)];
 }
 
 /** Those of one cluster, or of all, that go by one of these names, or all. */
@@ -80,6 +83,15 @@ function namesOf({ name, subject, cluster }: Dependency): string[] {
 function named(remote: Remote): Pick<Dependency, 'name' | 'version'> {
   if (isChart(remote)) return { name: remote.name, version: remote.version };
   return { name: isFile(remote) ? remote.url : `${remote.repo}?ref=${remote.ref}` };
+}
+
+/** Argo CD's own version, unless only its chart knows that. */
+function installsOf(app: GitOpsApp): Dependency[] {
+  return walkTree(app).charts.flatMap(({ chart, cluster }) => {
+    const image = declarationOf(chart).install?.image;
+    const use = { cluster: cluster?.node.id, subject: chart.node.path, locate: () => placeOf(chart) };
+    return image ? { ...use, name: 'Argo CD', version: image.version, source: { image: image.repository } } : [];
+  });
 }
 
 function pathIn({ settings }: DeclaredCluster, id: string): string {
