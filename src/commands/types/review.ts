@@ -51,3 +51,11 @@ function outOfDate(file: string): Finding {
     fix: 'run argosmith synth and commit the result',
   };
 }
+
+/** The files of types that synth would write or remove. */
+export function staleTypes(app: GitOpsApp, program: Program, clusters: readonly ClusterModel[]): string[] {
+  const { rootDir } = program.workspace;
+  if (!hasTypes(rootDir)) return [];
+  const changes = [valuesChanges(app, program), ...(program.isWhole ? [crdChanges(rootDir, clusters)] : [])];
+  return changes.flatMap(({ write, remove }) => [...write.map(({ file }) => file), ...remove]);
+}
