@@ -10,6 +10,7 @@ import { matches, withMetadata, type KubeObject, type ObjectSelector, type Resou
 import type { UsedPin, Wanted } from '../model/pins';
 import type { DeclaredCluster, Program } from '../model/program';
 import type { ClusterModel, Unit } from '../model/units';
+import { ChartSources } from '../sources/helm/source/sources';
 import { planKustomization } from '../sources/kustomize/plan';
 import { Lock } from '../sources/lock/lock';
 import { makeObjects, type MadeObjects, type Target } from '../sources/objects';
@@ -74,6 +75,11 @@ export function remotesOf({ workspace, trialPins, clusters }: Program): Wanted[]
     kustomization ? planKustomization(kustomization, lock).stages : [],
   );
   const releases = [...charts, ...stages.flatMap((stage) => stage.charts)].flatMap(({ release }) => release ?? []);
+  // This adds the dependencies of local charts to those that the lock has seen.
+  void new ChartSources(
+    lock,
+    releases.filter(({ chart }) => 'path' in chart),
+  );
   return [
     ...releases.flatMap(({ chart, subject, locate }) => ('path' in chart ? [] : [{ remote: chart, subject, locate }])),
     ...charts.flatMap(({ urls = [] }) => urls),

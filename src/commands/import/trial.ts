@@ -34,8 +34,8 @@ export function create(scope: Construct, id: string, { className, props, removed
   return chart;
 }
 
-/** The objects of a piece on its own. Values without effect are no reason to fail here. */
-export function objectsOf(id: string, piece: Piece, appProps: Data): KubeObject[] {
+/** The objects of a piece on its own. Values without effect do not stop it. `missed` gets the APIs that they wait for. */
+export function objectsOf(id: string, piece: Piece, appProps: Data, missed?: Set<string>): KubeObject[] {
   const trial = { ...piece, props: { ...piece.props } };
   for (;;) {
     try {
@@ -45,10 +45,15 @@ export function objectsOf(id: string, piece: Piece, appProps: Data): KubeObject[
       return units.flatMap(({ resources }) => resources.map(({ object }) => object));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
+      for (const api of error.findings.flatMap(awaitedApis)) missed?.add(api);
       const left = error.findings.filter((finding) => isError(finding) && !allowValue(trial, finding));
       if (left.length === error.findings.filter(isError).length) throw new InputError(left);
     }
   }
+}
+
+function awaitedApis({ fix = '' }: Finding): string[] {
+  return /apiVersions: \[(.*?)\]/.exec(fix)?.[1].match(/[^', ]+/g) ?? [];
 }
 
 /** Lists the value that a finding is about in `allowUnusedValues`. False if it is about none, or that did not help. */

@@ -85,7 +85,7 @@ export function chartsOf(context: Context): StagedChart[] {
       name: entry.releaseName ?? 'release-name',
       namespace: entry.namespace || (context.namespace ?? request.namespace ?? 'default'),
       chart: sourceOf(entry, helmGlobals?.chartHome || 'charts', locate, context),
-      ...(!entry.includeCRDs && { skipCrds: true }),
+      skipCrds: !entry.includeCRDs,
       user: {
         values,
         allowUnused: request.allowUnusedValues?.filter(

@@ -104,7 +104,6 @@ describeWith(['kustomize', 'helm'], 'helmCharts', () => {
     name: 'demo',
     repo: `http://${server.host}/charts`,
     version: '1.0.0',
-    includeCRDs: true,
     ...fields,
   });
 

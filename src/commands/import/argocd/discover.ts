@@ -23,6 +23,8 @@ export interface Surroundings {
 export class Discovery {
   /** Where Argo CD runs. */
   readonly namespace: string;
+  /** APIs that a chart's values ask for, and that it was not given. */
+  readonly missedApis = new Set<string>();
   private readonly byName = new Map<string, Entry>();
 
   constructor(
@@ -75,7 +77,7 @@ export class Discovery {
     const { clusterProps } = this.around;
     const made = piecesOf(entry, this.around).map((piece) => ({
       piece,
-      objects: objectsOf(nameOf(entry), piece, clusterProps),
+      objects: objectsOf(nameOf(entry), piece, clusterProps, this.missedApis),
     }));
     if (made.length === 0) throw new Unconvertible('it has no objects');
     // Of an object that several sources make, Argo CD takes the last.

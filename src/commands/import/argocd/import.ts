@@ -4,7 +4,7 @@ import type { Data } from '../../../base/data';
 import { throwOnErrors } from '../../../base/errors/finding';
 import { repositoryUrl } from '../../../constructs/props/common';
 import { parseProps } from '../../../constructs/props/parse';
-import { isCrd, type KubeObject } from '../../../model/object';
+import { isCrd } from '../../../model/object';
 import { apisOf } from '../../../sources/helm/capabilities';
 import { apisOfKinds, apisThatMatter, liveClusterOf, type LiveCluster } from '../live';
 import { ImportedProject, type ImportFlags } from '../project';
@@ -66,7 +66,8 @@ const NOT_COMPARED = 'not compared with a cluster: before step 2, import again w
 
 /**
  * Argo CD renders each chart for the APIs of the cluster. Without one to ask, those are taken to be what the
- * Applications install and use, which shows only once they have been rendered.
+ * Applications install, use and turn on, which shows only once they have been rendered. A wrong guess then fails a
+ * sync, where the opposite guess would prune an object.
  */
 function discover(
   given: readonly Given[],
@@ -80,13 +81,12 @@ function discover(
   }));
   const discoverWith = (apiVersions: readonly string[]): Discovery =>
     new Discovery(roots, { ...around, clusterProps: { kubernetesVersion, apiVersions } });
-  const objectsIn = ({ entries }: Discovery): KubeObject[] => entries.flatMap(({ objects }) => objects);
+  const guessApis = ({ entries, missedApis }: Discovery): string[] => {
+    const objects = entries.flatMap((entry) => entry.objects);
+    return [...new Set([...apisOfKinds(objects), ...objects.filter(isCrd).flatMap(apisOf), ...missedApis])];
+  };
 
-  let apis = live?.apis;
-  if (!apis) {
-    const objects = objectsIn(discoverWith([]));
-    apis = [...new Set([...apisOfKinds(objects), ...objects.filter(isCrd).flatMap(apisOf)])];
-  }
+  const apis = live?.apis ?? guessApis(discoverWith([]));
   const discovery = discoverWith(apis);
   const converted = discovery.entries.filter((entry) => fateOf(entry) === 'converted');
   const asked = converted.flatMap((entry) =>

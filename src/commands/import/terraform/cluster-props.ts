@@ -10,7 +10,16 @@ import { setOf } from './program';
 
 /** The version of the live cluster, and those of its APIs that make a difference to a release. */
 export function clusterPropsOf({ releases, findings }: Conversion, live: LiveCluster | undefined): GitOpsAppProps {
-  if (!live) return {};
+  if (!live) {
+    if (releases.length > 0)
+      findings.push({
+        severity: 'note',
+        message:
+          'a chart may make more, such as a ServiceMonitor, where the cluster has the API, and no cluster was named',
+        fix: 'to keep such objects, import again with --force and --context NAME',
+      });
+    return {};
+  }
   const { kubernetesVersion } = live;
   const apis = releases.flatMap((release) => {
     const { resource, name, namespace, chart, values } = release;

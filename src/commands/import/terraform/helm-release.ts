@@ -29,11 +29,6 @@ export function releaseOf(context: Context, mayBeArgoCd: boolean): Release {
     throw new Unconvertible('set_wo is write-only, so Terraform does not hold all of its values');
   if (block(given.postrender).binary_path)
     throw new Unconvertible('a postrender program changes its objects; use HelmRelease with patch()');
-  if (given.skip_crds)
-    warn(
-      "skip_crds has no counterpart: the chart's CRDs are part of the output",
-      'check that nothing else installs them',
-    );
   if (given.disable_webhooks)
     warn("disable_webhooks has no counterpart: the chart's install hooks will run", 'turn them off in its values');
 
@@ -57,6 +52,7 @@ export function releaseOf(context: Context, mayBeArgoCd: boolean): Release {
     namespace,
     chart,
     isArgoCd,
+    skipCrds: given.skip_crds === true,
     values: scrub(values, `${namespace}/${name}`, context).data,
     integers,
     adminPasswordHash,

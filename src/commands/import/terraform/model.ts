@@ -18,6 +18,7 @@ export interface Release {
   readonly chart: ChartSource;
   /** It is the argo-cd chart, in a version that ArgoCd takes. */
   readonly isArgoCd: boolean;
+  readonly skipCrds: boolean;
   /** Secrets in them are Code. */
   readonly values: Data;
   /** Integers from `set`. Among the values they would reach the chart as floats. */

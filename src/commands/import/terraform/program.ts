@@ -139,6 +139,7 @@ class Writer {
       releaseName: id === name ? undefined : name,
       namespace,
       chart,
+      skipCrds: (release.skipCrds && release !== this.argocd) || undefined,
       ...(release === this.argocd && argoCdProps(release)),
       values: unlessEmpty(values),
       set: unlessEmpty(setOf(release)),

@@ -1,0 +1,6 @@
+resources:
+  - shop.yaml
+configMapGenerator:
+  - name: settings
+    literals:
+      - LOG_LEVEL=info

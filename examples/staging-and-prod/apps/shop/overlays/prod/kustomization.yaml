@@ -1,0 +1,5 @@
+resources:
+  - ../../base
+  - disruption-budget.yaml
+replicas:
+  - { name: shop, count: 3 }
