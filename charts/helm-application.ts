@@ -40,7 +40,11 @@ export function helmApplication(
     repoURL: chart.repo.replace(/^oci:\/\/(.*?)\/*$/, '$1'),
     chart: chart.name,
     targetRevision: chart.version,
-    helm: { releaseName: release.name, ...(Object.keys(valuesObject).length > 0 && { valuesObject }) },
+    helm: {
+      releaseName: release.name,
+      ...(release.skipCrds && { skipCrds: true }),
+      ...(Object.keys(valuesObject).length > 0 && { valuesObject }),
+    },
   };
   // A CRD in the chart may be too large for client-side apply, and we cannot look.
   const syncPolicy = { automated: { selfHeal: true }, syncOptions: ['ServerSideApply=true'] };

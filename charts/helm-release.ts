@@ -30,6 +30,11 @@ const helmReleaseProps = props({
    * @default 'helm'
    */
   renderedBy: v.optional(v.picklist(['helm', 'argocd'])),
+  /**
+   * Leaves out the chart's `crds/` folders, as `helm install --skip-crds` does.
+   * @default false
+   */
+  skipCrds: v.optional(v.boolean()),
   ...valuesEntries,
   ...chartEntries,
 });
@@ -62,6 +67,7 @@ export class HelmRelease<
       name,
       namespace,
       chart,
+      skipCrds: props.skipCrds,
       user: userValuesOf(this, props),
       valueChecks: ARGO_CD_VALUE_CHECKS,
       locate: () => placeOf(this),

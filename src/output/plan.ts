@@ -83,7 +83,7 @@ export function parentsOf(path: string): string[] {
 
 /** A copy that the user made of one of our files has our header, but is theirs if it is not named and placed like ours. */
 function isOurName(path: string): boolean {
-  return /^(?:[a-z][-a-z0-9]*\/)?(?:\.gitignore|\.encrypted-files|(?:bootstrap\/|workloads\/[-a-z0-9]+\/)?moved\.jsonnet|(?:99-|79_)seed\.yaml|(?:\d\d-|bootstrap\/|apps\/|workloads\/[-a-z0-9]+\/)[-a-z0-9.]+_[-a-z0-9._]*\.ya?ml)$/.test(
+  return /^(?:[a-z][-a-z0-9]*\/)?(?:\.gitignore|\.encrypted-files|(?:bootstrap\/|workloads\/[a-z0-9][-a-z0-9.]*\/)?moved\.jsonnet|(?:99-|79_)seed\.yaml|(?:\d\d-|bootstrap\/|apps\/|workloads\/[a-z0-9][-a-z0-9.]*\/)[-a-z0-9.]+_[-a-z0-9._]*\.ya?ml)$/.test(
     path,
   );
 }

@@ -16,6 +16,7 @@ export const sourceOf = (name) => readFileSync(join(FOLDER, name, 'main.ts'), 'u
 export function needsOf(name) {
   return [
     ...(sourceOf(name).includes('ARGOSMITH_CHARTS') ? ['helm', 'ARGOSMITH_CHARTS'] : []),
+    ...(sourceOf(name).includes('new Kustomization(') ? ['kustomize', 'helm'] : []),
     ...(sourceOf(name).includes('sops: true') ? ['sops'] : []),
   ];
 }

@@ -35,11 +35,20 @@ export const chartEntries = {
        * @default the construct's path, in lower case and with hyphens
        */
       name: v.optional(objectName),
-      /** @default none */
+      /**
+       * Labels, by which `argocd app` and the UI can select it.
+       * @default none
+       */
       labels: v.optional(stringMap),
-      /** @default none */
+      /**
+       * Annotations, such as subscriptions to notifications.
+       * @default none
+       */
       annotations: v.optional(stringMap),
-      /** @default Argo CD's, with which removing the chart deletes its objects */
+      /**
+       * With `[]`, removing the chart leaves its objects in the cluster.
+       * @default Argo CD's, which deletes them
+       */
       finalizers: v.optional(v.array(v.string())),
     }),
   ),
