@@ -119,6 +119,18 @@ test('a value whose type a template asks for may have any', () => {
   expectVerdicts({ 'values.yaml': 'args: []', 'templates/a.yaml': template }, [{ args: 'a' }, { args: ['a'] }], []);
 });
 
+test('a list that is joined may be one text, and {} may stand for an empty list', () => {
+  const podSpec = 'tolerations: {{ toJson .Values.tolerations }}\nhostname: {{ join "-" .Values.parts }}';
+  expectVerdicts(
+    { 'values.yaml': 'tolerations: {}\nparts: []', 'templates/a.yaml': deployment(podSpec) },
+    [
+      { tolerations: {}, parts: 'a' },
+      { tolerations: [{ key: 'a' }], parts: ['a'] },
+    ],
+    [{ tolerations: [{ kye: 'a' }] }, { parts: { a: 1 } }],
+  );
+});
+
 test.each([
   ['# Old\n# example: 1\n# -- (int) The count.\n# More.\n# @section -- General\n', 'The count.\n   * More.'],
   ['## @param count The count.\n##\n', 'The count.'],

@@ -38,25 +38,40 @@ export function infer(given: Known, chart: Chart): Shape {
   const uses = known.reads.flatMap((reads) => chart.uses.get(reads) ?? []);
   const landing = landingOf(known, defaults, uses);
   const inner = { ...known, defaults, landing };
-  const isRanged = known.reads.some(({ each }) => each);
-  const keysRead = known.reads.flatMap(({ keys }) => [...keys.keys()]);
-  const [hasMap, hasList] = [defaults.some(isRecord), defaults.some(Array.isArray)];
-  const isVague = defaults.every((value) => value === '' || value === false);
-  const isFree =
-    known.reads.some(({ isInspected }) => isInspected) || (isAny(landing) && isVague && !defaults.includes(false));
+  const isInspected = known.reads.some((reads) => reads.isInspected);
+  const isUndeclared = defaults.every((value) => value === '');
+  const isFree = isInspected || (isAny(landing) && isUndeclared);
+  if (isFree && isUndeclared && !known.schema && known.reads.every(({ keys }) => keys.size === 0)) return ANY;
 
-  const isOfAnyShape = isFree && !defaults.some((value) => value === true || typeof value === 'number');
-  const mayBe = known.schema ?? {
-    map: isOfAnyShape || hasMap || landing?.map || keysRead.length > 0 || (isRanged && !hasList),
-    items: isOfAnyShape || hasList || landing?.items || (isRanged && !hasMap && keysRead.length === 0),
-  };
+  const mayBe = known.schema ?? containersOf(inner, uses, isFree);
   const shape: Shape = {
     leaves: known.schema?.leaves ?? (isFree ? SCALARS : leavesOf(defaults, uses, landing)),
     items: mayBe.items ? infer(itemsOf(inner), chart) : undefined,
     map: mayBe.map ? mapOf(inner, chart) : undefined,
   };
-  const saysNothing = shape.leaves.length === 0 && !shape.items && !shape.map;
-  return saysNothing || (isFree && !known.schema && shape.map?.fields.size === 0 && !hasMap && !hasList) ? ANY : shape;
+  return shape.leaves.length === 0 && !shape.items && !shape.map ? ANY : shape;
+}
+
+/** Whether the value may be a map, and whether a list. */
+function containersOf(known: Known, uses: readonly Use[], isFree: boolean): { map: boolean; items: boolean } {
+  const { defaults, reads, landing } = known;
+  const [hasMap, hasList] = [defaults.some(isRecord), defaults.some(Array.isArray)];
+  const hasKeys = reads.some(({ keys }) => keys.size > 0);
+  const isRanged = reads.some(({ each }) => each);
+  const isRangedByName = reads.some(({ names }) => names?.isWhole);
+  const isAnyKind = isFree && !defaults.some((value) => value === true || typeof value === 'number');
+  // Charts often write {} for an empty list.
+  const mayBeList = !hasKeys && defaults.filter(isRecord).every(isEmpty);
+  const isListed = (isRanged && !(hasMap && isRangedByName)) || (hasMap && isAny(landing));
+  return {
+    map: isAnyKind || hasMap || hasKeys || !!landing?.map || (isRanged && (!hasList || isRangedByName)),
+    items:
+      isAnyKind || hasList || !!landing?.items || uses.some(({ as }) => as === 'joined') || (mayBeList && isListed),
+  };
+}
+
+function isEmpty(value: unknown): boolean {
+  return typeof value !== 'object' || Object.keys(Object(value)).length === 0;
 }
 
 /** Undefined unless all of the value reaches the output as data. */
@@ -73,7 +88,7 @@ function landingOf({ reads, landing }: Known, defaults: readonly unknown[], uses
     defaults.some((value) => (Array.isArray(value) ? shape.items : isRecord(value) && shape.map));
   const landings = asData.flatMap((use) => {
     const fitting = use.landings.filter(fits);
-    return fitting.length > 0 ? fitting : use.landings.length > 0 && !isContainer ? use.landings : [ANY];
+    return fitting.length > 0 ? fitting : use.landings.length > 0 && defaults.every(isEmpty) ? use.landings : [ANY];
   });
   return join(landing, ...landings, isWholeOtherwise ? ANY : undefined);
 }
@@ -84,7 +99,7 @@ function leavesOf(defaults: readonly unknown[], uses: readonly Use[], landing: S
   if (isAny(landing) && scalars.length > 0) return SCALARS;
   const typed = landing && !isAny(landing) ? landing.leaves : [];
   const fromUses = printed.flatMap(({ landings }) => printedLeaves(join(...landings), scalars));
-  const leaves = [...typed, ...fromUses];
+  const leaves = [...typed, ...fromUses, ...(uses.some(({ as }) => as === 'joined') ? ['string'] : [])];
   const fromDefaults = scalars.flatMap((value) => {
     if (leaves.includes(typeof value)) return [];
     if (typeof value === 'boolean') return ['boolean'];

@@ -12,7 +12,8 @@ import type { Section, Spot, Step } from './outline';
 
 /** What a `define` that is included elsewhere usually holds. */
 const FRAGMENTS = ['PodTemplateSpec', 'PodSpec', 'Container'];
-/** With fewer keys, a fragment could be some program's configuration as well. */
+const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet'];
+/** With fewer keys and no containers, a fragment could be some program's configuration as well. */
 const MIN_FRAGMENT_KEYS = 3;
 
 /** The types of Kubernetes' own kinds, and of those whose CRDs are among a chart's `files`. */
@@ -51,11 +52,15 @@ export class KubernetesShapes {
     return outer && (outer.isOpen || outer.key === '-') ? known(at(outer)) : [];
   }
 
-  private rootOf({ kind, keys }: Section): Shape | undefined {
+  private rootOf({ kind, keys, hasContainers }: Section): Shape | undefined {
     if (kind === undefined) {
       const holdsAll = ({ map }: Shape): boolean => [...keys].every((key) => map?.fields.has(key));
-      return keys.size >= MIN_FRAGMENT_KEYS ? FRAGMENTS.map((title) => this.titled(title)).find(holdsAll) : undefined;
+      return keys.size >= MIN_FRAGMENT_KEYS || hasContainers
+        ? FRAGMENTS.map((title) => this.titled(title)).find(holdsAll)
+        : undefined;
     }
+    // A kind that the template computes is a choice of workloads, which all hold their pods alike.
+    if (hasContainers && !/^\w+$/.test(kind)) return join(...WORKLOADS.map((title) => this.titled(title)));
     const builtIn = Object.entries(this.table.kinds).findLast(([name]) => name.endsWith(` ${kind}`));
     if (builtIn) return this.read(builtIn[1]);
     const { fields = [] } = remember(this.customKinds, kind, () => this.customKind(kind))?.map ?? {};

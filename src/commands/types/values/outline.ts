@@ -12,6 +12,7 @@ export interface Step {
 /** A YAML document or a `define`. */
 export interface Section {
   kind?: string;
+  hasContainers?: boolean;
   /** Its outermost keys. */
   readonly keys: Set<string>;
 }
@@ -55,6 +56,7 @@ export function outlineOf(source: string): (offset: number) => Spot | undefined 
     const isStructure = read.step !== step;
     step = read.step;
     if (step && !step.parent) section.keys.add(step.key);
+    section.hasContainers ||= step?.key === 'containers';
     if (isStructure && !step?.parent && step?.key === 'kind') section.kind = read.value;
     const isAlone = new RegExp(`^${PRINTS}+$`).test(read.value);
     for (const action of own) {

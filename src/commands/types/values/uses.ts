@@ -12,11 +12,13 @@ import { KubernetesShapes } from './landing';
 import { outlineOf, type Spot } from './outline';
 
 export interface Use {
-  readonly as: 'scalar' | 'data';
+  /** `joined` is a list of scalars, for which Helm takes a single text too. */
+  readonly as: 'scalar' | 'data' | 'joined';
   /** The types of the fields that it may land in. Empty if that is not known. */
   readonly landings: readonly Shape[];
 }
 
+const JOINED = /^(join|toStrings|sortAlpha)$/;
 const DATA = /^to(Yaml|YamlPretty|Json|RawJson|PrettyJson|Toml)$/;
 const SCALAR =
   /^(print|s?quote$|int|float|atoi|toString$|tpl|b64|trunc|trim|upper|lower|replace|contains|has(Pre|Suf)fix|n?indent|(eq|ne|[lg][te]|add|sub|mul|div)$|semver|regex|split)/;
@@ -41,7 +43,7 @@ export function traceUses(
   };
   const observe = (called: string, flow: Flow, at: Operand): void => {
     const name = plainName(called);
-    const as = DATA.test(name) ? 'data' : SCALAR.test(name) ? 'scalar' : undefined;
+    const as = DATA.test(name) ? 'data' : JOINED.test(name) ? 'joined' : SCALAR.test(name) ? 'scalar' : undefined;
     if (!as) return;
     const spot = as === 'data' || VERBATIM.includes(name) ? spots.get(at)?.() : undefined;
     note(flow, { as, landings: spot && (as === 'data' || spot.isValue) ? kubernetes.landingsAt(spot) : [] });
