@@ -1,8 +1,10 @@
 import fc from 'fast-check';
+import { formatChanges } from '../../src/commands/diff/format';
 import { diffObjects } from '../../src/commands/diff/objects';
 import { entriesOf } from '../../src/commands/diff/report/entries';
 import { toMarkdown } from '../../src/commands/diff/report/markdown';
 import { detailsOf, headlineOf, reportOf } from '../../src/commands/diff/report/model';
+import { withSuccessors } from '../../src/commands/diff/successors';
 import { configMap } from '../support/app';
 import { deployment, job, widget, widgetCrd } from '../support/objects';
 
@@ -188,6 +190,19 @@ test('a chart that Argo CD renders is named with its versions, and is no routine
   const [before, after] = [application('1.0.0'), application('1.1.0')];
   expect(told('version', before, after)).toEqual(['~ web: 1.0.0 -> 1.1.0']);
   expect(toMarkdown(reportOn(diffObjects([before], [after])))).toMatch(/^### Look before[^]*objects are not shown/);
+});
+
+test("an edit to a generator's ConfigMap is an edit, and no deletion", () => {
+  const before = [configMap('app-h29d89cmmt', { a: '1' }), configMap('app-production')];
+  const after = [configMap('app-5tk2c7b6f9', { a: '2' }), configMap('app-playground')];
+  expect(formatChanges(withSuccessors(diffObjects(before, after)), {}).split('\n')).toEqual([
+    '~ ConfigMap app-5tk2c7b6f9',
+    '    ~ data.a: "1" -> "2"',
+    '    ~ metadata.name: app-h29d89cmmt -> app-5tk2c7b6f9',
+    '+ ConfigMap app-playground',
+    '- ConfigMap app-production',
+    '',
+  ]);
 });
 
 test('a label that changes everywhere is one line with a count', () => {

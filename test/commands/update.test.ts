@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { ARGOCD_VERSION } from '../../src/model/versions';
 import { startRepositories } from '../sources/helm/repository';
 import { template } from '../sources/helm/support';
+import { REPO_PROPS } from '../support/app';
 import { describeWith } from '../support/programs';
 import { createProject, mainTs } from '../support/project';
 
@@ -155,6 +156,16 @@ describeWith(['helm', 'git'], 'newer versions', () => {
       status: 0,
       stderr: expect.stringContaining("write the version out, as '2.0.0'"),
     });
+  });
+
+  test('update leads with what Argo CD will delete', () => {
+    server.publish('shrinks', '1.0.0', '', { 'templates/b.yaml': template('ConfigMap', 'b', 'a: b') });
+    const project = createProject({
+      'main.ts': mainTs(release('app', "'^1'").replace('/charts', '/shrinks'), JSON.stringify(REPO_PROPS)),
+    });
+    project.synth();
+    server.publish('shrinks', '1.1.0');
+    expect(project.cli(['update']).stdout).toContain('\n\nDeleted\n- ConfigMap default/b  PRUNED');
   });
 
   test("a new version's report names values that stopped working, and defaults that are in force", () => {

@@ -16,7 +16,7 @@ export function versionMismatch({ settings, locate }: ClusterRendering, kubectl:
       subject: name,
       place: locate(),
       message: `context ${kubectl.context} runs Kubernetes ${actual}, but this was rendered for ${kubernetesVersion}`,
-      fix: `set kubernetesVersion: '${actual}' on the ${name === undefined ? 'GitOpsApp' : 'Cluster'}, and run argosmith synth`,
+      fix: `set kubernetesVersion: '${actual}' on the ${name ? 'Cluster' : 'GitOpsApp'}, and run argosmith synth`,
     },
   ];
 }

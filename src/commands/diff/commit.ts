@@ -39,12 +39,13 @@ export function withCommit(program: Program, rendering: Rendering, ref: string |
 
   const before = pinsAt(workspace, revision);
   const name = relative('.', folder);
+  const where = revision ? `at ${revision.replace(/^([\da-f]{12})[\da-f]{28,}$/, '$1')}` : 'on disk';
   return [...changedObjects(files, rendering)].map(([prefix, changes]): Comparison => {
     const cluster = prefix.slice(0, -1) || undefined;
     const own = files.filter(({ path }) => clusterPrefixOf(path) === prefix);
     return comparisonOf({
       cluster,
-      title: `main.ts against ${name}/${prefix} ${revision ? `at ${revision.replace(/^([\da-f]{12})[\da-f]{28,}$/, '$1')}` : 'on disk'}`,
+      title: `main.ts against ${name}/${prefix} ${where}`,
       changes,
       model: rendering.clusters.find((model) => model.prefix === prefix),
       more: [

@@ -9,6 +9,7 @@ import { summarizeChanges } from './format';
 import type { ObjectChange } from './objects';
 import { entriesOf } from './report/entries';
 import type { Comparison, Entry } from './report/model';
+import { withSuccessors } from './successors';
 
 interface Compared {
   readonly cluster: string | undefined;
@@ -22,7 +23,7 @@ interface Compared {
 
 /** The part of a report on changes that are to be applied to one cluster. */
 export function comparisonOf({ cluster, title, changes: found, model, more = [] }: Compared): Comparison {
-  const changes = model ? withRefusals(found, model) : found;
+  const changes = withSuccessors(model ? withRefusals(found, model) : found);
   const summary =
     changes.length === 0 && more.length > 0
       ? `no object changes, but ${plural(more.length, 'other difference')}`

@@ -26,7 +26,7 @@ export interface FileChange {
 
 const ENCRYPTED_CONTENT = { path: ['data'], before: '(encrypted)', after: '(encrypted anew)', immutable: false };
 
-/** A file whose content is not available here counts as changed only if it is missing or its keys or metadata differ. */
+/** A file whose content is not available here has changed only if it is missing, or its keys or metadata differ. */
 export function changedFiles(snapshot: Snapshot, files: readonly OutputFile[]): FileChange[] {
   const wanted = new Set(files.map(({ path }) => path));
   const differs = ({ path, content, resources }: OutputFile, before: string | undefined): boolean => {
@@ -52,7 +52,7 @@ export function isStray({ path, before, after }: FileChange): boolean {
   return !after && !before?.includes(HEADER) && !path.endsWith(ENCRYPTED_SUFFIX);
 }
 
-/** The changes by cluster prefix, also for a cluster that only the snapshot has. The seed Job only repeats bootstrap/, and is left out. */
+/** By cluster prefix, also for one that only the snapshot has. The seed Job, a copy of bootstrap/, is left out. */
 export function changedObjects(
   files: readonly FileChange[],
   { clusters, workspace, files: output }: Rendering,

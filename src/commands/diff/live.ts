@@ -56,7 +56,7 @@ export function liveChanges(cluster: ClusterRendering, kubectl: Kubectl, output 
   ];
 }
 
-/** What the root Application and the Applications that we generate still track, although the output no longer holds it. */
+/** What the root and the Applications that we generate still track, although the output no longer holds it. */
 function leftovers(
   cluster: ClusterRendering,
   pruning: Pruning,

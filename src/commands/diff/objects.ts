@@ -95,7 +95,7 @@ function maskedField({ path, before, after }: FieldChange): FieldChange {
   return { path, before: masked(before, path), after: masked(after, path) };
 }
 
-/** The part of a Secret at `path`. kubectl's annotation, in one that was exported from a cluster, holds a copy of the content. */
+/** The part of a Secret at `path`. In one that was exported from a cluster, kubectl's annotation holds a copy. */
 function masked(value: unknown, path: readonly Step[] = []): unknown {
   const isContent = (steps: readonly Step[]): boolean => steps[0] === 'data' || steps.includes(LAST_APPLIED);
   return value === undefined

@@ -30,7 +30,7 @@ interface Context {
   readonly inQuantity: boolean;
 }
 
-/** The fields of `live` that `wanted` sets or that the last apply set, spelt as in `wanted` where they mean the same. */
+/** The fields of `live` that `wanted` or the last apply set, spelt as in `wanted` where they mean the same. */
 export function appliedPartOf(live: KubeObject, wanted: KubeObject): KubeObject {
   const part = project(live, withMergedData(wanted), lastAppliedOf(live), {
     isBuiltIn: isBuiltIn(live),

@@ -14,6 +14,7 @@ import { countChanges } from './format';
 import { diffObjects, outlineOf } from './objects';
 import { differencesOf } from './report/entries';
 import type { Comparison, Entry } from './report/model';
+import { withSuccessors } from './successors';
 import { pinEntry, pinsIn } from './versions';
 
 /** Leaves out the clusters that are not compared. */
@@ -30,7 +31,7 @@ export function withOnly(program: Program, names: readonly string[]): Program {
 
 /** What would change in the second cluster if it became like the first. Values of Secrets are never compared. */
 export function promotion(program: Program, { clusters: [from, to], pins }: Rendering): Comparison[] {
-  const changes = diffObjects(objectsOf(to, to), objectsOf(from, to));
+  const changes = withSuccessors(diffObjects(objectsOf(to, to), objectsOf(from, to)));
   const [before, after] = [to, from].map(({ settings }) => pinsIn(program, settings.name, pins));
   const versions = [...kubernetesEntries(to, from), ...after.flatMap((used) => pinEntries(used, before))];
   const summary = countChanges(changes).join(', ') || (versions.length > 0 ? 'no object differs' : 'no differences');
@@ -43,7 +44,7 @@ function kubernetesEntries(to: ClusterRendering, from: ClusterRendering): Entry[
   return before === after ? [] : [{ topic: 'version', type: 'changed', subject: 'Kubernetes', before, after }];
 }
 
-/** Its counterpart is the same content, or else the pin of the construct with its id, or else of a chart of its name. */
+/** Its counterpart is the pin of the construct with the same id, or else of a chart of the same name. */
 function pinEntries(used: UsedPin, others: readonly UsedPin[]): Entry[] {
   const idOf = ({ subject }: UsedPin): string => subject.slice(subject.indexOf('/'));
   const nameOf = ({ pin }: UsedPin): string => (isChart(pin) ? pin.name : '');

@@ -1,9 +1,10 @@
 import { getPath } from '../../base/data';
 import { isApplication, rootNameOf } from '../../layout/applications';
 import { SYNC_OPTIONS, isHook, optionsOf } from '../../model/annotations';
-import type { ClusterRendering, OutputFile } from '../../model/files';
+import type { PlannedFile } from '../../model/files';
 import { isCrd, type KubeObject } from '../../model/object';
 import { MOVED_FILE, WORKLOADS } from '../../model/paths';
+import type { ClusterModel } from '../../model/units';
 
 /** What Argo CD does with objects that an Application followed until now. */
 export class Pruning {
@@ -11,8 +12,8 @@ export class Pruning {
 
   /** `output` is all of the rendering's files, since stand-ins are not among the cluster's. */
   constructor(
-    private readonly cluster: ClusterRendering,
-    private readonly output: readonly OutputFile[],
+    private readonly cluster: ClusterModel & { readonly prefix: string; readonly files: readonly PlannedFile[] },
+    private readonly output: readonly PlannedFile[],
   ) {
     const objects = cluster.files.flatMap(({ resources }) => resources.map(({ object }) => object));
     this.applications = new Map(objects.filter(isApplication).map((object) => [object.metadata.name, object]));

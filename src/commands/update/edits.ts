@@ -123,12 +123,13 @@ function notWritten({ name, version, subject, locate }: Dependency, target: stri
 }
 
 function shared(spot: Spot, own: Dependency, other: Dependency, cluster: string | undefined): Finding {
+  const version = `the version of ${own.name} in ${formatPlace(spot)}`;
   const isElsewhere = cluster !== undefined && other.cluster !== cluster;
   return {
     severity: 'error',
     subject: own.subject,
     place: own.locate(),
-    message: `the version of ${own.name} in ${formatPlace(spot)} is shared with ${other.subject}, which would not move to the same one`,
+    message: `${version} is shared with ${other.subject}, which would not follow`,
     fix: isElsewhere
       ? 'leave out --cluster, or write a version for each cluster'
       : 'update both together, or write a version for each',

@@ -6,6 +6,8 @@ const TIMEOUT_MS = 20_000;
 const MAX_PAGES = 100;
 
 export async function tagsOf(repository: string): Promise<string[]> {
+  // undici warns that its proxy agent is experimental, which is of no use to the user.
+  process.removeAllListeners('warning');
   const dispatcher = new EnvHttpProxyAgent();
   const get = (url: URL, token?: string): Promise<Response> =>
     fetch(url, {

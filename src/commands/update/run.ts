@@ -25,7 +25,7 @@ export interface UpdateOptions extends ProjectOptions {
   readonly latest?: boolean;
 }
 
-/** Moves these pins and versions, or all, and says whether any had to move. Files change only if the app still synthesizes. */
+/** Moves these pins and versions, or all, and says whether any had to. It writes only if the app passes its checks. */
 export async function update(names: readonly string[], options: UpdateOptions): Promise<boolean> {
   const app = await runApp(options, (loaded) => loaded);
   const workspace = workspaceOf(app);
@@ -120,8 +120,10 @@ function movedPins(
       };
     }
     if (acceptDigest || isBase(pin) || versionOf(old) !== versionOf(pin)) return [];
-    const message = `${isChart(pin) ? `${pin.repo} serves ${name} ${pin.resolved}` : `${name} is served`} with another digest than ${LOCK_FILE} pins`;
-    const fix = `see what it changes with --accept-digest --dry-run, and take it with: argosmith update ${shellWord(subject)} --accept-digest`;
+    const served = isChart(pin) ? `${pin.repo} serves ${name} ${pin.resolved}` : `${name} is served`;
+    const command = `argosmith update ${shellWord(subject)} --accept-digest`;
+    const message = `${served} with another digest than ${LOCK_FILE} pins`;
+    const fix = `see what it changes with --accept-digest --dry-run, and take it with: ${command}`;
     return { subject, place: locate(), message, fix };
   });
   if (problems.length > 0) throw new InputError(problems);

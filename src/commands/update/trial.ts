@@ -3,16 +3,19 @@
 import { ArgosmithError, InputError, isError } from '../../base/errors/finding';
 import { programOf } from '../../constructs/collect';
 import type { GitOpsApp } from '../../constructs/gitops-app';
-import type { KubeObject } from '../../model/object';
+import { identityOf, type KubeObject } from '../../model/object';
 import type { Pins } from '../../model/pins';
 import { prepare } from '../../synth/pipeline';
 import type { Checked } from '../../synth/rendering';
 import { attempt } from '../diff/attempt';
 import { comparisonOf } from '../diff/comparison';
-import { diffObjects } from '../diff/objects';
+import { diffObjects, type ObjectChange } from '../diff/objects';
+import { Pruning } from '../diff/pruning';
 import { reportOf } from '../diff/report/model';
 import { formatReport } from '../diff/report/print';
 import { versionEntries } from '../diff/versions';
+
+type CheckedCluster = Checked['clusters'][number];
 
 /** Undefined if it does not render: the old archive may be gone, or the values may already suit the new one. */
 export function renderedBefore(app: GitOpsApp, trialPins: Pins, cluster: string | undefined): Checked | undefined {
@@ -34,9 +37,9 @@ export function tryOut(
   const { program, result, findings } = attempt(() => ({ ...programOf(app, cluster), trialPins }), prepare);
   if (result && before) {
     const pins = { program, before: before.pins.map(({ pin }) => pin), after: result.pins };
-    const comparisons = result.clusters.map(({ model, files }, index) => {
+    const comparisons = result.clusters.map(({ model }, index) => {
       const { name } = model.settings;
-      const changes = diffObjects(objectsIn(before.clusters[index].files), objectsIn(files));
+      const changes = changesBetween(before.clusters[index], result.clusters[index]);
       return comparisonOf({
         cluster: name,
         title: name ?? 'main.ts',
@@ -54,6 +57,16 @@ export function tryOut(
   if (findings.some(isError)) throw new InputError(findings);
 }
 
-function objectsIn(files: Checked['clusters'][number]['files']): KubeObject[] {
-  return files.flatMap(({ resources }) => resources.map(({ object }) => object));
+function changesBetween(before: CheckedCluster, after: CheckedCluster): ObjectChange[] {
+  const objectsIn = ({ files }: CheckedCluster): KubeObject[] =>
+    files.flatMap(({ resources }) => resources.map(({ object }) => object));
+  const owners = new Map(
+    before.files.flatMap(({ owner, resources }) => resources.map(({ object }) => [identityOf(object), owner] as const)),
+  );
+  const pruning = new Pruning({ ...after.model, prefix: '', files: after.files }, []);
+  return diffObjects(objectsIn(before), objectsIn(after)).map((change) =>
+    change.type === 'removed'
+      ? { ...change, pruned: pruning.deletes(change.object, owners.get(identityOf(change.object))) }
+      : change,
+  );
 }

@@ -1,5 +1,6 @@
 // What an object may do that it could not before: RBAC, access to the host, and admission webhooks.
 
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../../base/data';
 import { groupKindOf, type KubeObject } from '../../../model/object';
 import { select, text, texts } from './select';
@@ -25,6 +26,7 @@ export function gained<T>(factsOf: (value: T) => string[], before: T | undefined
 /** What the `rules` of a role or webhook cover that the old ones did not, however they are split and ordered. */
 function newAccess(before: unknown, after: unknown, verbsKey: 'verbs' | 'operations'): string[] {
   const oldRules = select(before, 'rules');
+  if (isDeepStrictEqual(oldRules, select(after, 'rules'))) return [];
   const covers = (rule: unknown, key: string, value: string): boolean =>
     texts(rule, key).some((own) => own === value || own === '*' || own === '*/*');
   const targets = select(after, 'rules').flatMap((rule) => {
