@@ -1,4 +1,13 @@
-import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { threadId } from 'node:worker_threads';
@@ -44,7 +53,9 @@ export class Cache {
     const draft = `${file}.${process.pid}.${threadId}`;
     try {
       if (!this.isReady) this.prepare();
-      writeFileSync(draft, Buffer.concat([Buffer.from(sha256(content)), Buffer.from(content)]), { mode: 0o600 });
+      const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+      writeFileSync(draft, sha256(bytes), { mode: 0o600 });
+      appendFileSync(draft, bytes);
       renameSync(draft, file);
     } catch {
       // A full or read-only disk costs time on the next run, nothing more.

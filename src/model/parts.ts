@@ -1,11 +1,12 @@
 // A CRD's spec is most of a cluster's bytes. It never changes and clusters share it, so work on it is done once.
+// The same goes, less so, for the `spec` and `data` of other objects: stages that change an object copy only its metadata.
 
-import { getPath, isRecord, type Data } from '../base/data';
+import { getPath, isRecord, setKey, type Data } from '../base/data';
 import { sha256 } from '../base/hash';
 import { fromJsonText, toJsonText } from '../base/json';
-import { oncePerObject } from '../base/remember';
+import { oncePerObject, remember } from '../base/remember';
 import { toYaml } from '../base/yaml/write';
-import { isCrd, type KubeObject } from './object';
+import type { KubeObject } from './object';
 
 /** A spec in the forms that a run needs of it, so that a later run makes none of them. */
 export interface StoredSpec {
@@ -21,6 +22,7 @@ export interface StoredSpec {
 export type Recall = <T>(key: string, make: () => T) => T;
 
 const origins = new WeakMap<object, StoredSpec & { readonly recall: Recall }>();
+const derived = oncePerObject((_spec: object) => new Map<string, Data>());
 
 export function toStoredSpec(spec: Data): StoredSpec {
   const json = Buffer.from(toJsonText(spec));
@@ -59,19 +61,42 @@ export function keptForSpec<T>(name: string, compute: (spec: Data) => T): (spec:
   });
 }
 
-/** Work on an object that can be done in parts. A CRD is two: all but its spec, and then the spec. */
-export function inParts<T>(work: (part: object) => T, onSpec: (spec: Data) => T): (object: KubeObject) => T[] {
-  const ofSpec = oncePerObject(onSpec);
-  return (object) =>
-    isCrd(object) && isRecord(object.spec)
-      ? [work({ ...object, spec: undefined }), ofSpec(object.spec)]
-      : [work(object)];
+/** Another spec that `make` gives for this one and `key`. That of a stored one is stored too. */
+export function derivedSpec(spec: Data, key: string, make: () => Data): Data {
+  const origin = origins.get(spec);
+  return remember(derived(spec), key, () => {
+    if (!origin) return make();
+    const stored = origin.recall(`${key} ${origin.digest}`, () => toStoredSpec(make()));
+    return fromStoredSpec(stored, origin.recall);
+  });
 }
 
-/** The same for work on JSON. With a `name`, the result for a spec is kept as by `keptForSpec`. */
-export function inJsonParts<T>(work: (json: string) => T, name?: string): (object: KubeObject) => T[] {
-  const onSpec = (spec: Data): T => work(jsonOfSpec(spec));
-  return inParts((part) => work(toJsonText(part)), name ? keptForSpec(name, onSpec) : onSpec);
+/** Work on the JSON of an object, in parts. Under `name`, the result for a stored spec is kept between runs. */
+export function inJsonParts<T>(work: (json: string) => T, name: string): (object: KubeObject) => T[] {
+  const onPart = keptForSpec(name, (part) => work(jsonOfSpec(part)));
+  return (object) => {
+    const { head, parts } = split(object);
+    return [work(head), ...parts.map(onPart)];
+  };
+}
+
+/** Equal for objects with the same JSON. */
+export const digestOfObject = oncePerObject((object: KubeObject) => {
+  const { head, parts } = split(object);
+  return sha256(head + parts.map(digestOfSpec).join());
+});
+
+/** The JSON of the metadata and of all that is no map, with 0 for each map, and those maps. */
+function split(object: KubeObject): { head: string; parts: Data[] } {
+  const parts: Data[] = [];
+  const head: Data = { ...object };
+  for (const key of Object.keys(head)) {
+    const part = head[key];
+    if (key === 'metadata' || !isRecord(part)) continue;
+    parts.push(part);
+    setKey(head, key, 0);
+  }
+  return { head: toJsonText(head), parts };
 }
 
 function hasSchema(version: unknown): version is Data {

@@ -4,6 +4,7 @@ import { posix } from 'node:path';
 import { withoutNulls, type Data } from '../../../base/data';
 import { toYaml } from '../../../base/yaml/write';
 import { apisAskedIn } from '../template/apis';
+import type { Operand } from '../template/parse';
 import { editsOf, isCoarse, tellingSnippets, type Edit } from '../template/rewrite';
 import { traceChart, type Trace, type TracedChart } from '../template/trace';
 import type { Observer } from '../template/tracer';
@@ -77,17 +78,19 @@ export function traceOf(
 }
 
 function wordsIn(templates: readonly ChartTemplate[]): Set<string> {
-  const words = new Set<string>();
-  for (const { term, fields } of templates.flatMap(({ commands }) => commands.flat())) {
-    for (const word of term.kind === 'text' ? [term.name, ...term.name.split('.')] : fields) words.add(word);
-  }
+  const words = new Set(literalsIn(templates).flatMap((text) => (/\s/.test(text) ? [] : [text, ...text.split('.')])));
+  eachOperand(templates, ({ fields }) => fields.forEach((field) => words.add(field)));
   return words;
 }
 
 function literalsIn(templates: readonly ChartTemplate[]): string[] {
-  return templates.flatMap(({ commands }) =>
-    commands.flat().flatMap(({ term }) => (term.kind === 'text' ? term.name : [])),
-  );
+  const literals = new Set<string>();
+  eachOperand(templates, ({ term }) => term.kind === 'text' && literals.add(term.name));
+  return [...literals];
+}
+
+function eachOperand(templates: readonly ChartTemplate[], visit: (operand: Operand) => unknown): void {
+  for (const { commands } of templates) for (const command of commands) command.forEach(visit);
 }
 
 /** A file that another one includes, for a checksum say, must stay whole. */

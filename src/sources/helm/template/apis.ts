@@ -23,9 +23,10 @@ export function apiAskedBy(commands: readonly Command[], index: number): string 
 }
 
 /** All that these templates ask for. Undefined if that may be any API. */
-export function apisAskedIn(templates: readonly Template[]): string[] | undefined {
+export function apisAskedIn(templates: readonly (Template & { readonly source: string })[]): string[] | undefined {
   const asks = new Set<string>();
-  for (const { commands } of templates.flatMap(({ pipelines }) => pipelines)) {
+  const asking = templates.filter(({ source }) => /Capabilities|APIVersions|\.Has\b/.test(source));
+  for (const { commands } of asking.flatMap(({ pipelines }) => pipelines)) {
     for (const [index, command] of commands.entries()) {
       const api = apiAskedBy(commands, index);
       const passesOn = command.some(({ fields }) => fields.includes('APIVersions') || fields.at(-1) === 'Capabilities');

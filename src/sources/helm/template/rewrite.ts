@@ -39,8 +39,14 @@ const ESCAPE = `\\{\\{[-\\s]*(?:${QUOTED})[-\\s]*\\}\\}`;
 /** A template that is not understood stays as it is. */
 export function editsOf({ pipelines, commands, isUnderstood }: Template): Edit[] {
   if (!isUnderstood) return [];
-  const ofCommands = commands.flatMap((command) => [...command.flatMap(volatileEdits), ...commandEdits(command)]);
-  return [...ofCommands, ...pipelines.flatMap(apiEdits)];
+  const edits: Edit[] = [];
+  for (const command of commands) {
+    for (const operand of command) if (isVolatile(operand)) edits.push(...volatileEdits(operand));
+    edits.push(...commandEdits(command));
+  }
+  for (const pipeline of pipelines)
+    pipeline.commands.forEach((_command, index) => edits.push(...apiEdits(pipeline, index)));
+  return edits;
 }
 
 export function applyEdits(source: string, edits: readonly Edit[]): string {
@@ -58,11 +64,11 @@ function functionOf({ term }: Operand): string {
 }
 
 export function isVolatile(operand: Operand): boolean {
-  return VOLATILE_NAME.test(functionOf(operand));
+  return operand.term.kind === 'function' && VOLATILE_NAME.test(operand.term.name);
 }
 
 export function isCoarse(operand: Operand): boolean {
-  return COARSE_NAME.test(functionOf(operand));
+  return operand.term.kind === 'function' && COARSE_NAME.test(operand.term.name);
 }
 
 /** Whether text for `tpl` calls a function whose runs often agree by chance. There `keys` is one, as it is not sorted. */
@@ -80,18 +86,15 @@ export function tellingSnippets(snippets: readonly string[]): string[] {
   return [COARSE_CALL, VOLATILE_CALL, TPL_CALL].flatMap((call) => snippets.find((snippet) => call.test(snippet)) ?? []);
 }
 
-function apiEdits({ commands }: Pipeline): Edit[] {
-  return commands.flatMap((_command, index) => {
-    const operands = askedIn(commands, index);
-    const api = apiAskedBy(commands, index);
-    if (!operands || (api !== undefined && !new RegExp(PRERELEASE_API).test(api))) return [];
-    const span = { start: operands[0].start, end: operands[operands.length - 1].end };
-    return replacing(span, `^(.*${PRERELEASE_API}.*)$`, `${SERVED}\${1}`);
-  });
+function apiEdits({ commands }: Pipeline, index: number): Edit[] {
+  const operands = askedIn(commands, index);
+  const api = operands && apiAskedBy(commands, index);
+  if (!operands || (api !== undefined && !new RegExp(PRERELEASE_API).test(api))) return [];
+  const span = { start: operands[0].start, end: operands[operands.length - 1].end };
+  return replacing(span, `^(.*${PRERELEASE_API}.*)$`, `${SERVED}\${1}`);
 }
 
 function volatileEdits(operand: Operand): Edit[] {
-  if (!isVolatile(operand)) return [];
   const { start, end } = operand.term;
   const failure: Edit = { start, end, text: 'fail', only: 'fail' };
   return functionOf(operand) === 'now' ? [failure, { start, end, text: LATER, only: 'shift' }] : [failure];
