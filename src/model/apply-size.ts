@@ -1,8 +1,7 @@
 import { getPath, isRecord, type Data } from '../base/data';
 import { fromJsonText, toJsonText } from '../base/json';
-import { oncePerObject, remember } from '../base/remember';
 import type { KubeObject } from './object';
-import { inJsonParts, jsonOfSpec } from './parts';
+import { derivedSpec, inJsonParts, jsonOfSpec } from './parts';
 
 /** Client-side apply copies an object into an annotation, and annotations may hold this much in all. */
 export const ANNOTATION_LIMIT = 262_144;
@@ -36,13 +35,11 @@ export function fitsClientSideApply(object: KubeObject): boolean {
   return excessOf(object) <= 0;
 }
 
-const trimmedSpecs = oncePerObject((_spec: object) => new Map<number, Data>());
-
 /** A copy of a CRD with just enough taken out to fit: descriptions if that is enough, and otherwise the validation of its deepest objects. */
 export function trimCrd(crd: KubeObject): KubeObject {
   const { spec } = crd;
   const excess = excessOf(crd);
-  return isRecord(spec) ? { ...crd, spec: remember(trimmedSpecs(spec), excess, () => trimmed(spec, excess)) } : crd;
+  return isRecord(spec) ? { ...crd, spec: derivedSpec(spec, `less ${excess}`, () => trimmed(spec, excess)) } : crd;
 }
 
 function trimmed(original: Data, bytes: number): Data {

@@ -15,7 +15,7 @@ import type { Program } from '../model/program';
 import { TOKENS, hasTokenTrace } from '../model/tokens';
 import { contentOf, secretsIn } from './content';
 
-const tracesIn = inJsonParts(hasTokenTrace);
+const tracesIn = inJsonParts(hasTokenTrace, 'token traces');
 const AS_IT_IS = 'use the SecretValue as it is, or its urlEncoded(), base64() or bcrypt()';
 
 /** Tokens outside the content of a Secret that stays private, and tokens that were mangled inside one. */

@@ -1,35 +1,24 @@
 // Files to text.
 
-import { Cache } from '../base/cache';
-import { oncePerObject, remember } from '../base/remember';
+import { posix } from 'node:path';
+import { groupBy } from '../base/data';
+import { oncePerObject } from '../base/remember';
 import type { Workspace } from '../base/workspace';
-import { toYaml } from '../base/yaml/write';
-import { HEADER, type OutputFile } from '../model/files';
-import type { KubeObject } from '../model/object';
-import { inParts, jsonOfSpec } from '../model/parts';
+import type { OutputFile } from '../model/files';
+import { isSecret } from '../model/object';
 import type { FinalFile } from './deliveries';
+import { ObjectTexts } from './object-texts';
 
-/** The spec of a CRD hardly ever changes, so its text is kept between runs. */
-const partsIn = oncePerObject((workspace: Workspace) =>
-  inParts(toYaml, (spec) => new Cache(workspace, 'yaml').text(jsonOfSpec(spec), () => toYaml({ spec }))),
-);
-
-/** By spec, and then by the text before it. Clusters get the very same string, so that it is put together and searched once. */
-const crdFiles = oncePerObject((_spec: object) => new Map<string, string>());
+const textsIn = oncePerObject((workspace: Workspace) => new ObjectTexts(workspace));
 
 export function withText(files: readonly FinalFile[], prefix: string, workspace: Workspace): OutputFile[] {
-  const documents = (objects: readonly KubeObject[]): string => {
-    const parts = objects.map(partsIn(workspace));
-    // Unlike +, this makes one string, and lets go of the many small ones.
-    const join = (): string =>
-      parts.flatMap((texts, index) => [index === 0 ? `---\n${HEADER}` : '---\n', ...texts]).join('');
-    return parts.length === 1 && parts[0].length > 1
-      ? remember(crdFiles(objects[0].spec as object), parts[0][0], join)
-      : join();
-  };
+  const texts = textsIn(workspace);
+  const plain = files.filter(({ form }) => form === 'plain');
+  for (const folder of groupBy(plain, ({ path }) => posix.dirname(path)).values())
+    texts.keep(folder.flatMap(({ objects = [] }) => objects.flatMap(({ object }) => (isSecret(object) ? [] : object))));
   return files.map(({ objects, ...file }) => ({
     ...file,
     path: prefix + file.path,
-    content: file.resources[0].sealed ?? (objects && documents(objects.map(({ object }) => object))),
+    content: file.resources[0].sealed ?? (objects && texts.of(objects.map(({ object }) => object))),
   }));
 }

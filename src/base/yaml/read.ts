@@ -45,8 +45,10 @@ export function parseSingleYaml(text: string, file: string): YamlDocument | unde
 
 /** Cuts at `---` lines, as kubectl does before it parses. */
 export function splitDocuments(text: string): YamlChunk[] {
+  const starts = [0, ...Array.from(text.matchAll(/\n(?=\uFEFF?---(?:\s|$))/g), ({ index }) => index + 1)];
   let firstLine = 1;
-  return text.split(/(?<=\n)(?=\uFEFF?---(?:\s|$))/).map((part) => {
+  return starts.map((start, index) => {
+    const part = text.slice(start, starts[index + 1]);
     // Files joined with `cat` keep their byte order marks.
     const chunk = { text: part.replace(/^\uFEFF?(---[^\n]*\n)?\uFEFF?/, '$1'), firstLine };
     firstLine += countLines(part);
