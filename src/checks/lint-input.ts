@@ -1,7 +1,7 @@
 // Anyone's YAML as objects. A fault in one document is a finding, and the rest is still read.
 
 import { resolve } from 'node:path';
-import { deepMerge, getPath } from '../base/data';
+import { getPath } from '../base/data';
 import { InputError, RunError, type Finding } from '../base/errors/finding';
 import { MAX_FILE_BYTES, decodeText, readInputFile, readTextFile } from '../base/files';
 import { MAX_ALIAS_BYTES } from '../base/yaml/events';
@@ -103,7 +103,7 @@ function readFile(file: string, bytes: Buffer, isNamed: boolean, findings: Findi
   const objects = documents.filter(
     (document) => !isToolConfiguration(document) && (isNamed || looksLikeObject(document)),
   );
-  const resources = objects.flatMap((document) => collecting(findings, () => resourcesIn(withHookName(document))));
+  const resources = objects.flatMap((document) => collecting(findings, () => resourcesIn(document)));
   return {
     file,
     text,
@@ -119,17 +119,4 @@ function looksLikeObject({ value }: YamlDocument): boolean {
 
 function isToolConfiguration({ value }: YamlDocument): boolean {
   return TOOL_CONFIGURATION.test(`${getPath(value, ['apiVersion'])} ${getPath(value, ['kind'])}`);
-}
-
-/** Argo CD names a hook that has only `generateName`. */
-function withHookName(document: YamlDocument): YamlDocument {
-  const metadata = (key: string, ...rest: string[]): unknown => getPath(document.value, ['metadata', key, ...rest]);
-  if (metadata('name') || !metadata('generateName') || !metadata('annotations', 'argocd.argoproj.io/hook'))
-    return document;
-  return {
-    locate: document.locate,
-    value: deepMerge(document.value as object, {
-      metadata: { name: `${metadata('generateName')}${document.locate().line}` },
-    }),
-  };
 }

@@ -3,7 +3,10 @@ import { basename, resolve } from 'node:path';
 import { compareText, getPath, isRecord, type Data, type FieldPath } from '../base/data';
 import { InputError, RunError, type Problem } from '../base/errors/finding';
 import { decodeText, readInputFile, readTextFile } from '../base/files';
+import { shortHash } from '../base/hash';
+import { toJsonText } from '../base/json';
 import { parseYaml, type YamlDocument } from '../base/yaml/read';
+import { isHook, withOptions } from './annotations';
 import { isCrd, type KubeObject, type Resource } from './object';
 import { withoutServerFields } from './saved';
 
@@ -59,13 +62,28 @@ export function resourcesIn(
   const locate: Resource['locate'] = (path = []) => document.locate([...at, ...path]);
   if (isList(value))
     return ((value.items ?? []) as unknown[]).flatMap((_item, index) => resourcesIn(document, [...at, 'items', index]));
-  const problem = shapeProblem(value);
+  const object = withHookName(value);
+  const problem = shapeProblem(object);
   if (problem) throw new InputError({ ...problem, place: locate() });
-  return [{ object: value as KubeObject, locate }];
+  return [{ object: object as KubeObject, locate }];
 }
 
 export function isSopsEncrypted(object: KubeObject): boolean {
   return typeof getPath(object, ['sops', 'mac']) === 'string';
+}
+
+/**
+ * Argo CD gives a hook with only `generateName` a new name at each sync. A file needs a lasting one, and so the hook of
+ * the sync before has to make way.
+ */
+function withHookName(value: unknown): unknown {
+  const prefix = getPath(value, ['metadata', 'generateName']);
+  const object = value as KubeObject;
+  if (typeof prefix !== 'string' || object.metadata.name || !isHook(object)) return value;
+  const { generateName: _prefix, ...metadata } = object.metadata;
+  const name = prefix.slice(0, 53) + shortHash(toJsonText(value));
+  const resource = { object: { ...object, metadata: { ...metadata, name } }, locate: () => undefined };
+  return withOptions(resource, 'argocd.argoproj.io/hook-delete-policy', ['BeforeHookCreation']).object;
 }
 
 function isList(value: unknown): value is Data {

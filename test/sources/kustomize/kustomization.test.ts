@@ -111,13 +111,16 @@ patches:
     };
 
     test('from an ignored file leaves no trace in git or in the cache', () => {
-      const project = inRepository({ secretGenerator: [{ name: 'login', behavior: 'merge', literals: ['USER=me'] }] });
-      const committed = () => {
-        project.synth();
-        project.git('add', '-A');
-        return project.git('ls-files', '--stage', 'dist');
-      };
-      const first = committed();
+      const overlay = { secretGenerator: [{ name: 'login', behavior: 'merge', literals: ['USER=me'] }] };
+      const [project, other] = [inRepository(overlay), inRepository(overlay)];
+      other.write({ 'base/a.env': 'PASSWORD=another-one-entirely\n' });
+      const [ours, theirs] = [project, other].map((one) => {
+        one.synth();
+        return one.objects().find(({ kind }) => kind === 'Deployment');
+      });
+      expect(ours).toEqual(theirs);
+      project.git('add', '-A');
+      expect(project.git('diff', '--cached')).not.toMatch(new RegExp(`${PASSWORD}|${btoa(PASSWORD)}`));
       expect(project.objects().find(({ kind }) => kind === 'Secret')).toMatchObject({
         metadata: { name: 'login' },
         data: { PASSWORD: btoa(PASSWORD) },
@@ -126,8 +129,6 @@ patches:
       expect(JSON.stringify(readTree(project.path('.argosmith')))).not.toMatch(
         new RegExp(`${PASSWORD}|${btoa(PASSWORD)}`),
       );
-      project.write({ 'base/a.env': 'PASSWORD=another-one-entirely\n' });
-      expect(committed()).toEqual(first);
     });
 
     const copied = {

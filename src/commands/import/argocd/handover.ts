@@ -1,5 +1,6 @@
 // The steps from the old Applications to the new ones. None lets Argo CD delete anything.
 
+import { groupBy } from '../../../base/data';
 import { shellWord } from '../../../base/terminal';
 import { hasApplication } from './draft';
 import { TRACKING_ANNOTATION, TRACKING_LABELS } from './metadata';
@@ -7,7 +8,6 @@ import { fateOf, nameOf, type Entry } from './model';
 
 export interface Handover {
   readonly entries: readonly Entry[];
-  readonly namespace: string;
   readonly outdir: string;
   /** kubectl's flags for the cluster. */
   readonly flags: readonly string[];
@@ -34,31 +34,47 @@ const PAUSED = {
 const DISARMED = { metadata: { ...UNTRACKED, finalizers: null }, spec: { strategy: null } };
 
 export function handoverLines(handover: Handover): string[] {
-  const { namespace, outdir, flags, hasSecretFiles } = handover;
+  const { outdir, flags, hasSecretFiles } = handover;
   const kubectl = (...args: string[]): string => `       ${['kubectl', ...flags, ...args].map(shellWord).join(' ')}`;
-  const inArgo = (...args: string[]): string => kubectl('-n', namespace, ...args);
-  const stops = generationsOf(handover.entries).flatMap((generation) => {
-    const each = (isWanted: (entry: Entry) => boolean, verb: string, ...rest: string[]): string[] => {
-      const names = generation
-        .filter(isWanted)
-        .map((entry) => `${entry.object.kind.toLowerCase()}.argoproj.io/${nameOf(entry)}`);
-      return names.length > 0 ? [inArgo(verb, ...rest, ...names)] : [];
-    };
-    const patch = (isWanted: (entry: Entry) => boolean, body: object): string[] =>
-      each(isWanted, 'patch', '--type=merge', `--patch=${JSON.stringify(body)}`);
-    const isPaused = (entry: Entry): boolean => entry.object.kind === 'Application' && fateOf(entry) !== 'left';
-    return [
-      ...patch(isPaused, PAUSED),
-      ...patch((entry) => isRetired(entry) && !isPaused(entry), DISARMED),
-      ...patch((entry) => Boolean(entry.parent) && !isRetired(entry) && !isPaused(entry), { metadata: UNTRACKED }),
-      ...each(isRetired, 'delete', '--cascade=orphan'),
-    ];
-  });
+  const each = (entries: readonly Entry[], ...args: string[]): string[] =>
+    [...groupBy(entries, ({ object }) => object.metadata.namespace as string)].map(([namespace, group]) =>
+      kubectl(
+        '-n',
+        namespace,
+        ...args,
+        ...group.map((entry) => `${entry.object.kind.toLowerCase()}.argoproj.io/${nameOf(entry)}`),
+      ),
+    );
+  const patch = (entries: readonly Entry[], body: object): string[] =>
+    each(entries, 'patch', '--type=merge', `--patch=${JSON.stringify(body)}`);
+  const isPaused = (entry: Entry): boolean => entry.object.kind === 'Application' && fateOf(entry) !== 'left';
+  const generations = generationsOf(handover.entries);
+  const stops = [
+    // A set cannot be paused, so it goes before its Applications are.
+    ...generations.flatMap((generation) => {
+      const sets = generation.filter((entry) => isRetired(entry) && !isPaused(entry));
+      return [
+        ...patch(generation.filter(isPaused), PAUSED),
+        ...patch(
+          generation.filter((entry) => entry.parent && !isRetired(entry) && !isPaused(entry)),
+          { metadata: UNTRACKED },
+        ),
+        ...patch(sets, DISARMED),
+        ...each(sets, 'delete', '--cascade=orphan'),
+      ];
+    }),
+    // By now a parent owns nothing, so it could delete nothing even if it had its finalizer back.
+    ...each(
+      generations.flat().filter((entry) => isRetired(entry) && isPaused(entry)),
+      'delete',
+      '--cascade=orphan',
+    ),
+  ];
   return [
     'next:',
     '  1. Read main.ts, and write the output. Do not push yet.',
     '       npx argosmith synth',
-    '  2. Stop whatever else makes these Applications, such as Terraform or a pipeline.',
+    '  2. Stop whatever else makes these Applications, such as Terraform or a pipeline, and let every sync end.',
     '     Then pause them, and retire the old parents. In this order, nothing that runs is deleted:',
     ...stops,
     '  3. Push the output:',
@@ -70,7 +86,7 @@ export function handoverLines(handover: Handover): string[] {
 }
 
 /** main.ts has no object of its name. */
-export function isRetired(entry: Entry): boolean {
+function isRetired(entry: Entry): boolean {
   return fateOf(entry) === 'dissolved' || (fateOf(entry) === 'converted' && !hasApplication(entry));
 }
 

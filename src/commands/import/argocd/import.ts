@@ -52,7 +52,6 @@ export function importArgoCd(paths: readonly string[], flags: ImportFlags & { in
       ...(live ? comparisonLines(cluster, entries, live.kubectl) : [NOT_COMPARED]),
       ...handoverLines({
         entries,
-        namespace,
         outdir: scaffold.outdir,
         flags: live?.kubectl.flags ?? [],
         hasSecretFiles,

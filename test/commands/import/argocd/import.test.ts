@@ -68,12 +68,12 @@ new Manifests(webChart, 'manifests', { path: 'extras', inParent: true });`);
       });
       expect(steps).toEqual([
         'disarm root',
-        'delete root',
         'disarm infra,script,shop,web',
-        'disarm tenants',
         'untrack team',
+        'disarm tenants',
         'delete tenants',
         'disarm blue,cache,green',
+        'delete root',
       ]);
     });
   });
@@ -140,6 +140,20 @@ new Manifests(webChart, 'manifests', { path: 'extras', inParent: true });`);
     );
     expect(read('main.ts')).toContain("path: 'a/a.yaml'");
     expect(read('main.ts')).toContain("path: ['a/a.yaml', 'a/deep/b.yaml']");
+  });
+
+  test('a hook with only generateName gets a lasting name, and is made anew at each sync', () => {
+    const annotations = {
+      'argocd.argoproj.io/hook': 'PreSync',
+      'argocd.argoproj.io/hook-delete-policy': 'HookSucceeded',
+    };
+    const hook = (name) => ({ ...job(name), metadata: { generateName: 'migrate-', annotations } });
+    const project = withApps([application('a', { path: 'a' })], folder('a', hook('one'), hook('two')));
+    project.output();
+    const jobs = project.objects().filter(({ kind, metadata }) => kind === 'Job' && metadata.namespace === 'a');
+    const policy = { 'argocd.argoproj.io/hook-delete-policy': 'HookSucceeded,BeforeHookCreation' };
+    const metadata = { name: expect.stringMatching(/^migrate-\w{10}$/), annotations: policy };
+    expect(jobs).toMatchObject([{ metadata }, { metadata }]);
   });
 
   test('what cannot be converted stays, with its reason', () => {
