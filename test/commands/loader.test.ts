@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { REPO, tempFolder } from '../support/files';
 import { eventually, startProcess } from '../support/processes';
-import { run } from '../support/programs';
+import { run, testWith } from '../support/programs';
 import { CLI, createProject, mainTs } from '../support/project';
 
 const configMapOf = (value, id = 'a') =>
@@ -116,6 +116,24 @@ test('--watch follows every file that main.ts reads, and rests in between', asyn
 
     project.write({ 'main.ts': mainTs('const count: number = [];') });
     await eventually(() => expect(watcher.log()).toMatch(/main.ts:4 .*not assignable to type 'number'/));
+  } finally {
+    await watcher.stop();
+  }
+});
+
+testWith(['kustomize'], "--watch follows a Kustomization's files, whatever their names", async () => {
+  const project = createProject({
+    'base/kustomization.yaml': 'configMapGenerator: [{name: a, files: [value=site.conf]}]',
+    'base/site.conf': 'first',
+    'overlay/kustomization.yaml': 'resources: [../base]',
+    'main.ts': mainTs("new Kustomization(app, 'a', { path: 'overlay' });"),
+  });
+  const watcher = startProcess(process.execPath, [CLI, 'synth', '--watch'], { cwd: project.dir, env: project.env });
+  try {
+    for (const value of ['first', 'second', 'third']) {
+      project.write({ 'base/site.conf': value });
+      await eventually(() => expect(project.objects()[0].data.value).toBe(value), 20_000);
+    }
   } finally {
     await watcher.stop();
   }

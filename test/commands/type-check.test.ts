@@ -31,6 +31,13 @@ test('a mistyped prop stops synth and check, before anything is written', () => 
   project.synth();
 });
 
+test('a program that exits early leaves no temporary files, and one that expects an error passes', () => {
+  const [project, temp] = [projectWithNodeTypes({ 'main.ts': mainTs('process.exit(3);') }), tempFolder()];
+  expect([project.cli(['synth'], { env: { TMPDIR: temp } }).status, readdirSync(temp)]).toEqual([3, []]);
+  project.write({ 'main.ts': mainTs('// @ts-expect-error\nconst a: number = [];\n// @ts-expect-error\nconst b = 1;') });
+  project.synth();
+});
+
 test('an error that argosmith finds itself is told once', () => {
   const { cli } = createProject({ 'main.ts': mainTs("new ArgoCd(app, 'argocd', { hostnam: 'a.example.com' });") });
   expect(cli(['synth']).stderr.match(/^error.*/gm)).toEqual([expect.stringContaining('hostnam is not a prop')]);

@@ -30,6 +30,7 @@ export class Compilation {
     });
     this.child.on('error', () => undefined).unref();
     streams.forEach((stream) => closeSync(stream));
+    process.once('exit', this.stop);
   }
 
   /** Waits for the errors, and the list of the files that were read. */
@@ -45,10 +46,11 @@ export class Compilation {
     throw new RunError({ message: `the TypeScript compiler ${cause}`, fix: `run again, or ${TURN_OFF}` });
   }
 
-  stop(): void {
+  readonly stop = (): void => {
+    process.off('exit', this.stop);
     this.child.kill();
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
-  }
+  };
 }
 
 /** The package's own `tsc` is a Node script that starts this program, and so takes twice as long. */

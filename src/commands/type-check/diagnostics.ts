@@ -9,6 +9,8 @@ const STRING = /"(?:\\.|[^"\\\n])*(?:"|$)/gm;
 
 /** A module without declarations counts as `any`. If it is missing altogether, running the program says so. */
 const UNTYPED_MODULE = [2307, 7016];
+/** The user's own options may find an error there that ours do not. */
+const UNUSED_EXPECT_ERROR = 2578;
 const UNKNOWN_NAME = [2304, 2339, 2503, 2552, 2580, 2584, 2591, 2868];
 const UNKNOWN_OR_MISSING_PROP = [2353, 2561, 2739, 2741];
 
@@ -27,6 +29,7 @@ export function readReport(output: string, folder: string, hasNodeTypes: boolean
   const findings = [...output.matchAll(DIAGNOSTIC)].flatMap(([, path, line, digits, text]): Finding[] => {
     const [code, file] = [Number(digits), path && resolve(folder, path)];
     if (file?.includes(`${sep}node_modules${sep}`) || UNTYPED_MODULE.includes(code)) return [];
+    if (code === UNUSED_EXPECT_ERROR) return [];
     if (!hasNodeTypes && UNKNOWN_NAME.includes(code) && /^Cannot find name|'ImportMeta'/.test(text)) return [];
     if (UNKNOWN_OR_MISSING_PROP.includes(code) && isAboutImportedClass(text, files)) return [];
     return [{ severity: 'error', place: file ? { file, line: Number(line) } : undefined, ...explain(text, code) }];

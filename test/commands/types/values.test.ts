@@ -140,6 +140,13 @@ test.each([
   expect(types).toContain(`/**\n   * ${shown}\n   * @default 1\n   */`);
 });
 
+test("a credential in a chart's values.yaml stays out of its types", () => {
+  const values =
+    '# The login.\n# password: hunter2\npassword: hunter2\nusers: [{token: hunter2}]\nurl: https://a:hunter2@example.com';
+  const types = valuesModule(valuesShape(chartFiles({ 'values.yaml': values })), 'demo');
+  expect([types.includes('The login.'), types.includes('hunter2')]).toEqual([true, false]);
+});
+
 test("any text in a chart's keys, comments and defaults stays text", () => {
   const pieces = ['*/', '/*', "'", '"', '\\', '`', '${', '@deprecated', '\0', '\u2028', '\n', 'é', 'a', '1', '-', ' '];
   const text = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 4 }).map((parts) => parts.join(''));

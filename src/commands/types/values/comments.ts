@@ -1,12 +1,23 @@
-// The comment above each key of a values.yaml.
+// What the editor shows of a values.yaml. The types are committed and the chart may not be, so credentials stay out.
 
-import type { FieldPath } from '../../../base/data';
-import { getPath } from '../../../base/data';
+import { getPath, mapLeaves, type FieldPath } from '../../../base/data';
 import { parseYaml } from '../../../base/yaml/read';
+import { hintOf, holdsCredential } from '../../../checks/leaks/recognize';
 
 /** Lines that are meant for a generator of docs or schemas. */
 const DIRECTIVE = /^(@(schema|default|section|ignored?|skip|raw|notationType)\b|\+docs:|yaml-language-server:)/;
 
+export function mayBeSecret(key: string, value: unknown): boolean {
+  let found = false;
+  mapLeaves(value, (leaf, path) => {
+    const hint = hintOf(String(path.findLast((step) => typeof step === 'string') ?? key));
+    if (typeof leaf === 'string' && leaf !== '')
+      found ||= hint === 'secret' || hint === 'maybe' || holdsCredential(leaf);
+  });
+  return found;
+}
+
+/** Gives the comment above a key. */
 export function commentsIn(text: string): (path: FieldPath) => string | undefined {
   const lines = text.split(/\r?\n/);
   const documents = parseYaml(text, '', { duplicateKeys: true });
@@ -26,7 +37,7 @@ export function commentsIn(text: string): (path: FieldPath) => string | undefine
 function tidy(lines: readonly string[]): string | undefined {
   const marker = /^(-- ?(\(\S+\) )?|@param \S+ (\[.*?\] )?)/;
   const text = lines.join('\n').replace(/^@schema$[^]*?^@schema$/gm, '');
-  const own = text.split('\n').filter((line) => !DIRECTIVE.test(line));
+  const own = text.split('\n').filter((line) => !DIRECTIVE.test(line) && !holdsCredential(line));
   const described = own.slice(
     Math.max(
       0,

@@ -4,6 +4,7 @@
 import { getPath, isRecord, type FieldPath } from '../../../base/data';
 import type { Reads } from '../../../sources/helm/template/reads';
 import { ANY, isAny, join, literalOf, shapeAt, type Field, type MapShape, type Shape } from '../shape';
+import { mayBeSecret } from './comments';
 import type { Use } from './uses';
 
 export interface Chart {
@@ -103,7 +104,7 @@ function leavesOf(defaults: readonly unknown[], uses: readonly Use[], landing: S
   const fromDefaults = scalars.flatMap((value) => {
     if (leaves.includes(typeof value)) return [];
     if (typeof value === 'boolean') return ['boolean'];
-    return leaves.length > 0 ? [literalOf(value)] : SCALARS;
+    return leaves.length === 0 ? SCALARS : [value && typeof value === 'string' ? 'string' : literalOf(value)];
   });
   return [...new Set([...leaves, ...fromDefaults])];
 }
@@ -155,11 +156,12 @@ function mapOf(known: Known, chart: Chart): MapShape {
       schema: shapeAt(schema?.map, key),
       landing: shapeAt(landed, key),
     };
+    const fallback = defaults[0] ?? described?.default;
     const isShown = !path.includes(0) && (!isRecord(defaults[0]) || Object.keys(defaults[0]).length === 0);
     return {
       shape: infer(inner, chart),
       comment: chart.commentAt(inner.path) ?? described?.comment,
-      default: isShown ? (defaults[0] ?? described?.default) : undefined,
+      default: isShown && !mayBeSecret(key, fallback) ? fallback : undefined,
     };
   };
   const named = [schema?.map, landed].flatMap((map) => [...(map?.fields.keys() ?? [])]);
