@@ -5,7 +5,7 @@ import { sha256 } from '../base/hash';
 import { toJsonText } from '../base/json';
 import { shellWord } from '../base/terminal';
 import { SecretUnavailable, type Fields, type Recipe } from '../model/secret';
-import { headsOf, joined, type Draft, type History, type Version } from './state/history';
+import { ancestryOf, headsOf, joined, type Draft, type History, type Version } from './state/history';
 import type { SecretState } from './state/state';
 
 /** bcrypt ignores what follows. */
@@ -114,12 +114,13 @@ export class Maker {
   /** A value that this clone made, and whose file is gone, may be live. One that has moved to another name stays there. */
   private recover(name: string): void {
     if (this.options.secrets !== 'make' || this.state.historyOf(name).length > 0) return;
-    const last = this.state.copies.of(name).at(-1);
-    if (!last || !this.state.keyring.open(last.key)) return;
+    const copy = this.state.copies.of(name);
+    const last = copy.at(-1);
+    if (!last || !this.state.keyring.isOfUse(last.key, this.state.recipientsOf(name) ?? [])) return;
     const all = (): History => this.state.names.flatMap((each) => this.state.historyOf(each));
     this.revisions ??= new Set(all().map(({ revision }) => revision));
     if (this.revisions.has(last.revision)) return;
-    this.state.put(name, this.state.readdressed(name, [last]));
+    this.state.put(name, this.state.readdressed(name, ancestryOf(last, copy)));
     this.fresh.add(name);
   }
 
@@ -128,6 +129,12 @@ export class Maker {
     if (this.options.secrets !== 'make')
       throw new SecretUnavailable(`${name} has not been made yet`, 'run argosmith synth with the key');
     this.state.keyFor(name);
+    const [former] = history.length > 0 ? [] : this.state.formerNamesOf(name);
+    if (former !== undefined) {
+      const message = `${former} was moved to ${name}, whose file is missing`;
+      const fix = 'synthesize in the clone that moved it, which has a copy; or delete this file to make a new value';
+      throw new InputError({ place: { file: this.state.fileOf(former) }, message, fix });
+    }
     const fields = make();
     if (history.length > 0) this.state.put(name, history);
     this.fresh.add(name);

@@ -3,7 +3,7 @@
 import { groupBy } from '../base/data';
 import type { Finding } from '../base/errors/finding';
 import { shellWord } from '../base/terminal';
-import { clusterOf, headsOf, stateName } from './state/history';
+import { clusterOf, headsOf, revisionsIn, stateName } from './state/history';
 import type { SecretState } from './state/state';
 import type { Uses } from './uses';
 
@@ -16,7 +16,7 @@ export function likelyRenames(
   isSeen: (cluster: string | undefined) => boolean,
 ): Finding[] {
   const used = new Set(uses.flatMap(({ names }) => names));
-  const live = new Set([...used].flatMap((name) => state.historyOf(name)).map(({ revision }) => revision));
+  const live = new Map([...used].flatMap((name) => revisionsIn(state.historyOf(name)).map((each) => [each, name])));
   const orphans = state.names
     .filter((name) => !used.has(name) && isSeen(clusterOf(name)))
     .flatMap((name) => headsOf(state.historyOf(name)).map((head) => ({ name, ...head })))
@@ -25,6 +25,14 @@ export function likelyRenames(
     groupBy(orphans, ({ name, kind }) => `${kind} ${clusterOf(name) ?? ''}`),
     groupBy(orphans, ({ name, kind }) => `${kind} ${ownNameOf(name)}`),
   ];
+
+  // One branch renamed it, and another gave it a new value.
+  for (const { name } of orphans) {
+    const heir = revisionsIn(state.historyOf(name))
+      .map((revision) => live.get(revision))
+      .find(Boolean);
+    if (heir) return [overtaken(name, heir)];
+  }
 
   return uses.flatMap((each) => {
     const missing = new Map<string, string>();
@@ -55,6 +63,15 @@ function renamed(old: readonly string[], fresh: readonly string[]): Finding {
     severity: 'error',
     message: `${list(old, ', ')} fell out of use, and a new value would be made for ${list(fresh, ', ')}`,
     fix: `after a rename: argosmith secret move ${move}; otherwise: argosmith secret retire ${list(old, ' ')}`,
+  };
+}
+
+function overtaken(old: string, heir: string): Finding {
+  const [from, to] = [old, heir].map(shellWord);
+  return {
+    severity: 'error',
+    message: `${old} fell out of use, and has a value that ${heir} lacks though the two were once the same`,
+    fix: `after a rename: argosmith secret move ${from} ${to}; otherwise: argosmith secret retire ${from}`,
   };
 }
 

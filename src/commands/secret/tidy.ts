@@ -9,7 +9,7 @@ import { parseProps } from '../../constructs/props/parse';
 import { secretName } from '../../constructs/secret-value';
 import { parseRecord, readRecords, recordPathOf, recordedSecret, formatRecord } from '../../secrets/record';
 import type { FileChanges } from '../../secrets/state/folder';
-import { clusterOf, headsOf, stateName } from '../../secrets/state/history';
+import { clusterOf, headsOf, revisionsIn, stateName } from '../../secrets/state/history';
 import type { SecretState } from '../../secrets/state/state';
 import { runApp, type ProjectOptions } from '../project';
 import { change, findNames, isGroup, matchName, prefixOf, usesIn } from './names';
@@ -22,18 +22,24 @@ export function move(from: string, to: string, flags: ProjectOptions): Promise<v
       message: 'one name is a group and the other is not',
       fix: 'end both with / or :, or neither',
     });
-  return runApp(flags, (app) =>
-    change(app, flags, (state, more) => {
-      const names = findNames(state.names, from, flags);
-      const [before, after] = isGroup(from)
-        ? [from, to].map((group) => prefixOf(group, flags))
-        : [names[0], targetOf(app, state, names[0], to, flags)];
-      const hashes = isGroup(from) ? [] : state.names.filter((name) => name.startsWith(`${before}#bcrypt`));
-      for (const name of [...names, ...hashes]) rename(state, name, after + name.slice(before.length));
-      if (from.endsWith(':') && to.endsWith(':')) moveRecords(app, clusterOf(before), clusterOf(after), more);
-      return `moved ${isGroup(from) ? plural(names.length, 'secret') : before} to ${after || ':'}${THEN_SYNTH}`;
-    }),
-  );
+  return runApp(flags, (app) => change(app, flags, (state, more) => moveSecrets(app, state, [from, to], flags, more)));
+}
+
+export function moveSecrets(
+  app: GitOpsApp,
+  state: SecretState,
+  [from, to]: readonly [string, string],
+  flags: ProjectOptions,
+  more: FileChanges,
+): string {
+  const names = findNames(state.names, from, flags);
+  const [before, after] = isGroup(from)
+    ? [from, to].map((group) => prefixOf(group, flags))
+    : [names[0], targetOf(app, state, names[0], to, flags)];
+  const hashes = isGroup(from) ? [] : state.names.filter((name) => name.startsWith(`${before}#bcrypt`));
+  for (const name of [...names, ...hashes]) rename(state, name, after + name.slice(before.length));
+  if (from.endsWith(':') && to.endsWith(':')) moveRecords(app, clusterOf(before), clusterOf(after), more);
+  return `moved ${isGroup(from) ? plural(names.length, 'secret') : before} to ${after || ':'}${THEN_SYNTH}`;
 }
 
 export function adopt(flags: ProjectOptions): Promise<void> {
@@ -66,6 +72,7 @@ export function forget(given: string, flags: ProjectOptions): Promise<void> {
         throw new RunError({ message: 'main.ts has errors, so it may still use this', fix: 'see argosmith synth' });
       const used = new Set(uses.flatMap(({ names }) => names));
       const names = isGroup(given) ? findNames(state.names, given, flags) : [findVersions(state, given, flags).name];
+      for (const former of names.flatMap((name) => state.formerNamesOf(name))) state.put(former, []);
       for (const name of names) state.put(name, used.has(name) ? headsOf(state.historyOf(name)) : [], true);
       const forgotten = names.map((name) => (used.has(name) ? `the earlier values of ${name}` : name));
       return `forgot ${forgotten.join(', ')}; what was committed is still in the history of git`;
@@ -82,17 +89,18 @@ function targetOf(app: GitOpsApp, state: SecretState, old: string, to: string, f
 }
 
 function rename(state: SecretState, name: string, target: string): void {
-  if (state.historyOf(target).length > 0) {
+  const [history, there] = [state.historyOf(name), state.historyOf(target)];
+  const isRelated = revisionsIn(there).some((revision) => revisionsIn(history).includes(revision));
+  if (name === target || (there.length > 0 && !isRelated)) {
     const fix = `if it is of no use, take it out of main.ts and run: argosmith secret forget ${target}`;
     throw new RunError({ message: `${target} exists already, and would be lost`, fix });
   }
   if (!state.recipientsOf(target))
     throw new RunError({ message: `main.ts has no cluster ${clusterOf(target)}`, fix: 'rename it there first' });
-  const history = state.historyOf(name);
-  state.put(target, state.readdressed(target, history));
+  state.put(target, [...there, ...state.readdressed(target, history)]);
   // A stored value without a cluster serves every cluster.
   const isShared = clusterOf(name) === undefined && clusterOf(target) && history.at(-1)?.kind === 'stored';
-  if (!isShared) state.put(name, []);
+  if (!isShared) state.leave(name, target);
 }
 
 /** With its records, a cluster keeps its ciphertexts, and restarts no pod. */

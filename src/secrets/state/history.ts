@@ -27,7 +27,7 @@ const versionSchema = v.object({
   /** All fields, encrypted. */
   data: v.string(),
 });
-const nameSchema = v.object({ format: v.literal(STATE_FORMAT), name: v.string() });
+const nameSchema = v.object({ format: v.literal(STATE_FORMAT), name: v.string(), movedTo: v.optional(v.string()) });
 
 /** One value of a secret. All but `data` can be read without a key. */
 export type Version = Readonly<v.InferOutput<typeof versionSchema>>;
@@ -56,18 +56,18 @@ export function pathOf(name: string): string {
   return `${cluster === undefined ? '' : `${cluster}/`}${safeStem(own.split('/'), own)}.jsonl`;
 }
 
-export function formatHistory(name: string, history: History): string {
-  return formatLines([{ format: STATE_FORMAT, name }, ...history]);
+export function formatHistory(name: string, history: History, movedTo?: string): string {
+  return formatLines([{ format: STATE_FORMAT, name, movedTo }, ...history]);
 }
 
-export function parseHistory(text: string, file: string): [name: string, history: History] {
+export function parseHistory(text: string, file: string): [name: string, history: History, movedTo?: string] {
   const lines = parseLines(text, file);
-  const names = lines.filter((line) => v.is(nameSchema, line)).map(({ name }) => name);
+  const names = lines.filter((line) => v.is(nameSchema, line));
   const history = lines.filter((line) => !v.is(nameSchema, line));
-  const name = names.find((each) => file.replaceAll('\\', '/').endsWith(`/${pathOf(each)}`));
-  if (name === undefined || history.length === 0 || !history.every((line) => v.is(versionSchema, line)))
+  const head = names.find((each) => file.replaceAll('\\', '/').endsWith(`/${pathOf(each.name)}`));
+  if (!head || (history.length === 0 && !head.movedTo) || !history.every((line) => v.is(versionSchema, line)))
     throw damagedState(file);
-  return [name, history];
+  return [head.name, history, head.movedTo];
 }
 
 /** Each revision once, in the place where it stands last. */
@@ -81,6 +81,20 @@ export function joined(...histories: readonly History[]): History {
 export function headsOf(history: History): Version[] {
   const replaced = new Set(history.flatMap(({ replaces }) => replaces));
   return joined(history).filter(({ revision }) => !replaced.has(revision));
+}
+
+/** A version, after all that led to it. */
+export function ancestryOf(last: Version, history: History): History {
+  const wanted = new Set([last.revision]);
+  const newestFirst = joined(history).toSorted((a, b) => countOf(b) - countOf(a));
+  for (const { revision, replaces } of newestFirst)
+    if (wanted.has(revision)) replaces.forEach((each) => wanted.add(each));
+  return newestFirst.filter(({ revision }) => wanted.has(revision)).reverse();
+}
+
+/** Every revision that a history knows of, also one that was forgotten. */
+export function revisionsIn(history: History): string[] {
+  return history.flatMap(({ revision, replaces }) => [revision, ...replaces]);
 }
 
 export function countOf({ revision }: Pick<Version, 'revision'>): number {

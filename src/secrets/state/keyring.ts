@@ -65,6 +65,11 @@ export class Keyring {
     return this.recipientsOf(id).join() === inOrder(recipients).join();
   }
 
+  /** Whether what it encrypts can be read here, or by these recipients. */
+  isOfUse(id: string, recipients: readonly string[]): boolean {
+    return (!isOwnKey(id) && this.isFor(id, recipients)) || this.open(id) !== undefined;
+  }
+
   /** Undefined if it does not open here. */
   open(id: string): Buffer | undefined {
     return remember(this.opened, id, () => {

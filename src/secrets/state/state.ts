@@ -22,7 +22,9 @@ export class SecretState {
   readonly copies: Copies;
   private readonly folder: string;
   private readonly keep: Keep;
-  private readonly all: Map<string, History>;
+  private readonly all = new Map<string, History>();
+  /** The new name of each old one. Its file stays to say so, since the new file may be lost before it is committed. */
+  private readonly moves = new Map<string, string>();
   /** The names whose files are out of date, each with what its copy starts from if that is not the copy itself. */
   private readonly touched = new Map<string, History | undefined>();
   /** The names that came from a state of format 1 just now. */
@@ -40,8 +42,11 @@ export class SecretState {
     const keeps = keepsOf(workspace);
     [this.keep, this.keyring, this.copies] = [keeps[0], new Keyring(workspace, keeps), new Copies(keeps)];
     this.folder = join(workspace.rootDir, STATE_FOLDER);
-    const files = [...readAll(join(this.folder, 'values'), '.jsonl')];
-    this.all = new Map(files.map(([file, text]) => histories.parseHistory(text, file)));
+    for (const [file, text] of readAll(join(this.folder, 'values'), '.jsonl')) {
+      const [name, history, movedTo] = histories.parseHistory(text, file);
+      if (history.length > 0) this.all.set(name, history);
+      else this.moves.set(name, String(movedTo));
+    }
 
     const hasRecipients = [recipients, ...clusters.values()].some((list) => list?.length);
     const old = readFormat1(workspace, this.keyring, { hasRecipients, wasMigrated: () => this.copies.exist });
@@ -118,7 +123,19 @@ export class SecretState {
   put(name: string, history: History, isWhole = false): void {
     if (history.length > 0) this.all.set(name, histories.joined(history));
     else this.all.delete(name);
+    this.moves.delete(name);
     this.touched.set(name, isWhole ? [] : this.touched.get(name));
+  }
+
+  /** Leaves only a pointer under a name whose values now stand under another. */
+  leave(name: string, movedTo: string): void {
+    this.put(name, []);
+    this.moves.set(name, movedTo);
+  }
+
+  /** The names that point to this one, unless it has moved on itself. */
+  formerNamesOf(name: string): string[] {
+    return this.moves.has(name) ? [] : [...this.moves].filter(([, to]) => to === name).map(([from]) => from);
   }
 
   /** The names with a value that is not encrypted for just the recipients that main.ts gives it. */
@@ -162,7 +179,8 @@ export class SecretState {
       ...this.keyring.changes(keys),
       ...values.flatMap(([name, start]) => {
         const history = this.historyOf(name);
-        const text = history.length > 0 ? histories.formatHistory(name, history) : undefined;
+        const movedTo = this.moves.get(name);
+        const text = history.length > 0 || movedTo ? histories.formatHistory(name, history, movedTo) : undefined;
         const copy = this.copies.replace(name, histories.joined(start ?? this.copies.of(name), history));
         return [...copy, [this.fileOf(name), text] as const];
       }),
@@ -199,7 +217,7 @@ export class SecretState {
     return histories.encryptVersion(version, fields, id, this.keyring.open(id) as Buffer);
   }
 
-  private fileOf(name: string): string {
+  fileOf(name: string): string {
     return join(this.folder, 'values', histories.pathOf(name));
   }
 }
