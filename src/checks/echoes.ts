@@ -1,7 +1,11 @@
+// Errors that may only follow from an earlier one.
+
 import { isError, type Finding } from '../base/errors/finding';
 import { hasFailed } from '../model/failure';
 import { describe } from '../model/object';
 import type { ClusterModel } from '../model/units';
+
+const API_VERSION = /\.[a-z]+\/v\d/;
 
 /**
  * Of the findings for a cluster in which a chart has failed, only the errors in the other charts and their objects.
@@ -16,4 +20,13 @@ export function withoutEchoes({ units }: ClusterModel, findings: readonly Findin
   const isSound = ({ subject = '' }: Finding): boolean =>
     subjects.has(subject) || subjects.has(subject.replace(/^[^ ]*\//, ''));
   return findings.filter((finding) => isError(finding) && isSound(finding));
+}
+
+/** A chart that misses an API is not to blame while another has failed, which may be the one that installs it. */
+export function withoutWaits(findings: readonly Finding[]): Finding[] {
+  const waits = ({ message, fix = '' }: Finding): boolean => fix.includes('apiVersions') && API_VERSION.test(message);
+  const causes = findings.filter((finding) => isError(finding) && !waits(finding));
+  const mayFollow = ({ clusters }: Finding): boolean =>
+    causes.some((cause) => !clusters || cause.clusters?.some((name) => clusters.includes(name)));
+  return findings.filter((finding) => !waits(finding) || !mayFollow(finding));
 }

@@ -72,6 +72,19 @@ apiVersion: v1\nkind: Secret\nmetadata: { name: db }\n`,
     ).toEqual([]);
   });
 
+  test('blames a chart for a missing API only once no other has failed', () => {
+    const files = {
+      ...CHART,
+      'user/Chart.yaml': 'apiVersion: v2\nname: user\nversion: 1.0.0\n',
+      'user/templates/a.yaml': `{{ if not (.Capabilities.APIVersions.Has "example.com/v1") }}
+{{ fail "install example.com/v1 first" }}{{ end }}`,
+    };
+    const errorsWith = (props) =>
+      errorsOf([release('db', props), `new HelmRelease(app, 'user', { chart: { path: 'user' } });`], files);
+    expect(mismatches(errorsWith('values: { size: 0 }'), /too small/)).toEqual([]);
+    expect(mismatches(errorsWith(''), /install example\.com\/v1 first/)).toEqual([]);
+  });
+
   test.each([
     ['its props', 'valeus: {}', /valeus/],
     ['helm', 'values: { size: 0 }', /too small/],
