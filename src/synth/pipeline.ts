@@ -1,6 +1,7 @@
 // The pipeline, from what main.ts asks for to files as data: sources, layout, checks, secrets, text.
 
 import { InputError, isError, throwOnErrors } from '../base/errors/finding';
+import { withoutWaits } from '../checks/echoes';
 import { ignoredTextMarker } from '../checks/leaks/ignored-text';
 import { checkFiles } from '../checks/run';
 import { layOut } from '../layout/layout';
@@ -26,7 +27,7 @@ export function render(program: Program, options: RenderOptions = {}): Rendering
 export function prepare(program: Program): Checked {
   const lostMasks = watchArrivals(program);
   const sources = gatherWhatWorks(program);
-  const [findings, lost] = [[...sources.findings], lostMasks()];
+  const [findings, lost] = [withoutWaits(sources.findings), lostMasks()];
   const markIgnoredText = ignoredTextMarker(program);
   const clusters = sources.clusters.map((model) => {
     for (const unit of model.units)
