@@ -43,11 +43,20 @@ function shapeOf(definition: Definition, kubernetes: KubernetesShapes, inChart?:
       const shape = shapeOf(part, kubernetes, getPath(inChart, [key]));
       const isFreeForm = (shape.items ?? shape) === FREE_FORM;
       const isWorthShowing = !isRecord(part.default) && !Array.isArray(part.default) && part.default !== '';
-      return [key, { shape: (isFreeForm && fieldNamed(key, kubernetes)) || shape, default: isWorthShowing ? part.default : undefined }];
+      return [
+        key,
+        {
+          shape: (isFreeForm && fieldNamed(key, kubernetes)) || shape,
+          default: isWorthShowing ? part.default : undefined,
+        },
+      ];
     });
     // Synth takes the chart's other keys if they ask for what happens anyway, and says why if they do not.
     const others = Object.keys(isRecord(inChart) ? inChart : {}).filter((key) => !Object.hasOwn(known, key));
-    return { leaves: [], map: { fields: new Map([...fields, ...others.map((key) => [key, { shape: ANY }] as const)]) } };
+    return {
+      leaves: [],
+      map: { fields: new Map([...fields, ...others.map((key) => [key, { shape: ANY }] as const)]) },
+    };
   }
   if (wrapped) return inner(wrapped);
   const entries = pipe?.find((step) => step.type === 'map');

@@ -52,5 +52,7 @@ function dropDescriptions(part: unknown): void {
   const schema = part as Record<string, unknown>;
   delete schema.description;
   const { properties, items, additionalProperties, not, allOf, anyOf, oneOf } = schema;
-  [Object.values(properties ?? {}), items, additionalProperties, not, allOf, anyOf, oneOf].flat().forEach(dropDescriptions);
+  [Object.values(properties ?? {}), items, additionalProperties, not, allOf, anyOf, oneOf]
+    .flat()
+    .forEach(dropDescriptions);
 }

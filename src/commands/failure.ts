@@ -2,14 +2,18 @@ import { userFrame } from '../base/errors/call-site';
 import { ArgosmithError, RunError, messageOf } from '../base/errors/finding';
 import { formatFindings } from '../base/errors/format';
 import { errorCode } from '../base/files';
+import { CRDS_FOLDER } from './types/folders';
 
 /** Any error as findings. One that main.ts threw gets its line. */
 export function asFailure(error: unknown): ArgosmithError {
   if (error instanceof ArgosmithError) return error;
   const place = userFrame((error as Error | undefined)?.stack);
   const message = messageOf(error);
-  if (errorCode(error) === 'MODULE_NOT_FOUND')
-    return new RunError({ place, message: message.split('\n')[0], fix: 'check the path, or run npm install' });
+  if (errorCode(error) === 'MODULE_NOT_FOUND') {
+    const [cause] = message.split('\n');
+    const fix = `check the path, or run ${cause.includes(CRDS_FOLDER) ? 'argosmith types' : 'npm install'}`;
+    return new RunError({ place, message: cause, fix });
+  }
   return new RunError({
     place,
     message,

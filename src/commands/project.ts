@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { TsConfigResult } from 'get-tsconfig';
 import { ArgosmithError, RunError, isError, throwOnErrors, type Finding } from '../base/errors/finding';
-import { workspaceAt, type Workspace } from '../base/workspace';
+import { workspaceAt } from '../base/workspace';
 import type { GitOpsApp } from '../constructs/gitops-app';
 import { runHosted } from '../constructs/host';
 import { watchForLateAdditions } from '../constructs/late';
@@ -11,10 +10,13 @@ import { refuseBadProps, withBadProps } from './bad-props';
 import { asFailure } from './failure';
 import { observeReads } from './loader/reads';
 import { tsconfigFor } from './loader/tsconfig';
-import { runProgram } from './loader/typescript';
+import { runProgram, type Loading } from './loader/typescript';
 import { TypeCheck } from './type-check/type-check';
 
-/** Where the user typed the command. Paths on the command line start here; the process moves to the project's folder. */
+/**
+ * Where the user typed the command.
+ * Paths on the command line start here; the process moves to the project's folder.
+ */
 export const startDir = process.cwd();
 
 export interface ProjectOptions {
@@ -46,7 +48,7 @@ export function findEntry({ app }: ProjectOptions): string {
   }
 }
 
-interface RunOptions extends ProjectOptions {
+interface RunOptions extends ProjectOptions, Pick<Loading, 'standInFor'> {
   /** Nothing in the project is written, not even a cache. */
   readonly readOnly?: boolean;
   /** The type check starts at once, and runs beside the program. `action` asks for its result. */
@@ -65,7 +67,9 @@ export async function runApp<T>(
   const typeCheck = new TypeCheck(entry, workspace, tsconfig);
   try {
     if (options.checksTypes) typeCheck.start();
-    return await hostProgram(entry, workspace, tsconfig, (app) => action(app, typeCheck));
+    return await hostProgram(entry, { workspace, tsconfig, standInFor: options.standInFor }, (app) =>
+      action(app, typeCheck),
+    );
   } catch (error) {
     throw options.checksTypes ? withTypeErrors(error, typeCheck) : error;
   } finally {
@@ -73,12 +77,7 @@ export async function runApp<T>(
   }
 }
 
-async function hostProgram<T>(
-  entry: string,
-  workspace: Workspace,
-  tsconfig: TsConfigResult | undefined,
-  action: (app: GitOpsApp) => T,
-): Promise<T> {
+async function hostProgram<T>(entry: string, loading: Loading, action: (app: GitOpsApp) => T): Promise<T> {
   const lateAdditions = new Map<GitOpsApp, () => Finding[]>();
   const refuseLateAdditions = (): void => throwOnErrors([...lateAdditions.values()].flatMap((find) => find()));
   // main.ts may call synth later, from a promise, so only an idle process shows that it never will.
@@ -101,8 +100,8 @@ async function hostProgram<T>(
       done(action(app));
       lateAdditions.set(app, watchForLateAdditions(app));
     };
-    ran = runHosted({ readOnly: workspace.readOnly, filesRead, badProps, synth }, () =>
-      runProgram(entry, workspace, tsconfig),
+    ran = runHosted({ readOnly: loading.workspace.readOnly, filesRead, badProps, synth }, () =>
+      runProgram(entry, loading),
     );
   });
   const [result] = await Promise.race([Promise.all([synthesized, ran]), idle])

@@ -1,4 +1,5 @@
-// The command's entry. Loading code would be half of a short run, so this loads the bundle with less work than `require`.
+// The command's entry.
+// Loading code would be half of a short run, so this loads the bundle with less work than `require`.
 
 import { readFileSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';

@@ -6,13 +6,19 @@ interface Parent {
   addChild(child: IConstruct, id: string): void;
 }
 
-/** Each costs time and memory for every construct. One that is made deeper inside a library gets the line of its scope. */
+/**
+ * Each costs time and memory for every construct.
+ * One that is made deeper inside a library gets the line of its scope.
+ */
 const FRAMES = 3;
 
 const sites = new WeakMap<IConstruct, () => Place | undefined>();
 let isRecording = false;
 
-/** Notes the line that makes each construct from now on. Constructs offer no hook for that, so this wraps the method that adopts a child. */
+/**
+ * Notes the line that makes each construct from now on.
+ * Constructs offer no hook for that, so this wraps the method that adopts a child.
+ */
 export function recordCallSites(root: IConstruct): void {
   sites.set(root, captureCallSite());
   if (isRecording) return;

@@ -43,7 +43,10 @@ export class GitOpsApp extends App {
     return renderForTest(programOf(this, options.cluster));
   }
 
-  /** Changes every object of every cluster that the selector picks, generated ones too. It is an error if there is none. */
+  /**
+   * Changes every object of every cluster that the selector picks, generated ones too.
+   * It is an error if there is none.
+   */
   patch(selector: ObjectSelector, change: (object: AnyObject) => void): this {
     addPatch(this, selector, change);
     return this;

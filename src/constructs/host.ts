@@ -12,7 +12,8 @@ export interface Host {
   synth(app: GitOpsApp): void;
 }
 
-// main.ts makes its app itself, so no argument can carry the host. Each run sees its own, in its timers and promises too.
+// main.ts makes its app itself, so no argument can carry the host.
+// Each run sees its own, in its timers and promises too.
 const hosts = new AsyncLocalStorage<Host>();
 
 export function runHosted<T>(host: Host, program: () => T): T {

@@ -116,7 +116,10 @@ function isImportedToJson(object: ApiObject): boolean {
   return Object.hasOwn(prototype.constructor, 'GVK');
 }
 
-/** Takes the spelling of keys from `made` and everything else from `given`, so that the checks see what the user wrote. */
+/**
+ * Takes the spelling of keys from `made` and everything else from `given`, so that the checks see what the
+ * user wrote.
+ */
 function restore(given: unknown, made: unknown): unknown {
   if (Array.isArray(given))
     return given.map((item, index) => restore(item ?? null, Array.isArray(made) ? made[index] : undefined));

@@ -46,6 +46,12 @@ describe('top-level await', () => {
     expect(project.objects()[0].data.value).toBe(value);
   });
 
+  test('runs no file twice', () => {
+    const main = `import './lib/early';\nimport { slow } from '@/slow';\n${mainTs(configMapOf('slow'))}`;
+    project.write({ 'lib/early.ts': "console.log('early');", 'main.ts': main });
+    expect(project.synth().match(/early/g)).toHaveLength(1);
+  });
+
   test.each([
     ["await 0;\nthrow new Error('no');", /^error {2}main.ts:5 {2}no\n/],
     ["await 0;\nnew ArgoCd(app, 'argocd', { hostnam: 'a' });", /^error {2}main.ts:5 .*hostnam/],

@@ -13,7 +13,10 @@ export function sourceMapKey(file: string): string {
 const FRAME = /^\s+at (?:.*? \()?(?:async )?(.+):(\d+):(\d+)\)?$/;
 const OWN_FOLDERS = ['lib', 'bin', 'src', 'charts', 'imports'];
 
-/** Remembers where the user's code is now, if that is within so many calls of `callee`. Reading a stack is slow, so that waits until someone asks. */
+/**
+ * Remembers where the user's code is now, if that is within so many calls of `callee`.
+ * Reading a stack is slow, so that waits until someone asks.
+ */
 export function captureCallSite(callee: Function = captureCallSite, frames = 10): () => Place | undefined {
   const [trace, limit]: [{ stack?: string }, number] = [{}, Error.stackTraceLimit];
   Error.stackTraceLimit = frames;

@@ -1,4 +1,5 @@
-// Runs a program that has a top-level `await`: its TypeScript files, joined by esbuild, are the body of one async function.
+// Runs a program that has a top-level `await`: its TypeScript files, joined by esbuild, are the body of one
+// async function.
 
 import { createRequire } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -39,13 +40,16 @@ export async function runAsModules(entry: string): Promise<void> {
   await runInThisContext(code, { filename: name })(createRequire(entry));
 }
 
-/** Finds files as `require` does, and leaves all but TypeScript to it, so that packages are loaded once. */
+/**
+ * Finds files as `require` does, and leaves to it all but the TypeScript that has yet to run, so that nothing
+ * runs twice.
+ */
 function asRequireWould(entry: string): Plugin {
   const setup: Plugin['setup'] = ({ onResolve, onLoad, esbuild }) => {
     onResolve({ filter: /^/ }, ({ path: request, importer, namespace }) => {
       if (namespace === REQUIRED) return { path: request, external: true };
       const path = found(request, SOURCE_FILE.test(importer) ? importer : entry);
-      return { path, namespace: SOURCE_FILE.test(path) ? 'file' : REQUIRED };
+      return { path, namespace: SOURCE_FILE.test(path) && !(path in require.cache) ? 'file' : REQUIRED };
     });
     onLoad({ filter: /^/, namespace: REQUIRED }, ({ path }) => ({
       contents: `module.exports = require(${JSON.stringify(path)});`,

@@ -1,11 +1,12 @@
 // One TypeScript file as JavaScript.
 
 import Module, { SourceMap } from 'node:module';
-import { dirname } from 'node:path';
+import { dirname, normalize } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { TransformFailure, TransformOptions } from 'esbuild';
 import { sourceMapKey, type SourceMapModule } from '../../base/errors/call-site';
 import { RunError } from '../../base/errors/finding';
+import { CRDS_FOLDER } from '../types/folders';
 
 export const SOURCE_FILE = /\.[cm]?ts$/;
 
@@ -56,12 +57,15 @@ export function syntaxFailure(error: unknown, file: string): unknown {
       place: { file, line: location?.line },
       // The parser quotes the token that it met, which may be a password.
       message: `syntax error: ${text.replace(/(found|Unexpected) "(\\"|['`]).*/, '$1 a string')}`,
-      fix: 'correct the TypeScript',
+      fix: file.includes(normalize(`/${CRDS_FOLDER}/`)) ? 'run argosmith types' : 'correct the TypeScript',
     })),
   );
 }
 
-/** Has findings about the code of `file` name the lines of its source. `fileOf` gives the path for a source of the map. */
+/**
+ * Has findings about the code of `file` name the lines of its source.
+ * `fileOf` gives the path for a source of the map.
+ */
 export function mapToSource(file: string, map: string, fileOf: (source: string) => string | undefined): void {
   let parsed: SourceMap | undefined;
   const sourceOf: SourceMapModule = (line, column) => {

@@ -25,10 +25,17 @@ const resolveAsNode = loader._resolveFilename;
 /** `require` met a file that only an asynchronous loader can run. */
 class NeedsAwait extends Error {}
 
+export interface Loading {
+  readonly workspace: Workspace;
+  readonly tsconfig?: TsConfigResult;
+  /** May put another module into `require.cache` for the absolute path that an import names, and gives its key. */
+  readonly standInFor?: (path: string, rootDir: string) => string | undefined;
+}
+
 /** Runs `entry` afresh. The promise is that of its top-level `await`s. */
-export async function runProgram(entry: string, workspace: Workspace, tsconfig?: TsConfigResult): Promise<void> {
-  hookTranspiling(new Cache(workspace, 'typescript'));
-  hookResolving(tsconfig);
+export async function runProgram(entry: string, loading: Loading): Promise<void> {
+  hookTranspiling(new Cache(loading.workspace, 'typescript'));
+  hookResolving(loading);
   try {
     require(entry);
   } catch (error) {
@@ -50,7 +57,7 @@ function hookTranspiling(cache: Cache): void {
   }
 }
 
-function hookResolving(tsconfig: TsConfigResult | undefined): void {
+function hookResolving({ workspace, tsconfig, standInFor }: Loading): void {
   const aliasesOf = tsconfig && createPathsMatcher(tsconfig);
   loader._resolveFilename = function (this: Loader, request, parent, ...rest): string {
     // The command and main.ts share one copy of the library.
@@ -61,14 +68,17 @@ function hookResolving(tsconfig: TsConfigResult | undefined): void {
     const importer = parent?.filename ?? '';
     if (!SOURCE_FILE.test(importer) || isBuiltin(request)) return resolveAsNode.call(this, request, parent, ...rest);
     const isOwn = !importer.includes(`${sep}node_modules${sep}`);
+    const find = (path: string): string =>
+      standInFor?.(resolve(dirname(importer), path), workspace.rootDir) ??
+      resolveAsNode.call(this, sourceBehind(path, importer), parent, ...rest);
     for (const alias of (isOwn && aliasesOf?.(request)) || []) {
       try {
-        return resolveAsNode.call(this, sourceBehind(alias, importer), parent, ...rest);
+        return find(alias);
       } catch (error) {
         if (errorCode(error) !== 'MODULE_NOT_FOUND') throw error;
       }
     }
-    return resolveAsNode.call(this, sourceBehind(request, importer), parent, ...rest);
+    return find(request);
   };
 }
 

@@ -14,7 +14,10 @@ const FLAGS = ['--singleThreaded', '--pretty', 'false', '--listFiles', '--diagno
 const LAST_LINE = /^Total time:.*\n/m;
 const TURN_OFF = 'set "noCheck": true in tsconfig.json to go without the type check';
 
-/** `synth()` is synchronous, so no event can tell us that the compiler is done. It prints into a file, which we watch. */
+/**
+ * `synth()` is synchronous, so no event can tell us that the compiler is done.
+ * It prints into a file, which we watch.
+ */
 export class Compilation {
   readonly folder = mkdtempSync(join(tmpdir(), 'argosmith-tsc-'));
   private readonly child: ChildProcess;

@@ -9,7 +9,10 @@ import type { Data } from '../../base/data';
 import { PACKAGE_DIR } from '../../base/package';
 import { valuesFilesIn } from '../types/folders';
 
-/** The user's options that decide what counts as an error. Those about style, such as `noUnusedLocals`, stop no synth. */
+/**
+ * The user's options that decide what counts as an error.
+ * Those about style, such as `noUnusedLocals`, stop no synth.
+ */
 const TAKEN_OVER = /^(strict|noImplicit(Any|This)$|noUncheckedIndexed|exactOptional|useUnknown|experimentalDecorators)/;
 
 /** These follow the loader, whatever the user's tsconfig says. Nothing is emitted. */

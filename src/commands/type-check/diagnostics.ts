@@ -60,7 +60,10 @@ function withoutTexts(message: string): string {
   );
 }
 
-/** Classes from `cdk8s import` respell fields. We take upstream's spelling too, and check the object against its schema. */
+/**
+ * Classes from `cdk8s import` respell fields.
+ * We take upstream's spelling too, and check the object against its schema.
+ */
 function isAboutImportedClass(text: string, files: readonly string[]): boolean {
   const name = /(?:in|from) type '(\w+)'/.exec(text)?.[1];
   const converts = (file: string): boolean => readFileSync(file, 'utf8').includes(`function toJson_${name}(`);

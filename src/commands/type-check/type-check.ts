@@ -1,4 +1,5 @@
-// The type check of the user's program. It runs beside the synth, and not at all while the files are those that last passed.
+// The type check of the user's program.
+// It runs beside the synth, and not at all while the files are those that last passed.
 
 import { readFileSync, statSync } from 'node:fs';
 import type { TsConfigResult } from 'get-tsconfig';

@@ -15,7 +15,10 @@ export interface CrdModule {
   readonly names: readonly string[];
 }
 
-/** One version of one kind. Several schemas, from clusters that differ, give a type that takes what any of them does. */
+/**
+ * One version of one kind.
+ * Several schemas, from clusters that differ, give a type that takes what any of them does.
+ */
 interface Kind {
   readonly name: string;
   readonly apiVersion: string;
@@ -79,8 +82,8 @@ function propsOf({ schemas }: Kind): MapShape {
 }
 
 function classOf({ name, apiVersion, kind, schemas }: Kind): string {
-  const comment = getPath(schemas[0], ['description']);
-  return `${commentOf({ comment: typeof comment === 'string' ? comment : '' }, '')}export class ${name} extends ApiObject {
+  const comment = String(getPath(schemas[0], ['description']) ?? '');
+  return `${commentOf({ comment }, '')}export class ${name} extends ApiObject {
   constructor(scope: Construct, id: string, props: ${name}Props) {
     super(scope, id, { ...props, apiVersion: ${literalOf(apiVersion)}, kind: ${literalOf(kind)} });
   }

@@ -34,7 +34,8 @@ export class TypePrinter {
     const lines = [...fields].map(([key, field]) => {
       const mark = field.isRequired && !this.style.isPartial ? '' : '?';
       const type = members(field.shape, key).join(' | ') || 'never';
-      return `${commentOf(field)}  readonly ${/^[A-Za-z_$][\w$]*$/.test(key) ? key : literalOf(key)}${mark}: ${type};\n`;
+      const spelled = /^[A-Za-z_$][\w$]*$/.test(key) ? key : literalOf(key);
+      return `${commentOf(field)}  readonly ${spelled}${mark}: ${type};\n`;
     });
     if (rest) {
       // TypeScript has the type of other keys cover the named ones too.

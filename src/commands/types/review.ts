@@ -12,7 +12,10 @@ import { hasTypes } from './folders';
 import { applyChanges, type Changes } from './generated';
 import { valuesChanges } from './values/files';
 
-/** The app's program, or one cluster's, with the type check as its last. Our own errors come first, so none is told twice. */
+/**
+ * The app's program, or one cluster's, with the type check as its last.
+ * Our own errors come first, so none is told twice.
+ */
 export function typedProgramOf(app: GitOpsApp, cluster: string | undefined, typeCheck: TypeCheck): Program {
   const program = programOf(app, cluster);
   const { rootDir, readOnly } = program.workspace;

@@ -10,6 +10,7 @@ import { tsconfigFor } from '../loader/tsconfig';
 import { findEntry, runApp, startDir, type ProjectOptions } from '../project';
 import { ATTRIBUTES, CRDS_FOLDER, VALUES_FOLDER } from './folders';
 import { refreshTypes } from './review';
+import { standInForCrds } from './stand-ins';
 
 export async function writeTypes(flags: ProjectOptions): Promise<void> {
   let count = 0;
@@ -17,7 +18,7 @@ export async function writeTypes(flags: ProjectOptions): Promise<void> {
     count += files.length;
     for (const file of files) console.log(`  ${existsSync(file) ? '+' : '-'} ${relative(startDir, file)}`);
   };
-  await runApp(flags, (app) => {
+  await runApp({ ...flags, standInFor: standInForCrds }, (app) => {
     const { rootDir } = workspaceOf(app);
     for (const file of [VALUES_FOLDER, CRDS_FOLDER].map((folder) => join(rootDir, folder, ATTRIBUTES.name)))
       if (!existsSync(file)) writeFileAtomically(file, ATTRIBUTES.text);

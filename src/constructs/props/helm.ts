@@ -15,7 +15,8 @@ export const remoteChart = props({
     v.regex(CHART_REPO, 'use a URL such as https://charts.example.com or oci://registry.example.com/charts'),
     v.check(
       (url) => !/:\/\/[^/]*@/.test(url),
-      'take the credentials out of the URL, which is committed, and give them to `helm repo add` or `helm registry login`',
+      'take the credentials out of the URL, which is committed, ' +
+        'and give them to `helm repo add` or `helm registry login`',
     ),
   ),
   /** The chart's name in that repository. */
@@ -39,10 +40,14 @@ const setValue = v.union([
 const setEntry = props({
   /** A key as in `helm --set`, such as `a.b[0].c`. `\\.` is a dot within a key. */
   name: text,
-  /** Text as in `helm --set`, where a comma starts the next key. A list is set item by item, as by Terraform's `set_list`. */
+  /**
+   * Text as in `helm --set`, where a comma starts the next key.
+   * A list is set item by item, as by Terraform's `set_list`.
+   */
   value: v.union([...setValue.options, v.array(setValue)]),
   /**
-   * `auto` makes booleans, integers and null of their spellings, `string` does not, and `literal` also leaves commas, braces and backslashes in the value alone.
+   * `auto` makes booleans, integers and null of their spellings, `string` does not, and `literal` also leaves
+   * commas, braces and backslashes in the value alone.
    * @default 'auto'
    */
   type: v.optional(v.picklist(['auto', 'string', 'literal'])),
@@ -66,7 +71,8 @@ export const valuesEntries = {
    */
   set: v.optional(v.array(setEntry)),
   /**
-   * Keys that may have no effect, spelled as in the error, such as `server.ingress.hosts`. Each covers the keys below it.
+   * Keys that may have no effect, spelled as in the error, such as `server.ingress.hosts`.
+   * Each covers the keys below it.
    * @default none
    */
   allowUnusedValues: v.optional(v.array(text)),

@@ -26,7 +26,10 @@ type PartOf<Chart, Default, Part extends string> =
 
 type Lookup<Key> = [Key] extends [never] ? Data : ChartValues[Key & keyof ChartValues];
 
-/** The values of a `chart` prop, which are free-form until the chart has types. `Default` has the parts that it may leave out. */
+/**
+ * The values of a `chart` prop, which are free-form until the chart has types.
+ * `Default` has the parts that it may leave out.
+ */
 export type ValuesOf<Chart, Default = unknown> = Chart extends unknown
   ? Lookup<Extract<keyof ChartValues, KeyOf<Chart, Default>>>
   : never;

@@ -20,8 +20,10 @@ export interface Use {
 
 const JOINED = /^(join|toStrings|sortAlpha)$/;
 const DATA = /^to(Yaml|YamlPretty|Json|RawJson|PrettyJson|Toml)$/;
-const SCALAR =
-  /^(print|s?quote$|int|float|atoi|toString$|tpl|b64|trunc|trim|upper|lower|replace|contains|has(Pre|Suf)fix|n?indent|(eq|ne|[lg][te]|add|sub|mul|div)$|semver|regex|split)/;
+const SCALAR = new RegExp(
+  '^(print|int|float|atoi|tpl|b64|trunc|trim|upper|lower|replace|contains|semver|regex|split)|' +
+    '^(s?quote|toString|hasPrefix|hasSuffix|n?indent|eq|ne|lt|le|gt|ge|add|sub|mul|div)$',
+);
 /** These leave a scalar as it is. */
 const VERBATIM = ['print', 'quote', 'int'];
 
