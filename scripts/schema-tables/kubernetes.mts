@@ -5,7 +5,10 @@ import type { Differences, Schema } from '../../src/model/schemas.ts';
 import { enumFieldsIn } from './enums.mts';
 import { SchemaList, tableText, type OpenApiSchema } from './table.mts';
 
-/** Newest first. `python` is the tag of kubernetes-client/python that has its OpenAPI, and `api` that of kubernetes/api. */
+/**
+ * Newest first. `python` is the tag of kubernetes-client/python that has its OpenAPI, and `api` that of
+ * kubernetes/api.
+ */
 const VERSIONS = [
   { version: '1.36', python: 'v36.0.3', api: 'v0.36.3' },
   { version: '1.35', python: 'v35.0.0', api: 'v0.35.7' },
@@ -43,7 +46,9 @@ export function kubernetesTableText(pythonClone: string, apiClone: string): stri
   return tableText({ ...snapshots[0], earlier });
 }
 
-/** Gives a named type the same index in every version, so that a change to it leaves the types around it as they are. */
+/**
+ * Gives a named type the same index in every version, so that a change to it leaves the types around it as they are.
+ */
 class Reader {
   readonly #list = new SchemaList((reference) => this.#addNamed(reference.replace('#/definitions/', '')));
   #definitions: Definitions = {};

@@ -5,7 +5,10 @@ import { groupKindOf } from '../model/object';
 import { nameOf } from './inventory';
 import type { Rule } from './rule';
 
-/** For `lint`; in a synth the layout refuses these. Copies in different folders may well be meant for different clusters. */
+/**
+ * For `lint`; in a synth the layout refuses these. Copies in different folders may well be meant for different
+ * clusters.
+ */
 export const duplicate: Rule = {
   name: 'duplicate',
   check(inventory, report) {

@@ -10,7 +10,10 @@ export function stepsOf(pattern: string): readonly string[] {
   return steps;
 }
 
-/** A value inside an object, which knows its path. Reading never fails: null, or a value of another type, reads as unset. */
+/**
+ * A value inside an object, which knows its path. Reading never fails: null, or a value of another type, reads as
+ * unset.
+ */
 export class Field {
   static of(resource: Resource): Field {
     return new Field(resource, resource.object, '');

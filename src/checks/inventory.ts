@@ -54,7 +54,10 @@ export class Inventory {
     return ([] as Field[]).concat(...groupKinds.map((groupKind) => this.byKind.get(groupKind) ?? []));
   }
 
-  /** More than one only where `lint` is given several variants of an object. The namespace of a cluster-scoped kind is empty. */
+  /**
+   * More than one only where `lint` is given several variants of an object. The namespace of a cluster-scoped kind is
+   * empty.
+   */
   find(groupKind: string, namespace: string, name: string): readonly Field[] {
     const index = remember(this.byName, groupKind, () =>
       groupBy(this.all(groupKind), (object) => `${this.namespaceOf(object)}/${nameOf(object)}`),

@@ -25,7 +25,9 @@ export class Reporter {
     this.waivers = groupBy(waivers, ({ rule, name }) => `${rule} ${name ?? ''}`);
   }
 
-  /** With `once`, a field that already has such a finding gets no second one, which would only follow from the first. */
+  /**
+   * With `once`, a field that already has such a finding gets no second one, which would only follow from the first.
+   */
   for(rule: string, once = false): Report {
     return (field, cause, fix, severity = 'error') => {
       const { resource, path } = field;

@@ -1,7 +1,10 @@
 /** In a table, the index of a schema. A CRD holds the schema itself. */
 export type Part = Schema | number;
 
-/** The part of OpenAPI that CRDs use. Tables and CRDs share it, so a CRD is read only as far as an object leads into it. */
+/**
+ * The part of OpenAPI that CRDs use. Tables and CRDs share it, so a CRD is read only as far as an object leads into
+ * it.
+ */
 export interface Schema {
   readonly title?: string;
   readonly type?: string;

@@ -60,7 +60,8 @@ describeWith(['helm', 'ARGOSMITH_CHARTS'], 'stock charts', () => {
       const props = { chart: { path: upstreamChart(name) }, values: STOCK_CHARTS[name] };
       new HelmRelease(app, name, { ...props, namespace: namespaceOf(name) });
     }
-    return lines(synth(app).rendering.findings);
+    // A new project also gets a note on where its key is.
+    return lines(synth(app).rendering.findings.filter(({ rule, severity }) => rule || severity !== 'note'));
   };
 
   test.each(Object.keys(STOCK_CHARTS))('%s has no finding', (name) =>

@@ -44,7 +44,9 @@ export function formatJson(findings: readonly Finding[]): string {
   return `${JSON.stringify({ version: 1, ...totals, findings: entries }, undefined, 2)}\n`;
 }
 
-/** Workflow commands, which GitHub shows at the line in a pull request. Their paths start at the root of the checkout. */
+/**
+ * Workflow commands, which GitHub shows at the line in a pull request. Their paths start at the root of the checkout.
+ */
 export function formatAnnotations(findings: readonly Finding[]): string {
   const root = process.env.GITHUB_WORKSPACE ?? '.';
   const lines = grouped(findings)

@@ -4,7 +4,10 @@ import { suggest } from '../../base/errors/suggest';
 import { show, stepsOf, type Field } from '../field';
 import type { Constraint } from '../rule';
 
-/** Applies constraints to each field that is set at a pattern such as `ports[].name`. Several patterns are separated by spaces. */
+/**
+ * Applies constraints to each field that is set at a pattern such as `ports[].name`. Several patterns are separated by
+ * spaces.
+ */
 export function at(patterns: string, ...constraints: Constraint[]): Constraint {
   const check = constraints.length === 1 ? constraints[0] : all(...constraints);
   let paths: (readonly string[])[] | undefined;

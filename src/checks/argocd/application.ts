@@ -61,7 +61,10 @@ const spec = at(
 const wave = pattern(/^[-+]?\d+$/, 'use a whole number, as Argo CD ignores anything else');
 const secretType = among('repository', 'repo-creds', 'repository-write', 'repo-write-creds', 'cluster', 'scm-creds');
 
-/** What Argo CD refuses in an Application although the API server takes it, and the annotations and options that it would ignore. */
+/**
+ * What Argo CD refuses in an Application although the API server takes it, and the annotations and options that it
+ * would ignore.
+ */
 export const argocdApplication: Rule = {
   name: 'argocd-application',
   check(inventory, report) {

@@ -32,7 +32,9 @@ const SECRET_LABELS = [
 ].map((path) => `${path}.labels`);
 const SSH_URL = /^(?:ssh:\/\/|[^/:]*@[^@]+$)/;
 
-/** Argo CD clones without credentials, and fails, when a Secret's URL is almost that of the source, or SSH has no key. */
+/**
+ * Argo CD clones without credentials, and fails, when a Secret's URL is almost that of the source, or SSH has no key.
+ */
 export const argocdCredentials: Rule = {
   name: 'argocd-credentials',
   check(inventory, report) {
@@ -91,7 +93,7 @@ function reportKeyless(url: Field, home: string, inventory: Inventory, report: R
     url,
     `is ${show(url)}, and Argo CD has no key for it; SSH needs one even for a public repository`,
     "use the https URL, or give ArgoCd repositories: [{ url, sshPrivateKey: SecretValue.fromFile('deploy-key') }]; " +
-      `for a Secret that is in the cluster already, give the app existing: [{ kind: 'Secret', namespace: '${home}', name }]`,
+      `if the cluster has its Secret, give the app existing: [{ kind: 'Secret', namespace: '${home}', name }]`,
   );
 }
 

@@ -34,7 +34,10 @@ export const argocdOwnership: Rule = {
   },
 };
 
-/** Equal for two sources that give the same objects. A chart's release is named after its Application unless it says otherwise. */
+/**
+ * Equal for two sources that give the same objects. A chart's release is named after its Application unless it says
+ * otherwise.
+ */
 function outcomeOf(inventory: Inventory, source: Field, root: Field): string {
   const { server, name } = clusterOf(inventory, root.get('spec.destination'));
   const usesName = ['chart', 'helm', 'plugin'].some((key) => source.get(key).isSet);

@@ -5,7 +5,8 @@ import { describeSelector } from '../../model/object';
 import type { Field } from '../field';
 import { nameOf, type Inventory } from '../inventory';
 import type { Report } from '../rule';
-import { RunTime, isAlwaysThere } from './run-time';
+import { isAlwaysThere } from './makers';
+import { RunTime } from './run-time';
 
 /** Keeps the cost of a suggestion, or of comparing with each variant of an object, from growing with the input. */
 export const MAX_CANDIDATES = 100;
@@ -63,7 +64,10 @@ export function severityOfAbsence(inventory: Inventory, kind: string, namespace:
   return inventory.input.app && !inventory.shared(RunTime.of).mayProvide(kind, namespace) ? 'error' : 'warning';
 }
 
-/** Published charts often hold a binding or Service for a part that is switched off. It does no harm, and the user cannot edit it. */
+/**
+ * Published charts often hold a binding or Service for a part that is switched off. It does no harm, and the user
+ * cannot edit it.
+ */
 export function isFromHelm({ resource }: Field): boolean {
   return resource.object.metadata.labels?.['app.kubernetes.io/managed-by'] === 'Helm';
 }

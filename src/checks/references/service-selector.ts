@@ -83,7 +83,8 @@ function checkPortNames(spec: Field, { pod, ports }: Selection, report: Report):
       ports.length > 0
         ? `use a number, or one of ${ports.slice(0, 30).join(', ')}`
         : 'use a number, or name the port in the container';
-    // Charts often list a port whose feature is off, and a mesh adds ports of its own. Then the rest of the Service still works.
+    // Charts often list a port whose feature is off, and a mesh adds ports of its own. Then the rest of the Service
+    // still works.
     const isUseless = dead.length === spec.get('ports').items.length;
     report(
       target,

@@ -2,7 +2,9 @@ import { isRecord, setKey, type Data } from '../../base/data';
 import type { KubeObject } from '../../model/object';
 import { partAt, schemaOf, type Part, type Schema, type Table } from '../../model/schemas';
 
-/** A custom resource as the API server checks it: with the defaults of its CRD, and without the status, which it drops. */
+/**
+ * A custom resource as the API server checks it: with the defaults of its CRD, and without the status, which it drops.
+ */
 export function asChecked(object: KubeObject, part: Part, table: Table): KubeObject {
   const { status: _status, ...rest } = withDefaults(object, schemaOf(table, part), table) as KubeObject;
   return rest as KubeObject;

@@ -1,4 +1,4 @@
-// Most objects are the same as in the last run, or as in another cluster. One that passed by itself is not checked again.
+// Most objects are as in the last run, or as in another cluster. One that passed by itself is not checked again.
 
 import { Cache } from '../../base/cache';
 import { isRecord } from '../../base/data';

@@ -7,7 +7,9 @@ import { apiVersionFault } from './api-version';
 import { isSlipOf, isSlipOfGroup } from './slips';
 import { builtInTable, bundledGroups, bundledTable, objectsByKind, tableOf, versionsIn } from './tables';
 
-/** A kind with no schema: an error if it is a known one mistyped, and else one finding that says what goes unchecked. */
+/**
+ * A kind with no schema: an error if it is a known one mistyped, and else one finding that says what goes unchecked.
+ */
 export const unknownKind: Rule = {
   name: 'unknown-kind',
   check(inventory, report) {
