@@ -34,6 +34,8 @@ export interface Loading {
 
 /** Runs `entry` afresh. The promise is that of its top-level `await`s. */
 export async function runProgram(entry: string, loading: Loading): Promise<void> {
+  // An error from deep inside a library or Node is shown at the user's line, which the usual ten frames may not reach.
+  Error.stackTraceLimit = 50;
   hookTranspiling(new Cache(loading.workspace, 'typescript'));
   hookResolving(loading);
   try {
