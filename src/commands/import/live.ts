@@ -7,7 +7,7 @@ import { programOf } from '../../constructs/collect';
 import { GitOpsApp } from '../../constructs/gitops-app';
 import { isBuiltIn } from '../../model/kinds';
 import { identityOf, type KubeObject } from '../../model/object';
-import { render } from '../../synth/pipeline';
+import { prepare } from '../../synth/pipeline';
 import type { Kubectl } from '../cluster/kubectl';
 import { targetsOf, type TargetOptions } from '../cluster/target';
 
@@ -22,8 +22,8 @@ export interface LiveCluster {
 export function liveClusterOf(options: TargetOptions): LiveCluster | undefined {
   if (options.context === undefined && options.kubeconfig === undefined) return undefined;
   const app = new GitOpsApp();
-  const { clusters } = render({ ...programOf(app), isTrial: true }, { secrets: 'skip' });
-  const [{ kubectl }] = targetsOf(app, clusters, options);
+  const [{ model }] = prepare({ ...programOf(app), isTrial: true }).clusters;
+  const [{ kubectl }] = targetsOf(app, [{ ...model, prefix: '', files: [] }], options);
   kubectl.servedKinds();
   // Unlike api-resources, this lists every served version.
   const versions = kubectl.run(['api-versions']).stdout.split('\n');

@@ -16,7 +16,7 @@ export function explainFailure(stderr: string, stages: readonly Stage[]): Omit<F
   const whole = stderr.slice(Math.max(0, stderr.search(/^error: /im))).trim();
   const ids = whole.match(/\bk[\da-f]{10}\b/g) ?? [];
   const stage = stages.find(({ id }) => id === ids.at(-1)) ?? stages[0];
-  const named = (whole.match(/\bf\d+\/file\b/g) ?? []).map((name) => stage.files.get(name)).at(-1);
+  const named = (whole.match(/\bf\d+\.file\b/g) ?? []).map((name) => stage.files.get(name)).at(-1);
   const syntax = named && Buffer.isBuffer(named.content) && syntaxError(named.content, named.spot);
   if (syntax) return syntax;
 
@@ -24,7 +24,7 @@ export function explainFailure(stderr: string, stages: readonly Stage[]): Omit<F
   let cause = whole.replace(/accumulation err='.*?(?:must resolve to a file|is a directory|not a directory)': /g, '');
   while (WRAPPERS.test(cause)) cause = cause.replace(WRAPPERS, '');
   const message = withoutContent(cause)
-    .replace(/[^\s'"[]*\b(k[\da-f]{10})\b(?:\/(f\d+\/[^\s'":\]]+))?|\bf\d+\/[^\s'":\]]+/g, (text, id, inner) => {
+    .replace(/[^\s'"[]*\b(k[\da-f]{10})\b(?:\/(f\d+[./][^\s'":\]]+))?|\bf\d+[./][^\s'":\]]+/g, (text, id, inner) => {
       const owner = id ? stages.find((candidate) => candidate.id === id) : stage;
       const spot = id && !inner ? owner?.folder : owner?.files.get(inner ?? text)?.spot;
       return spot ? nameOf(spot) : text;

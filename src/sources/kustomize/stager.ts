@@ -156,7 +156,7 @@ export class Stager {
     if (role === 'patch') stage.patches.push(documents);
     const content = (pluginUser && this.plugins(documents(), pluginUser, around)) ?? (text ? Buffer.from(text) : bytes);
     // A generator takes the file's own name for the key.
-    const name = `f${stage.files.size}/${role === 'data' && !key ? posix.basename(path) : 'file'}`;
+    const name = `f${stage.files.size}${role === 'data' && !key ? `/${posix.basename(path)}` : '.file'}`;
     stage.files.set(name, { content, spot });
     return key + name;
   }

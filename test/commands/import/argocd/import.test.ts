@@ -222,6 +222,12 @@ new Manifests(webChart, 'manifests', { path: 'extras', inParent: true });`);
     project.git('add', '-A');
     expect(() => project.git('grep', '--cached', '-e', PASSWORD, '-e', btoa(PASSWORD))).toThrow('exited with 1');
     expect(project.result.output).not.toContain(PASSWORD);
+
+    const first = project.read('main.ts');
+    expect(project.cli(['import', 'argocd', '-', '--force', '--no-install'], project.options)).toMatchObject({
+      status: 0,
+    });
+    expect(project.read('main.ts')).toBe(first);
   });
 
   test('what a parent outside the import makes is left alone', () => {

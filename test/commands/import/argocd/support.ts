@@ -127,5 +127,5 @@ export function imported(files, args = ['argocd'], options = {}) {
     const objects = project.objects();
     return (kind, name) => objects.find((object) => object.kind === kind && object.metadata.name === name);
   };
-  return { ...project, result, read, output };
+  return { ...project, result, read, output, options };
 }
