@@ -35,13 +35,13 @@ export class Kustomization extends GitOpsChart {
   constructor(scope: Construct, id: string, given: KustomizationProps) {
     const props = parseOwnProps(kustomizationProps, given, id, new.target !== Kustomization);
     super(scope, id, chartPropsOf(props));
-    const { path, edit, namespace, allowUnusedValues } = props;
+    const { path, edit, allowUnusedValues } = props;
     const subject = this.node.path;
     declarationOf(this).kustomization = {
       subject,
       path,
       edit,
-      namespace,
+      namespace: this.namespace,
       allowUnusedValues,
       locate: () => placeOf(this),
     };

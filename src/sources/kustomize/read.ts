@@ -1,10 +1,11 @@
 // A folder's kustomization file.
 
-import { getPath, isRecord, type Data } from '../../base/data';
+import { getPath, isRecord, type Data, type FieldPath } from '../../base/data';
 import { InputError } from '../../base/errors/finding';
 import { decodeText } from '../../base/files';
-import { parseYaml } from '../../base/yaml/read';
+import { parseYaml, type YamlDocument } from '../../base/yaml/read';
 import { KUSTOMIZATION_FILES } from '../../model/kustomization';
+import { isFieldInOtherCase } from './references';
 import type { Spot } from './spots';
 import type { Stage } from './stage';
 
@@ -37,6 +38,13 @@ export function readKustomization(folder: Spot): { spot: Spot; source: Stage['so
       message: 'kustomize ignores every document after the first',
       fix: 'merge them, or move this one into a file of its own',
     });
+  const misspelt = Object.keys(document.value).find(isFieldInOtherCase);
+  if (misspelt)
+    throw new InputError({
+      place: document.locate([misspelt]),
+      message: `${misspelt} has the wrong capitals`,
+      fix: "spell it as kustomize's reference does",
+    });
   if ('helmChartInflationGenerator' in document.value)
     throw new InputError({
       place: document.locate(['helmChartInflationGenerator']),
@@ -59,4 +67,16 @@ export function withEdits(kustomization: Data, edits: Data = {}): Data {
     }
   }
   return edited;
+}
+
+/** YAML that stands as text in a kustomization. The text of a block starts on the line after its key. */
+export function inlineDocuments(text: string, { locate }: YamlDocument, at: FieldPath): () => YamlDocument[] {
+  return () =>
+    parseYaml(text, locate().file, { duplicateKeys: true }).map((document) => ({
+      value: document.value,
+      locate: (path) => {
+        const { file, line = 0 } = locate(at);
+        return { file, line: line + (text.includes('\n') ? (document.locate(path).line ?? 0) : 0) };
+      },
+    }));
 }

@@ -55,6 +55,12 @@ export function kustomizationReferences(kustomization: Data): Reference[] {
   return referencesIn(kustomization, KUSTOMIZATION_FIELDS);
 }
 
+/** kustomize would read such a field, and so fetch what it names, without our seeing it. */
+export function isFieldInOtherCase(key: string): boolean {
+  const fields = [...Object.keys(KUSTOMIZATION_FIELDS).map((path) => path.split('.')[0]), 'helmCharts'];
+  return !fields.includes(key) && fields.some((field) => field.toLowerCase() === key.toLowerCase());
+}
+
 export function pluginReferences(plugin: unknown): Reference[] {
   return getPath(plugin, ['apiVersion']) === 'builtin' ? referencesIn(plugin, PLUGIN_FIELDS) : [];
 }

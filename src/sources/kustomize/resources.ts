@@ -10,7 +10,8 @@ import { markIfPrivate } from '../private-inputs';
 import type { Plan } from './build';
 import { HELM_MARK } from './helm-charts';
 import { ORIGIN, locateField, originOf, withOwnPath } from './origins';
-import { PRIVATE_MARK, placeOfStage } from './stage';
+import { PRIVATE_MARK } from './private-files';
+import { placeOfStage } from './stage';
 
 export function resourcesOf(documents: readonly unknown[], plan: Plan, workspace: Workspace): Resource[] {
   const { request, stages } = plan;

@@ -2,6 +2,7 @@
 
 import { realpathSync, statSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
+import { InputError } from '../../base/errors/finding';
 import { readInputFile } from '../../base/files';
 import type { BasePin, Wanted } from '../../model/pins';
 import type { Lock } from '../lock/lock';
@@ -75,4 +76,13 @@ function statOf(path: string): ReturnType<typeof statSync> | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** `entry` is how the user named it. */
+export function fileAt(spot: Spot, entry: string, found = spot.read()): Buffer {
+  if (found && found !== 'folder') return found;
+  throw new InputError({
+    message: found ? `${entry} is a folder, where a file is needed` : `there is no ${entry}`,
+    fix: spot.isLocal ? 'check the path; if git ignores the file, get a copy of it' : 'check the path and the ref',
+  });
 }

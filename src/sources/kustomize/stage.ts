@@ -7,9 +7,6 @@ import type { YamlDocument } from '../../base/yaml/read';
 import type { StagedChart } from './helm-charts';
 import type { Spot } from './spots';
 
-/** Marks a generated object that holds text which git does not have. The mark never reaches the output. */
-export const PRIVATE_MARK = 'argosmith/private';
-
 export interface StagedFile {
   /** As it is, or as YAML documents. */
   readonly content: Buffer | readonly unknown[];

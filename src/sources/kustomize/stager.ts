@@ -1,10 +1,9 @@
 // Reads a kustomization and all that it names.
 
 import { posix, relative } from 'node:path';
-import { deepMerge, getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../base/data';
+import { getPath, isRecord, mapLeaves, type Data, type FieldPath } from '../../base/data';
 import { InputError, withContext, type Place } from '../../base/errors/finding';
 import { decodeText } from '../../base/files';
-import { gitStatusOf, isInRepository } from '../../base/git';
 import { shortHash } from '../../base/hash';
 import { remember } from '../../base/remember';
 import { parseYaml, type YamlDocument } from '../../base/yaml/read';
@@ -12,11 +11,12 @@ import { toYaml } from '../../base/yaml/write';
 import type { KustomizationRequest } from '../../model/kustomization';
 import type { Lock } from '../lock/lock';
 import { chartsOf } from './helm-charts';
-import { readKustomization, withEdits } from './read';
+import { markGenerator, refuseIgnored } from './private-files';
+import { inlineDocuments, readKustomization, withEdits } from './read';
 import { isInline, kustomizationReferences, pluginReferences, recordsIn, type Reference } from './references';
 import type { Repositories } from './repositories';
-import { localSpot, remoteSpot, type Spot } from './spots';
-import { PRIVATE_MARK, type Stage } from './stage';
+import { fileAt, localSpot, remoteSpot, type Spot } from './spots';
+import type { Stage } from './stage';
 
 const MAX_NESTING = 50;
 
@@ -110,14 +110,14 @@ export class Stager {
       const place = (): Place => locate(path);
       // The generator, for a path that ends in `env` or in an item of `envs` or `files`.
       const owner = getPath(copy, path.slice(0, typeof path.at(-1) === 'number' ? -2 : -1)) as Data;
-      const onPrivate = role === 'env' || role === 'data' ? () => markPrivate(owner) : undefined;
-      const isSecret = path[0] === 'secretGenerator' || original.kind === 'SecretGenerator';
+      const makesSecret = path[0] === 'secretGenerator' || original.kind === 'SecretGenerator';
+      const onFile = (spot: Spot): void => {
+        if (role === 'env' || role === 'data') markGenerator(owner, makesSecret, spot, this.lock.workspace);
+      };
       (getPath(copy, path.slice(0, -1)) as Data)[String(path.at(-1))] = withContext(this.request.subject, place, () =>
         isInline(reference.entry)
           ? this.inline(reference, stage, around)
-          : this.copy(reference, place, stage, around, (spot) => {
-              if (onPrivate && this.isPrivate(spot, isSecret)) onPrivate();
-            }),
+          : this.copy(reference, place, stage, around, onFile),
       );
     }
     return copy;
@@ -181,47 +181,11 @@ export class Stager {
     return remoteSpot(entry, asker, this.lock, this.repositories) ?? from.child(entry);
   }
 
-  private isPrivate({ isLocal, name }: Spot, isSecret: boolean): boolean {
-    const { workspace } = this.lock;
-    const status = isLocal ? gitStatusOf(workspace, name) : 'taken';
-    return status === 'ignored' || (isSecret && status === 'outside' && isInRepository(workspace));
-  }
-
   private refuseIgnored(spot: Spot): void {
-    if (!this.request.isOnlyChecked && this.isPrivate(spot, false))
-      throw new InputError({
-        message: `git ignores ${relative('.', spot.name)}, but what it does would be committed`,
-        fix: 'have git take it, and keep its secrets in an ignored file of a secretGenerator',
-      });
+    if (!this.request.isOnlyChecked) refuseIgnored(spot, this.lock.workspace);
   }
 }
 
 function isSupported({ apiVersion, kind }: Data): boolean {
   return apiVersion === 'builtin' && kind !== 'HelmChartInflationGenerator';
-}
-
-/** The hash in a generated name would be committed wherever the name is used, and lets a guess be tested. */
-function markPrivate(generator: Data): void {
-  const options = { disableNameSuffixHash: true, annotations: { [PRIVATE_MARK]: 'true' } };
-  generator.options = deepMerge(generator.options as Data, options);
-}
-
-function fileAt(spot: Spot, entry: string, found = spot.read()): Buffer {
-  if (found && found !== 'folder') return found;
-  throw new InputError({
-    message: found ? `${entry} is a folder, where a file is needed` : `there is no ${entry}`,
-    fix: spot.isLocal ? 'check the path; if git ignores the file, get a copy of it' : 'check the path and the ref',
-  });
-}
-
-/** The text of a block starts on the line after its key. */
-function inlineDocuments(text: string, { locate }: YamlDocument, at: FieldPath): () => YamlDocument[] {
-  return () =>
-    parseYaml(text, locate().file, { duplicateKeys: true }).map((document) => ({
-      value: document.value,
-      locate: (path) => {
-        const { file, line = 0 } = locate(at);
-        return { file, line: line + (text.includes('\n') ? (document.locate(path).line ?? 0) : 0) };
-      },
-    }));
 }

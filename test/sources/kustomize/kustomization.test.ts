@@ -75,6 +75,7 @@ patches:
 
   test.each([
     [{ resources: ['web.yaml', 'gone.yaml'] }, /k\/kustomization\.yaml:3: shop: there is no gone\.yaml/],
+    [{ Resources: ['web.yaml'] }, /kustomization\.yaml:1: .*wrong capitals/],
     [{ resources: ['.'] }, /in a circle/],
     [{ resources: ['web.yaml'], resourcez: [] }, /kustomization\.yaml:3: .*unknown field "resourcez"/],
     [{ resources: ['../base'] }, /base\/bad\.yaml:2: .*bracket/],

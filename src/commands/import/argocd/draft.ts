@@ -99,7 +99,7 @@ function applicationStatement(entry: Entry, wave: number | undefined): Statement
     entry,
     id: ids.claim(className === 'HelmRelease' ? 'chart' : className.toLowerCase()),
     className,
-    props: { ...props, namespace: className === 'Manifests' ? undefined : props.namespace, inParent: true },
+    props: { ...props, namespace: undefined, inParent: true },
     removed,
     inner: [],
   }));

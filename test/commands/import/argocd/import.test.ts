@@ -142,6 +142,13 @@ new Manifests(webChart, 'manifests', { path: 'extras', inParent: true });`);
     expect(read('main.ts')).toContain("path: ['a/a.yaml', 'a/deep/b.yaml']");
   });
 
+  test('of several sources, the last one wins, and a chart among them is rendered for the namespace', () => {
+    const template = JSON.stringify(configMap('a', { key: '{{ .Release.Name }} {{ .Release.Namespace }}' }));
+    const files = { ...folder('a', configMap('b')), ...chartFiles('c', {}, { 'a.yaml': template }), ...folder('d') };
+    const find = withApps([application('app', [{ path: 'a' }, { path: 'c' }, { path: 'd' }])], files).output();
+    expect(['a', 'b', 'd'].map((name) => find('ConfigMap', name).data.key)).toEqual(['app app', 'value', 'value']);
+  });
+
   test('a hook with only generateName gets a lasting name, and is made anew at each sync', () => {
     const annotations = {
       'argocd.argoproj.io/hook': 'PreSync',
