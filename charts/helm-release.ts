@@ -54,7 +54,7 @@ export class HelmRelease<
   ) {
     const props = parseOwnProps(helmReleaseProps, given, id, new.target !== HelmRelease);
     super(scope, id, chartPropsOf(props));
-    const { chart, namespace = 'default', releaseName: name = id } = props;
+    const { chart, namespace = this.namespace ?? 'default', releaseName: name = id } = props;
     const subject = this.node.path;
     if (!v.is(releaseName, name))
       badProps(
