@@ -2,11 +2,10 @@
 
 import { Cache } from '../../base/cache';
 import { getPath, isRecord, type Data } from '../../base/data';
-import { ArgosmithError } from '../../base/errors/finding';
+import { ArgosmithError, RunError } from '../../base/errors/finding';
 import { fromJsonText, toJsonText } from '../../base/json';
 import type { Workspace } from '../../base/workspace';
-import type { ChartPin } from '../../model/pins';
-import type { ReleaseRequest } from '../../model/release';
+import type { ChartPin, Wanted } from '../../model/pins';
 import { unpack } from '../../sources/helm/chart/archive';
 import { chartTree, declaredValues } from '../../sources/helm/chart/tree';
 import { downloadCharts } from '../../sources/helm/source/sources';
@@ -17,7 +16,7 @@ import { some, type Entry } from './report/model';
 
 const KEYS_SHOWN = 8;
 
-export function defaultEntries(workspace: Workspace, release: ReleaseRequest, old: ChartPin, now: ChartPin): Entry[] {
+export function defaultEntries(workspace: Workspace, release: Wanted, old: ChartPin, now: ChartPin): Entry[] {
   const common = {
     topic: 'default',
     type: 'changed',
@@ -33,7 +32,7 @@ export function defaultEntries(workspace: Workspace, release: ReleaseRequest, ol
     if (!(error instanceof ArgosmithError)) throw error;
     return [{ ...common, note: `not known: ${error.findings[0].message}` }];
   }
-  const inForce = changes.filter(({ path }) => !isSet(release.user.values, path) && !isSet(release.ownValues, path));
+  const inForce = changes.filter(({ path }) => !release.values?.some((layer) => isSet(layer, path)));
   const isKey = ({ path }: FieldChange): boolean => path.every((step) => typeof step === 'string');
   const added = inForce.filter((change) => isKey(change) && change.before === undefined);
   const removed = inForce.filter((change) => isKey(change) && change.after === undefined);
@@ -62,14 +61,19 @@ function isSet(values: unknown, [key, ...rest]: readonly Step[]): boolean {
   return typeof key === 'string' ? isSet(getPath(values, [key]), rest) : Object.keys(values).length > 0;
 }
 
-function defaultsOf(workspace: Workspace, release: ReleaseRequest, pin: ChartPin): Data {
+function defaultsOf(workspace: Workspace, release: Wanted, pin: ChartPin): Data {
   const read = (): Data => {
-    const chart = { repo: pin.repo, name: pin.name, version: pin.resolved };
-    const archive =
-      readStored(workspace, 'charts', pin.digest) ?? downloadCharts(workspace, [{ ...release, chart }])[0].archive;
+    const archive = readStored(workspace, 'charts', pin.digest) ?? downloaded(workspace, release, pin);
     // Templates would be parsed too, for nothing.
     const files = [...unpack(archive, pin.name)].filter(([path]) => !/(^|\/)templates\//.test(path));
     return declaredValues(chartTree(new Map(files)));
   };
   return fromJsonText(new Cache(workspace, 'defaults').text(pin.digest, () => toJsonText(read())));
+}
+
+function downloaded(workspace: Workspace, { subject, locate }: Wanted, pin: ChartPin): Uint8Array {
+  const chart = { repo: pin.repo, name: pin.name, version: pin.resolved };
+  const [{ archive, digest }] = downloadCharts(workspace, [{ subject, locate, chart }]);
+  if (digest === pin.digest) return archive;
+  throw new RunError({ message: `${pin.repo} serves ${pin.name} ${pin.resolved} with another digest than was pinned` });
 }

@@ -1,6 +1,5 @@
 // Which charts, files and bases of a cluster have another pin than before.
 
-import { getPath } from '../../base/data';
 import { identityOf } from '../../model/object';
 import {
   contentOf,
@@ -31,7 +30,8 @@ export function versionEntries(
 ): Entry[] {
   const { program } = pins;
   const charts = program.clusters.find(({ settings }) => settings.name === cluster)?.charts ?? [];
-  return pinsIn(program, cluster, pins.after).flatMap(({ pin, subject }): Entry[] => {
+  return pinsIn(program, cluster, pins.after).flatMap((used): Entry[] => {
+    const { pin, subject } = used;
     if (!isChart(pin)) {
       const old = pins.before.find((other) => pinKey(other) === pinKey(pin));
       if (old) return contentOf(old) === contentOf(pin) ? [] : [pinEntry(old, pin)];
@@ -41,12 +41,10 @@ export function versionEntries(
       return [{ topic: 'version', type, subject: isFile(pin) ? 'URL' : 'base', before, after }];
     }
     const chart = charts.find(({ release }) => release?.subject === subject);
-    // The pin may be that of a dependency, whose values lie elsewhere.
-    const release = getPath(chart?.release?.chart, ['name']) === pin.name ? chart?.release : undefined;
     const old = predecessorOf(pin, pins, chart ? changesOf(chart, changes) : changes);
     if (!old) return pins.before.some((other) => contentOf(other) === pin.digest) ? [] : [pinEntry(old, pin)];
     const { defaultEntries } = require('./defaults') as typeof import('./defaults');
-    return [pinEntry(old, pin), ...(release ? defaultEntries(program.workspace, release, old, pin) : [])];
+    return [pinEntry(old, pin), ...(used.values ? defaultEntries(program.workspace, used, old, pin) : [])];
   });
 }
 
