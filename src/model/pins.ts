@@ -1,5 +1,6 @@
 // What a project takes from the network, and what each such thing resolved to.
 
+import type { Data } from '../base/data';
 import type { Place } from '../base/errors/finding';
 import type { RemoteChart } from './release';
 
@@ -41,6 +42,8 @@ export interface Wanted<R extends Remote = Remote> {
   /** The construct's path, for messages. */
   readonly subject: string;
   readonly locate: () => Place | undefined;
+  /** For the chart of a release, the values that it is given. */
+  readonly values?: readonly (Data | undefined)[];
 }
 
 export interface UsedPin extends Wanted {

@@ -35,8 +35,8 @@ export class Lock {
       for (const [key, pin] of added) this.pins.set(key, pin);
       this.save((pins) => new Map([...pins, ...added]));
     }
-    for (const { remote, subject, locate } of wanted)
-      this.used.push({ remote, subject, locate, pin: this.pinOf(remote) });
+    for (const { remote, subject, locate, values } of wanted)
+      this.used.push({ remote, subject, locate, values, pin: this.pinOf(remote) });
     return wanted.map(({ remote }) => this.pinOf<W['remote']>(remote));
   }
 

@@ -6,7 +6,7 @@ import { InputError, withContext } from '../../../base/errors/finding';
 import { remember } from '../../../base/remember';
 import { withThreads } from '../../../base/threads';
 import type { Workspace } from '../../../base/workspace';
-import { pinKey, type ChartPin } from '../../../model/pins';
+import { pinKey, type ChartPin, type Wanted } from '../../../model/pins';
 import type { RemoteChart, ReleaseRequest } from '../../../model/release';
 import type { Lock } from '../../lock/lock';
 import { LOCK_FILE } from '../../lock/lock-file';
@@ -63,10 +63,11 @@ export class ChartSources {
     });
   }
 
-  private remotesOf(releases: readonly ReleaseRequest[]): RemoteRelease[] {
+  private remotesOf(releases: readonly ReleaseRequest[]): (RemoteRelease & Pick<Wanted, 'values'>)[] {
     return releases.flatMap((release) => {
       const { chart, subject, locate } = release;
-      const remotes = 'path' in chart ? [...this.localOf(chart.path, release).remotes.values()] : [chart];
+      if (!('path' in chart)) return [{ chart, subject, locate, values: [release.user.values, release.ownValues] }];
+      const remotes = [...this.localOf(chart.path, release).remotes.values()];
       return remotes.map((remote) => ({ chart: remote, subject, locate }));
     });
   }
