@@ -61,7 +61,7 @@ export class ArgoCd<
     const { rootDir } = workspaceOf(this);
     const givenValues = userValuesOf(this, props);
     const exposure = exposureOf(props, givenValues.values, subject);
-    const signIn = signInOf(props, exposure.url, givenValues.values, subject);
+    const signIn = signInOf(this, props, exposure.url, givenValues.values);
     const { user, ownValues } = valuesOf(props, exposure, signIn, givenValues, rootDir, subject);
     if (chart) {
       declarationOf(this).release = {

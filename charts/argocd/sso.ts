@@ -1,6 +1,17 @@
 // Single sign-on. Its configuration is text in argocd-cm, where each secret is a reference to a key of a Secret.
 
-import { SecretValue, badProps, getPath, hasToken, mapLeaves, toYaml, type Data, type FieldPath } from 'argosmith/kit';
+import {
+  InputError,
+  placeOf,
+  SecretValue,
+  badProps,
+  getPath,
+  hasToken,
+  mapLeaves,
+  toYaml,
+  type Data,
+  type FieldPath,
+} from 'argosmith/kit';
 import type { Construct } from 'constructs';
 import { addObject } from '../shared/objects';
 import type { Checked } from './props';
@@ -20,8 +31,9 @@ export interface SignIn {
 }
 
 /** `url` is what the props make Argo CD's URL. */
-export function signInOf(props: Checked, url: string | undefined, values: Data, subject: string): SignIn | undefined {
+export function signInOf(scope: Construct, props: Checked, url: string | undefined, values: Data): SignIn | undefined {
   const { sso } = props;
+  const subject = scope.node.path;
   if (!sso) return undefined;
   const settingAt = (key: string): unknown => props.settings?.[key] ?? getPath(values, ['configs', 'cm', key]);
   const base = settingAt('url') ?? url;
@@ -38,10 +50,25 @@ export function signInOf(props: Checked, url: string | undefined, values: Data, 
   const config = mapLeaves(given, (leaf, at) => {
     if (!(leaf instanceof SecretValue) && !(typeof leaf === 'string' && hasToken(leaf))) return leaf;
     const key = keyAt(given, at);
-    secrets[key] = String(leaf);
+    const isForConnector = at[0] === 'connectors' && leaf instanceof SecretValue;
+    secrets[key] = String(isForConnector ? withoutDollar(scope, leaf, key) : leaf);
     return `$${SECRET}:${key}`;
   });
   return { setting, config: toYaml(config), secrets, callbackUrl: String(base).replace(/\/$/, '') + path };
+}
+
+/** Dex takes a `$` in a connector's settings for a variable, and drops the `$$` that Argo CD makes of it. */
+function withoutDollar(scope: Construct, secret: SecretValue, key: string): SecretValue {
+  const compute = ([value]: readonly string[]): string => {
+    if (!value.includes('$')) return value;
+    throw new InputError({
+      subject: scope.node.path,
+      place: placeOf(scope),
+      message: `sso.dex.${key} holds a $, which Dex would drop`,
+      fix: "use a secret without one, or give it to Dex as a variable in values.dex.env and write '$NAME' here",
+    });
+  };
+  return SecretValue.derived([secret], { label: 'checked', compute, template: ([value]) => value });
 }
 
 /** Names an item of a list by its `id`, so that a key stays when the list is put in another order. */

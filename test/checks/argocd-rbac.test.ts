@@ -22,7 +22,7 @@ const WORKING = [
   '# a comment\n\n  g,ops,role:readonly  ',
   'g, ops, role:dev\np, role:dev, applications, *, shop/*, allow',
   'p, "ops", applications, get, "shop/{web,api}", allow\np, ops, applications, action/apps/Deployment/restart, */*, allow',
-  'p, ops, *, get, *, allow',
+  'p, ops, *, get, *, allow\np, role:noc, logs, get, */*, allow',
 ];
 
 test.each(IDLE)('%j is an error', (policy, message) => {

@@ -15,6 +15,11 @@ test("a route that would turn off its host's TLS options is an error", () => {
   expectFindings(beside({ tls: {} }), /^error tls-options: .*the options default-staff@kubernetescrd$/);
 });
 
+test('so are options without their provider', () => {
+  const bare = { 'traefik.ingress.kubernetes.io/router.tls.options': 'staff' };
+  expectFindings(lint([service('web'), ingress('web', { annotations: bare })]), /NAMESPACE-staff@kubernetescrd/);
+});
+
 test.each([
   [{ tls: { options: { name: 'staff' } } }],
   [{ tls: {}, entryPoints: ['internal'] }],

@@ -3,14 +3,14 @@ import { hashSync } from 'bcryptjs';
 import { tempFolder } from '../support/files';
 import { chartSource, deployment } from '../support/objects';
 import { startProcess } from '../support/processes';
-import { describeWith, testWith, upstreamChart } from '../support/programs';
+import { describeWith, upstreamChart } from '../support/programs';
 import { ARGOCD_URL, browserFor } from './support/browser';
 import { imageOf } from './support/images';
 import { ADMIN_PASSWORD, WORLD_PROGRAMS, startWorld } from './support/world';
 
 const ISSUER = 'http://id.example.com:15556';
-// Dex would take the second half for a variable if Argo CD passed it on unescaped.
-const CLIENT_SECRET = 'issued-by$the-provider';
+/** By client. */
+const SECRETS = { plain: 'issued-by-the-provider', dollar: 'issued-by$the-provider' };
 const PASSWORD = 'a password for every test account';
 const GROUPS = { operator: ['CN=Ops,DC=example'], developer: ['developers'], visitor: ['visitors'] };
 
@@ -23,14 +23,12 @@ function startProvider() {
     web: { http: '127.0.0.1:15556' },
     oauth2: { skipApprovalScreen: true },
     enablePasswordDB: true,
-    staticClients: [
-      {
-        id: 'argocd',
-        name: 'Argo CD',
-        secretEnv: 'CLIENT_SECRET',
-        redirectURIs: [`${ARGOCD_URL}/auth/callback`, `${ARGOCD_URL}/api/dex/callback`],
-      },
-    ],
+    staticClients: Object.entries(SECRETS).map(([id, secret]) => ({
+      id,
+      name: 'Argo CD',
+      secret,
+      redirectURIs: [`${ARGOCD_URL}/auth/callback`, `${ARGOCD_URL}/api/dex/callback`],
+    })),
     staticPasswords: Object.entries(GROUPS).map(([name, groups]) => ({
       email: `${name}@example.com`,
       username: name,
@@ -40,13 +38,13 @@ function startProvider() {
     })),
   };
   const file = join(tempFolder({ 'dex.json': JSON.stringify(config) }), 'dex.json');
-  return startProcess(process.env.ARGOSMITH_DEX, ['serve', file], { env: { CLIENT_SECRET } });
+  return startProcess(process.env.ARGOSMITH_DEX, ['serve', file]);
 }
 
 describeWith([...WORLD_PROGRAMS, 'ARGOSMITH_DEX'], 'single sign-on', () => {
   let world;
   let provider;
-  const client = `issuer: '${ISSUER}', clientID: 'argocd', clientSecret: SecretValue.fromEnv('CLIENT_SECRET')`;
+  const client = `issuer: '${ISSUER}', clientID: 'dollar', clientSecret: SecretValue.fromEnv('dollar')`;
   const rbac = {
     groups: { [GROUPS.operator[0]]: 'role:admin', developers: 'role:developer' },
     policies: ['p, role:developer, applications, get, gitops/web, allow'],
@@ -87,7 +85,7 @@ describeWith([...WORLD_PROGRAMS, 'ARGOSMITH_DEX'], 'single sign-on', () => {
 
   beforeAll(async () => {
     world = await startWorld({ hosts: ['id.example.com'], images: { dex: imageOf('dex', process.env.ARGOSMITH_DEX) } });
-    world.project.env.CLIENT_SECRET = CLIENT_SECRET;
+    Object.assign(world.project.env, SECRETS);
     provider = startProvider();
   });
   afterAll(() => Promise.all([provider?.stop(), world?.stop()]));
@@ -97,7 +95,7 @@ describeWith([...WORLD_PROGRAMS, 'ARGOSMITH_DEX'], 'single sign-on', () => {
     world.apply();
     await world.synced(['root', 'web']);
     await eachGetsTheirRole();
-    expect(world.project.git('log', '-p')).not.toContain(CLIENT_SECRET);
+    expect(world.project.git('log', '-p')).not.toContain(SECRETS.dollar);
   });
 
   test('a push turns the admin account off', async () => {
@@ -109,15 +107,31 @@ describeWith([...WORLD_PROGRAMS, 'ARGOSMITH_DEX'], 'single sign-on', () => {
     await eachGetsTheirRole();
   });
 
-  testWith(['helm', 'ARGOSMITH_CHARTS'], "the same holds through a connector of the chart's Dex", async () => {
-    const config = `{ ${client}, insecureEnableGroups: true, scopes: ['profile', 'email', 'groups'] }`;
-    push(`chart: { path: ${JSON.stringify(upstreamChart('argo-cd-10.1.1'))} }, version: 'v3.5.13', adminEnabled: false,
-      sso: { dex: { connectors: [{ type: 'oidc', id: 'company', name: 'Company', config: ${config} }] } }`);
-    world.apply();
-    await world.until(
-      () => expect(signIn('operator').api('v1/session/userinfo').iss).toBe(`${ARGOCD_URL}/api/dex`),
-      120,
-    );
-    await eachGetsTheirRole();
+  describeWith(['helm', 'ARGOSMITH_CHARTS'], "through a connector of the chart's Dex", () => {
+    async function moveTo(clientID, clientSecret, values = '{}') {
+      const config = `{ issuer: '${ISSUER}', clientID: '${clientID}', clientSecret: ${clientSecret},
+        insecureEnableGroups: true, scopes: ['profile', 'email', 'groups'] }`;
+      push(`chart: { path: ${JSON.stringify(upstreamChart('argo-cd-10.1.1'))} }, version: 'v3.5.13', values: ${values},
+        sso: { dex: { connectors: [{ type: 'oidc', id: '${clientID}', name: 'Company', config: ${config} }] } }`);
+      world.apply();
+      await world.until(() => {
+        const { open, api } = signIn('operator');
+        expect(api('v1/session/userinfo').iss).toBe(`${ARGOCD_URL}/api/dex`);
+        expect(open(`${ARGOCD_URL}/auth/login`, '--include').body).toContain(`client_id=${clientID}&`);
+      }, 120);
+    }
+
+    test('the same holds', async () => {
+      await moveTo('plain', "SecretValue.fromEnv('plain')");
+      await eachGetsTheirRole();
+    });
+
+    test('a secret with a $ works as a variable, as the error for one says', () =>
+      moveTo(
+        'dollar',
+        "'$COMPANY'",
+        `{ configs: { secret: { extra: { company: SecretValue.fromEnv('dollar') } } },
+           dex: { env: [{ name: 'COMPANY', valueFrom: { secretKeyRef: { name: 'argocd-secret', key: 'company' } } }] } }`,
+      ));
   });
 });

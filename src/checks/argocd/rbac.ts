@@ -16,7 +16,8 @@ const ACTIONS = new Map([
   ['extensions', ['invoke']],
 ]);
 const IN_PROJECT = new Set(['applications', 'applicationsets', 'logs', 'exec']);
-const BUILT_IN_SUBJECTS = ['role:admin', 'role:readonly', 'admin'];
+/** Argo CD defines the first three. The last is the usual name for no rights. */
+const KNOWN_SUBJECTS = ['role:admin', 'role:readonly', 'admin', 'role:none'];
 const FORMS = "write 'g, GROUP, ROLE' or 'p, ROLE, RESOURCE, ACTION, OBJECT, allow'";
 
 /** A field as Go's CSV reader takes it: spaces before it are dropped, and those after it stay. */
@@ -39,7 +40,7 @@ function checkRbac(data: Field, report: Report): void {
     .flatMap((entry) => entry.text.split('\n').map((line) => ({ entry, line: line.trim() })))
     .filter(({ line }) => line !== '' && !line.startsWith('#'))
     .map((one) => ({ ...one, fields: fieldsOf(one.line) }));
-  const subjects = new Set([...BUILT_IN_SUBJECTS, ...lines.flatMap(({ fields }) => fields?.[1] ?? [])]);
+  const subjects = new Set([...KNOWN_SUBJECTS, ...lines.flatMap(({ fields }) => fields?.[1] ?? [])]);
   const mode = data.entry('policy.matchMode');
   for (const { entry, line, fields } of lines) {
     const [cause, fix = '', severity] = problemOf(fields, subjects, mode.text === 'regex') ?? [];
@@ -78,7 +79,7 @@ function problemOf(fields: string[] | undefined, subjects: Set<string>, isRegex:
 
 function problemOfGrant(role: string, subjects: Set<string>): Problem | undefined {
   // A project defines its own roles.
-  if (subjects.has(role) || role.startsWith('proj:') || role === 'role:none') return undefined;
+  if (subjects.has(role) || role.startsWith('proj:')) return undefined;
   const meant = likelyRole(role, subjects);
   const cause = `but nothing defines ${role}`;
   return meant ? [cause, `did you mean ${meant}?`] : [cause, "add lines that start with 'p,' for it", 'warning'];
@@ -87,7 +88,9 @@ function problemOfGrant(role: string, subjects: Set<string>): Problem | undefine
 /** The role that was meant, if `role` is none itself. */
 function likelyRole(role: string, subjects: Set<string>): string | undefined {
   if (subjects.has(role)) return undefined;
-  const names = [...subjects].filter((subject) => subject.startsWith('role:')).map((subject) => subject.slice(5));
+  const names = [...subjects]
+    .filter((subject) => subject.startsWith('role:') && subject !== 'role:none')
+    .map((subject) => subject.slice(5));
   const name = closest(role.replace(/^role:/, ''), names);
   return name && `role:${name}`;
 }

@@ -28,6 +28,11 @@ export const tlsOptions: Rule = {
     for (const all of groupBy(routers, ({ className, host }) => `${className} ${host}`).values()) {
       const guarded = all.find(({ options }) => options !== '');
       if (!guarded) continue;
+      if (!guarded.options.includes('@')) {
+        const fix = `write NAMESPACE-${guarded.options}@kubernetescrd for a TLSOption, or ${guarded.options}@file`;
+        report(guarded.field, 'names no provider, so Traefik does not find these options', fix);
+        continue;
+      }
       for (const { field, host } of all.filter((other) => other.options !== guarded.options && meet(other, guarded))) {
         report(
           field,

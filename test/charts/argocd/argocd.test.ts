@@ -173,8 +173,7 @@ describe('a self-signed certificate', () => {
   const pemOf = (result) => decoded(result.find('Secret', 'argocd-tls'))['tls.crt'];
 
   test("gets a warning if it lasts longer than Apple's systems allow", () => {
-    const warningsAt = (validityHours) =>
-      install({ ...traefik, tls: { validityHours } }).warnings.filter((text) => text.includes('macOS'));
+    const warningsAt = (validityHours) => install({ ...traefik, tls: { validityHours } }).warnings;
     expect([warningsAt(825 * 24), warningsAt(825 * 24 + 1)]).toEqual([[], [expect.stringContaining('19800 or less')]]);
   });
 

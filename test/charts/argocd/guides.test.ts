@@ -6,6 +6,7 @@ import { ArgoCd, SecretValue } from 'argosmith';
 import { REPO_PROPS, synth, testApp } from '../../support/app';
 import { REPO, tempFolder } from '../../support/files';
 import { describeWith, run, testWith, upstreamChart } from '../../support/programs';
+import { warningsOf } from './support';
 
 function synthSample(guide, edit = (code) => code) {
   const [, code] = /```ts fragment\n([^]*?)```/.exec(readFileSync(join(REPO, `docs/guides/${guide}.md`), 'utf8'));
@@ -19,7 +20,7 @@ function synthSample(guide, edit = (code) => code) {
 
 describeWith(['helm', 'ARGOSMITH_CHARTS'], 'the guides', () => {
   test.each(['single-sign-on', 'notifications'])('%s synthesizes without a warning', (guide) => {
-    expect(synthSample(guide).warnings).toEqual([]);
+    expect(warningsOf(synthSample(guide))).toEqual([]);
   });
 
   test("a notifier's reference to nothing is an error", () => {

@@ -66,6 +66,12 @@ describeWith(['helm', 'ARGOSMITH_CHARTS'], 'under the chart', () => {
     expect([decoded(find('Secret', 'argocd-sso')), warnings]).toEqual([{ [key]: 'issued-by-the-provider' }, []]);
   });
 
+  test('a secret that Dex would cut short is refused', () => {
+    expect(() => install({ ...chart, sso: { dex: { connectors } } }, tempFolder({ secret: 'hunter$two' }))).toThrow(
+      /^(?!.*hunter).*clientSecret holds a \$, which Dex would drop/,
+    );
+  });
+
   test('Dex cannot be off', () => {
     const props = { ...chart, sso: { dex: { connectors } }, values: { dex: { enabled: false } } };
     expect(() => install(props, root())).toThrow(/dex.enabled contradicts sso/);
