@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { REPO, readTree } from '../support/files';
@@ -54,7 +54,10 @@ testWith(
       await sleep((duration * share) / 1000);
       child.kill('SIGKILL');
       await exited;
-      expect(project.git('ls-files', '--others', '--exclude-standard')).not.toMatch(/secret\.yml|secrets\.json/);
+      // Of a local Secret, git may take only the link.
+      const taken = project.git('ls-files', '--others', '--exclude-standard').split('\n');
+      const secrets = taken.filter((path) => /secret\.yml|secrets\.json|#local/.test(path));
+      expect(secrets.filter((path) => !lstatSync(project.path(path)).isSymbolicLink())).toEqual([]);
       // Between the writer's two renames the folder is aside, whole, until the next run puts it back.
       const isAside = !readdirSync(project.dir).includes('dist');
       current = editions.indexOf(
