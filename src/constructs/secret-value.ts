@@ -95,7 +95,10 @@ export class SecretValue extends Secret {
     return new SecretValue({ kind: 'supplied', name, read });
   }
 
-  /** A text file that git ignores, with LF line ends. One line loses its line end. A missing file is as an unset variable. */
+  /**
+   * A text file that git ignores, with LF line ends. One line loses its line end. A missing file is as an unset
+   * variable.
+   */
   static fromFile(path: string): SecretValue {
     parseProps(v.pipe(v.string(), v.nonEmpty('give a path')), path, 'SecretValue.fromFile');
     const read = (rootDir: string): string => {

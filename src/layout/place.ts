@@ -85,7 +85,7 @@ export class Placer {
     };
   }
 
-  /** Argo CD writes its own keys into argocd-secret, so that one stays out of git and out of its tracking even when empty. */
+  /** Argo CD writes its own keys into argocd-secret, so it must not track that one, even when empty. */
   private isConfidential(object: KubeObject): boolean {
     if (!isSecret(object)) return false;
     const { namespace, name } = object.metadata;
@@ -99,7 +99,8 @@ export class Placer {
     const object = isCrd(resource.object) ? trimCrd(resource.object) : resource.object;
     if (!fitsClientSideApply(object)) {
       const fix =
-        'make it smaller, or have Argo CD deliver it: set `repo`, keep its chart out of the bootstrap, and for a Secret turn on `sealedSecrets`';
+        'make it smaller, or have Argo CD deliver it: set `repo`, keep its chart out of the bootstrap, ' +
+        'and for a Secret turn on `sealedSecrets`';
       this.findings.push(
         errorIn(resource, `is larger than the ${ANNOTATION_LIMIT} bytes that kubectl apply takes`, fix),
       );
@@ -118,7 +119,10 @@ export class Placer {
   }
 }
 
-/** With what Argo CD needs in order to follow it. Without the option, a CRD that is not there yet fails the whole sync before it starts. */
+/**
+ * With what Argo CD needs in order to follow it. Without the option, a CRD that is not there yet fails the whole sync
+ * before it starts.
+ */
 function followed(resource: Resource): Resource {
   return protectData(
     isThirdParty(resource.object)

@@ -25,7 +25,9 @@ export interface OutputFile extends PlannedFile {
   readonly path: string;
   /** Undefined if a secret is not available here. What an earlier run wrote for the same Secret then stays. */
   readonly content: string | Buffer | undefined;
-  /** For a local Secret, `path` is a committed link to this git-ignored file, which is named after the Secret's record. */
+  /**
+   * For a local Secret, `path` is a committed link to this git-ignored file, which is named after the Secret's record.
+   */
   readonly target?: string;
   /** The Secret that the file delivers, in whatever form. */
   readonly secret?: DeliveredSecret;

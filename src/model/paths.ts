@@ -29,7 +29,10 @@ export const MOVED_FILE = 'moved.jsonnet';
 export const MOVED_TEXT =
   "error 'Each cluster now has a folder of its own here. Apply the folder of this cluster once: argosmith apply --cluster NAME'";
 
-/** What the root Application follows. `*` crosses folders, but no cluster's folder starts with a digit, and the seed file starts with 9. */
+/**
+ * What the root Application follows. `*` crosses folders, but no cluster's folder starts with a digit, and the seed
+ * file starts with 9.
+ */
 export const ROOT_INCLUDE = anyOf([
   '[0-8][0-9]-*.yaml',
   ...ARGO_KIND_FILES.map((pattern) => BOOTSTRAP + pattern),
@@ -62,7 +65,10 @@ export function clusterPrefixOf(path: string): string {
   return [BOOTSTRAP, APPS, WORKLOADS].includes(folder) ? '' : folder;
 }
 
-/** `kind_namespace_name`, from the identity alone. A name that is not safe on every disk is cleaned, and a hash keeps it unique. */
+/**
+ * `kind_namespace_name`, from the identity alone. A name that is not safe on every disk is cleaned, and a hash keeps it
+ * unique.
+ */
 export function stemOf(object: KubeObject): string {
   const group = groupOf(object);
   const kind = object.kind.toLowerCase() + (isBuiltIn(object) || group === 'argoproj.io' ? '' : `.${group}`);

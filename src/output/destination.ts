@@ -7,7 +7,10 @@ import { RunError } from '../base/errors/finding';
 import { ensurePrivateFolder } from '../base/files';
 import type { Workspace } from '../base/workspace';
 
-/** The `output` of cdk8s.yaml. `cdk8s synth` deletes that path before it runs the app, so it is only a link to the real folder. */
+/**
+ * The `output` of cdk8s.yaml. `cdk8s synth` deletes that path before it runs the app, so it is only a link to the real
+ * folder.
+ */
 export const CDK8S_STAND_IN = '.argosmith/cdk8s-output';
 
 export interface Destination {

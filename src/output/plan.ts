@@ -25,7 +25,10 @@ export const INNER_STAGING = '.argosmith-staging';
 
 const OURS = new RegExp(`^(?:<{7} .*\n)?(?:---\n)?${HEADER.replaceAll('.', '\\.')}`);
 
-/** Compares `files` with the folder. Only paths that start with `scope` can be removed. Line ends do not count, as git may change them. */
+/**
+ * Compares `files` with the folder. Only paths that start with `scope` can be removed. Line ends do not count, as git
+ * may change them.
+ */
 export function planWrite(outDir: string, files: readonly OutputFile[], scope: string): WritePlan {
   const present = listTree(outDir);
   const read = (path: string): string => withLf(readFileSync(join(outDir, path), 'utf8'));
@@ -81,7 +84,9 @@ export function parentsOf(path: string): string[] {
   return parent === '.' ? [] : [...parentsOf(parent), parent];
 }
 
-/** A copy that the user made of one of our files has our header, but is theirs if it is not named and placed like ours. */
+/**
+ * A copy that the user made of one of our files has our header, but is theirs if it is not named and placed like ours.
+ */
 function isOurName(path: string): boolean {
   return /^(?:[a-z][-a-z0-9]*\/)?(?:\.gitignore|\.encrypted-files|(?:bootstrap\/|workloads\/[a-z0-9][-a-z0-9.]*\/)?moved\.jsonnet|(?:99-|79_)seed\.yaml|(?:\d\d-|bootstrap\/|apps\/|workloads\/[a-z0-9][-a-z0-9.]*\/)[-a-z0-9.]+_[-a-z0-9._]*\.ya?ml)$/.test(
     path,

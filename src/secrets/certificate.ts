@@ -29,7 +29,10 @@ const WARNING_MS = 30 * 24 * HOUR_MS;
 const BACKDATE_MS = 300_000;
 const MAX_COMMON_NAME = 64;
 
-/** Made once, and again only when `spec` changes or the secret is rotated. A public certificate can be read without a key. */
+/**
+ * Made once, and again only when `spec` changes or the secret is rotated. A public certificate can be read without a
+ * key.
+ */
 export function selfSignedPair(name: string, spec: SelfSignedSpec, isPublic = false): KeyPair {
   const publicFields = isPublic ? ['certificate'] : undefined;
   const recipe = { kind: 'certificate', name, inputs: spec, make: () => issue(spec), publicFields } as const;

@@ -1,13 +1,15 @@
-// One Secret on its way to the cluster. Every delivery starts from the same record, and differs only in what it encrypts.
+// One Secret on its way to the cluster. Every delivery starts from the same record, and differs only in what it
+// encrypts.
 
 import { compareText } from '../base/data';
 import type { Finding } from '../base/errors/finding';
 import { toJsonText } from '../base/json';
 import type { Workspace } from '../base/workspace';
 import type { DeliveredSecret, PlannedFile } from '../model/files';
-import { describe, type KubeObject, type Resource } from '../model/object';
+import { describe, type KubeObject } from '../model/object';
 import { SecretUnavailable, type Secret } from '../model/secret';
 import type { ArgoCdInstall } from '../model/units';
+import { absenceOf, type SecretResource } from './absent';
 import { expiryOf } from './certificate';
 import { bytesOf, contentOf, secretsIn, withContent } from './content';
 import { rotateCommand } from './maker';
@@ -36,7 +38,7 @@ export class Delivery implements DeliveredSecret {
   readonly lacking?: SecretUnavailable;
   /** Why what is committed falls short of main.ts, for everyone. */
   readonly pending?: SecretUnavailable;
-  private readonly resource: Resource;
+  private readonly resource: SecretResource;
   private readonly stamps: readonly KeyStamp[];
 
   constructor(
@@ -61,7 +63,13 @@ export class Delivery implements DeliveredSecret {
     const changed = keys.filter(({ first }) => first !== undefined).map(stampOf);
     const change = this.pending ? earlier?.head.change : changed.length > 0 ? digestOf(changed) : undefined;
     this.record = {
-      head: { cluster: vault.uses.cluster, form: file.form, secret: this.outline(), change },
+      head: {
+        cluster: vault.uses.cluster,
+        form: file.form,
+        secret: this.outline(),
+        source: this.resource.source,
+        change,
+      },
       keys,
       ciphers: isBehind ? (earlier?.ciphers ?? []).filter(({ form }) => form === file.form) : encrypted,
     };
@@ -83,9 +91,11 @@ export class Delivery implements DeliveredSecret {
   }
 
   findings(): Finding[] {
+    const absence = this.lacking ? undefined : absenceOf(this.resource);
     const unverified = this.stamps.filter(({ isUnverified }) => isUnverified && this.file.form !== 'local');
     return [
       ...this.expiries(),
+      ...(absence ? [this.finding('note', `${absence.reason}, so it stays as it is`, absence.fix)] : []),
       ...unverified.map(({ key, name }) => {
         const message = `without the key, a change to ${key} cannot be seen, so it stays as it was encrypted`;
         return this.finding('note', message, `if it has changed: ${rotateCommand(name)}`);
@@ -128,15 +138,18 @@ export class Delivery implements DeliveredSecret {
     return { severity, subject: describe(this.object), place: this.resource.locate(), message, fix };
   }
 
-  /** Of a Secret from an ignored file, only its name may be committed. */
+  /** Of a local Secret from an ignored file, only the name and type are committed. */
   private outline(): SecretRecord['head']['secret'] {
     const { metadata, type, immutable } = this.object;
     const { name, namespace } = metadata;
-    const outline = this.resource.isPrivate ? { metadata: { name, namespace } } : { metadata, type, immutable };
+    const isHidden = this.resource.isPrivate && this.file.form === 'local';
+    const outline = { metadata: isHidden ? { name, namespace } : metadata, type, immutable };
     return JSON.parse(toJsonText(outline)) as SecretRecord['head']['secret'];
   }
 
-  /** Encrypting gives other bytes each time, so only what has changed is encrypted again, and all of that or nothing. */
+  /**
+   * Encrypting gives other bytes each time, so only what has changed is encrypted again, and all of that or nothing.
+   */
   private encrypt(): Cipher[] {
     const { form } = this.file;
     const { vault, argocd, workspace } = this.context;

@@ -111,7 +111,9 @@ export class Maker {
     return this.state.current(name);
   }
 
-  /** A value that this clone made, and whose file is gone, may be live. One that has moved to another name stays there. */
+  /**
+   * A value that this clone made, and whose file is gone, may be live. One that has moved to another name stays there.
+   */
   private recover(name: string): void {
     if (this.options.secrets !== 'make' || this.state.historyOf(name).length > 0) return;
     const copy = this.state.copies.of(name);

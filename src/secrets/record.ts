@@ -13,22 +13,30 @@ import { stateName } from './state/history';
 /** From the project's folder. A Cluster's are in a folder of its name. */
 export const RECORDS = `${STATE_FOLDER}/records`;
 
+/** Ends the name of a record whose Secret is from a git-ignored file. */
+export const IGNORED_ENDING = '.ignored.jsonl';
+
+const sourceSchema = v.object({ chart: v.string(), file: v.string() });
 const headSchema = v.object({
   format: v.literal(STATE_FORMAT),
   cluster: v.optional(v.string()),
   form: v.string(),
   /** Without its content. */
   secret: v.looseObject({ metadata: v.looseObject({ name: v.string() }) }),
+  source: v.optional(sourceSchema),
   /** Changes when the pods that use it must restart. */
   change: v.optional(v.string()),
 });
+const macSchema = v.tuple([v.string(), v.string()]);
 const keySchema = v.object({
   key: v.string(),
   /** A digest of its text, with a description in place of each secret. */
   text: v.string(),
   revisions: v.optional(v.array(v.string())),
   /** A MAC of the values that come from outside, and the id of the key of the state that it takes. */
-  mac: v.optional(v.tuple([v.string(), v.string()])),
+  mac: v.optional(macSchema),
+  /** The MACs of the last few values before these. */
+  replaced: v.optional(v.array(macSchema)),
   /** Random, and new whenever those values change. */
   nonce: v.optional(v.string()),
   /** The stamp that it started with, once it has another. */
@@ -45,6 +53,7 @@ const cipherSchema = v.object({
   cipher: v.string(),
 });
 
+export type IgnoredSource = v.InferOutput<typeof sourceSchema>;
 export type KeyRecord = v.InferOutput<typeof keySchema>;
 export type Cipher = v.InferOutput<typeof cipherSchema>;
 
@@ -64,13 +73,14 @@ export function stampOf({ text, nonce }: Pick<KeyRecord, 'text' | 'nonce'>): str
   return nonce === undefined ? text : digestOf([text, nonce]);
 }
 
-export function recordPathOf(cluster: string | undefined, secret: KubeObject): string {
-  return `${RECORDS}/${cluster === undefined ? '' : `${cluster}/`}${stemOf(secret)}.jsonl`;
+export function recordPathOf(cluster: string | undefined, secret: KubeObject, source?: IgnoredSource): string {
+  const ending = source ? IGNORED_ENDING : '.jsonl';
+  return `${RECORDS}/${cluster === undefined ? '' : `${cluster}/`}${stemOf(secret)}${ending}`;
 }
 
 /** The text of each record on disk, by its path from the project's folder. */
-export function readRecords({ rootDir }: Workspace): Map<string, string> {
-  const files = [...readAll(join(rootDir, RECORDS), '.jsonl')];
+export function readRecords({ rootDir }: Workspace, ending = '.jsonl'): Map<string, string> {
+  const files = [...readAll(join(rootDir, RECORDS), ending)];
   return new Map(files.map(([file, text]) => [file.slice(join(rootDir, '/').length).replaceAll('\\', '/'), text]));
 }
 

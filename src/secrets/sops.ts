@@ -8,7 +8,10 @@ import { parseSingleYaml } from '../base/yaml/read';
 import { toYaml } from '../base/yaml/write';
 import type { KubeObject } from '../model/object';
 
-/** The encrypted content of a Secret and what sops needs to open it, as JSON. Its MAC leaves the metadata free to change. */
+/**
+ * The encrypted content of a Secret and what sops needs to open it, as JSON. Its MAC leaves the metadata free to
+ * change.
+ */
 export function encryptContent({ data, stringData }: KubeObject, recipient: string, workspace: Workspace): string {
   return JSON.stringify(parseSingleYaml(runSops(toYaml({ data, stringData }), recipient, workspace), 'sops')?.value);
 }

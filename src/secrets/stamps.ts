@@ -1,14 +1,18 @@
 // Tells whether the content of one key of a Secret has changed, in a way that lets nobody test a guess at it.
 
 import { createHmac, hkdfSync, randomBytes } from 'node:crypto';
-import type { Resource } from '../model/object';
+import { InputError } from '../base/errors/finding';
 import { SecretUnavailable } from '../model/secret';
+import { absenceOf, type SecretResource } from './absent';
 import { validityOf } from './certificate';
 import { bytesOf, isSecretText, replaceSecrets, secretsIn } from './content';
+import { rotateCommand } from './maker';
 import { digestOf, stampOf, type KeyRecord } from './record';
 import { stateName } from './state/history';
 import { isOwnKey } from './state/keyring';
 import { NO_REVISION, attempt, type Vault } from './vault';
+
+const MAX_REPLACED = 5;
 
 /** One key of a Secret during one run. */
 export class KeyStamp {
@@ -24,10 +28,10 @@ export class KeyStamp {
   private readonly earlier?: KeyRecord;
   /** Its values from outside, if it has any and they are at hand. */
   private readonly supplied?: string;
-  private signed: Pick<KeyRecord, 'mac' | 'nonce'> = {};
+  private signed: Pick<KeyRecord, 'mac' | 'replaced' | 'nonce'> = {};
 
   constructor(
-    resource: Resource,
+    resource: SecretResource,
     readonly key: string,
     readonly masked: string,
     records: readonly KeyRecord[],
@@ -35,6 +39,14 @@ export class KeyStamp {
   ) {
     const { namespace, name } = resource.object.metadata;
     this.name = stateName(vault.uses.cluster, `${namespace}/${name}/${key}`);
+    const own = records.filter((record) => record.key === key);
+    const absence = absenceOf(resource);
+    if (absence) {
+      this.base = this.earlier = own.at(-1) as KeyRecord;
+      this.value = absence;
+      return;
+    }
+
     const secrets = secretsIn(masked);
     const isHidden = isSecretText(resource, key, masked);
     const skeleton = replaceSecrets(masked, () => '\u0100');
@@ -51,7 +63,6 @@ export class KeyStamp {
     const isRead = hasOutside && vault.maker.options.secrets !== 'skip' && !(values instanceof SecretUnavailable);
     this.supplied = isRead ? JSON.stringify([this.name.slice(this.name.indexOf(':') + 1), values]) : undefined;
 
-    const own = records.filter((record) => record.key === key);
     const fitting = own.filter((record) => record.text === text);
     this.earlier = fitting.find(({ mac }) => this.verify(mac)) ?? fitting.at(-1) ?? own.at(-1);
     if (hasOutside) this.compare();
@@ -59,6 +70,7 @@ export class KeyStamp {
 
   get record(): KeyRecord {
     const { base, earlier, signed, value } = this;
+    if (base === earlier) return base;
     const stamp = stampOf({ ...base, ...signed });
     const before = earlier && stampOf(earlier);
     const first = earlier?.first ?? (earlier?.revisions?.includes(NO_REVISION) ? undefined : before);
@@ -69,22 +81,46 @@ export class KeyStamp {
 
   /** Takes the values from outside to be new ones. */
   renew(): void {
-    this.signed = { mac: this.sign(), nonce: randomBytes(8).toString('hex') };
+    const { mac, replaced = [] } = this.earlier ?? {};
+    const others = [...replaced, ...(mac ? [mac] : [])].filter((each) => !this.verify(each)).slice(-MAX_REPLACED);
+    this.signed = { mac: this.sign(), replaced: others, nonce: randomBytes(8).toString('hex') };
     this.isUnverified = false;
+    this.noteAsHeld();
   }
 
   private compare(): void {
-    const { mac, nonce } = this.earlier ?? {};
-    this.signed = { mac, nonce };
+    const { mac, replaced, nonce } = this.earlier ?? {};
+    this.signed = { mac, replaced, nonce };
     if (this.supplied === undefined) return;
-    const { maker } = this.vault;
-    const isSame = mac ? this.verify(mac) : true;
-    if (maker.isToRotate(this.name) && !this.vault.state.historyOf(this.name).length) {
+    const { maker, state } = this.vault;
+    if (maker.isToRotate(this.name) && state.historyOf(this.name).length === 0) {
       maker.rotated.add(this.name);
-      this.renew();
-    } else if (isSame === false || (isSame === undefined && this.sharedKey() !== undefined)) this.renew();
-    else if (isSame === undefined) this.isUnverified = true;
-    else if (!mac || this.sharedKey()) this.signed = { mac: this.sign() ?? mac, nonce };
+      return this.renew();
+    }
+    const isSame = mac ? this.verify(mac) : true;
+    if (isSame) {
+      if (!mac || this.sharedKey()) this.signed = { ...this.signed, mac: this.sign() ?? mac };
+      return this.noteAsHeld();
+    }
+    this.mustNotBeOutdated();
+    if (isSame === false || this.sharedKey()) this.renew();
+    else this.isUnverified = true;
+  }
+
+  /** A clone that has had the current value and goes back to an earlier one does so on purpose. */
+  private mustNotBeOutdated(): void {
+    const { replaced = [], nonce } = this.earlier ?? {};
+    if (!replaced.some((mac) => this.verify(mac)) || this.vault.state.copies.hasHeld(`${nonce}`)) return;
+    const names = secretsIn(this.masked).flatMap(({ roots }) => roots.flatMap(({ origin }) => origin?.name ?? []));
+    throw new InputError({
+      message: `${this.name} would get back a value that someone has replaced`,
+      fix: `bring ${names.join(', ') || 'it'} up to date on this machine; to go back: ${rotateCommand(this.name)}`,
+    });
+  }
+
+  private noteAsHeld(): void {
+    const { nonce } = this.signed;
+    if (nonce && this.vault.maker.options.secrets === 'make') this.vault.state.copies.hold(nonce);
   }
 
   /** Undefined if that cannot be told here. */

@@ -62,7 +62,9 @@ function waveOf({ object }: Resource): number | undefined {
   return wave === undefined ? undefined : Number(wave) || 0;
 }
 
-/** Its link changes with the Secret, so after a pull it dangles until the next synth and a stale file is never applied. */
+/**
+ * Its link changes with the Secret, so after a pull it dangles until the next synth and a stale file is never applied.
+ */
 function localFile(secret: Delivery, signal: Resource | undefined): FinalFile {
   const { file, delivered, digest } = secret;
   const [resource] = file.resources;
@@ -76,7 +78,9 @@ function localFile(secret: Delivery, signal: Resource | undefined): FinalFile {
   };
 }
 
-/** A SealedSecret goes ahead of the rest of its Application, since its Secret comes only when the controller has run. */
+/**
+ * A SealedSecret goes ahead of the rest of its Application, since its Secret comes only when the controller has run.
+ */
 function encryptedFiles(secret: Delivery, signal: Resource | undefined, firstWave: number): FinalFile[] {
   const { file, delivered } = secret;
   if (!delivered) return [{ ...file, secret }];

@@ -28,6 +28,8 @@ export interface Rendering {
 export interface SecretsRendering {
   /** The text of each Secret's record, by its path from the project's folder. */
   readonly records: ReadonlyMap<string, string>;
+  /** The folder of this clone's own key, if this run made a value that opens with nothing else. */
+  readonly ownKey?: string;
   /** The committed files of the state that are not what main.ts gives. */
   readonly unsaved: readonly string[];
   /** What a synth lets pass and a check does not, as it takes someone with a key or a value to put it right. */

@@ -1,17 +1,19 @@
 // The stage that gives each Secret its values, its record and its final form.
 
 import { join } from 'node:path';
-import { groupBy } from '../base/data';
 import { throwOnErrors, type Finding } from '../base/errors/finding';
-import { holdsSecrets, type ClusterRendering, type PlannedFile } from '../model/files';
-import { describe } from '../model/object';
+import { toJsonText } from '../base/json';
+import type { Workspace } from '../base/workspace';
+import { holdsSecrets, type ClusterRendering, type OutputFile, type PlannedFile } from '../model/files';
 import type { Program } from '../model/program';
 import type { Secret, SecretUnavailable } from '../model/secret';
+import type { SecretResource } from '../secrets/absent';
 import { Delivery } from '../secrets/deliver';
+import { leftOut, unrotated, wrongRecipients } from '../secrets/findings';
 import { Maker, type RenderOptions } from '../secrets/maker';
 import { RECORDS, formatRecord, parseRecord, readRecords, recordPathOf } from '../secrets/record';
 import { likelyRenames } from '../secrets/renames';
-import { STATE_FOLDER, type FileChanges } from '../secrets/state/folder';
+import type { FileChanges } from '../secrets/state/folder';
 import { clusterOf } from '../secrets/state/history';
 import { SecretState } from '../secrets/state/state';
 import { Uses } from '../secrets/uses';
@@ -20,18 +22,12 @@ import { withDeliveries } from './deliveries';
 import type { Checked, SecretsRendering } from './rendering';
 import { withText } from './text';
 
-const MAX_LISTED = 10;
-
 export interface Revealed {
   readonly clusters: readonly ClusterRendering[];
   readonly secrets: SecretsRendering;
   readonly findings: readonly Finding[];
   /** Passwords and tokens that no committed file may hold. */
   readonly known: readonly string[];
-}
-
-export function stateOf({ workspace, ageRecipients, clusterRecipients }: Omit<Program, 'clusters'>): SecretState {
-  return new SecretState(workspace, ageRecipients, clusterRecipients);
 }
 
 export function usesOf(state: SecretState, checked: Checked): Uses[] {
@@ -43,12 +39,15 @@ export function usesOf(state: SecretState, checked: Checked): Uses[] {
 
 export function revealSecrets(program: Program, checked: Checked, options: RenderOptions): Revealed {
   const { workspace, isWhole } = program;
-  const state = stateOf(program);
+  // The app of a test is not the project's, so the project's state says nothing about it.
+  if (program.isTrial && options.secrets === 'skip') return withMasks(checked, workspace);
+  const state = new SecretState(workspace, program.ageRecipients, program.clusterRecipients);
   const uses = usesOf(state, checked);
   const isInScope = (cluster: string | undefined): boolean => isWhole || cluster === uses[0].cluster;
   const isGone = (cluster: string | undefined): boolean =>
     cluster === undefined ? !program.hasLooseCharts : !state.clusters.has(cluster);
-  const misaddressed = (): string[] => state.misaddressed().filter((name) => isInScope(clusterOf(name)));
+  const misaddressed = (): string[] =>
+    program.isTrial ? [] : state.misaddressed().filter((name) => isInScope(clusterOf(name)));
   if (options.secrets === 'make') {
     throwOnErrors(likelyRenames(state, uses, (cluster) => isInScope(cluster) || isGone(cluster)));
     for (const name of misaddressed()) state.readdress(name);
@@ -60,21 +59,22 @@ export function revealSecrets(program: Program, checked: Checked, options: Rende
     const { name } = model.settings;
     const vault = new Vault(state, maker, uses[index], workspace.rootDir, supplied);
     const deliver = (file: PlannedFile): Delivery => {
-      const path = recordPathOf(name, file.resources[0].object);
+      const [{ object, source }]: readonly SecretResource[] = file.resources;
+      const path = recordPathOf(name, object, source);
       const text = earlier.get(path);
       const record = text === undefined ? undefined : parseRecord(text, join(workspace.rootDir, path));
       return new Delivery(file, record, { vault, workspace, argocd: model.argocd });
     };
-    // A test sees each Secret as main.ts has it, whatever the state holds.
-    const deliveries = program.isTrial && options.secrets === 'skip' ? [] : files.filter(holdsSecrets).map(deliver);
-    const prefix = name === undefined ? '' : `${name}/`;
-    const cluster = { ...model, prefix, files: withText(withDeliveries(model, files, deliveries), prefix, workspace) };
-    return { cluster, vault, deliveries };
+    const deliveries = files.filter(holdsSecrets).map(deliver);
+    return { cluster: renderingOf(checked.clusters[index], deliveries, workspace), vault, deliveries };
   });
 
   const deliveries = parts.flatMap((part) => part.deliveries);
   const records = new Map(
-    deliveries.map(({ record, object }) => [recordPathOf(record.head.cluster, object), formatRecord(record)]),
+    deliveries.map(({ record, object }) => [
+      recordPathOf(record.head.cluster, object, record.head.source),
+      formatRecord(record),
+    ]),
   );
   const gone = [...earlier.keys()].filter(
     (path) => !records.has(path) && (isWhole || path.startsWith(`${RECORDS}/${parts[0].cluster.prefix}`)),
@@ -87,11 +87,12 @@ export function revealSecrets(program: Program, checked: Checked, options: Rende
   );
   const keys = deliveries.flatMap(({ record }) => record.keys.flatMap(({ mac }) => mac?.[0] ?? []));
   const stale = misaddressed();
+  const isOwn = (name: string): boolean => state.recipientsOf(name)?.length === 0;
   const findings = [
     ...parts.flatMap(({ vault }) => vault.findings),
     ...deliveries.flatMap((delivery) => delivery.findings()),
     ...(options.secrets === 'skip' ? [] : parts.flatMap((part) => leftOut(part.deliveries, part.cluster.prefix))),
-    ...(options.secrets === 'make' ? [...wrongRecipients(stale, 'warning'), ...whereTheKeyIs(state, maker)] : []),
+    ...(options.secrets === 'make' ? wrongRecipients(stale, 'warning') : []),
     ...unrotated(maker, deliveries),
   ];
   return {
@@ -100,6 +101,7 @@ export function revealSecrets(program: Program, checked: Checked, options: Rende
     findings,
     secrets: {
       records,
+      ownKey: [...maker.fresh, ...state.migratedNames].some(isOwn) ? state.keyring.kept : undefined,
       unsaved: [...state.unsaved, ...changes.keys()],
       faults: () => [...wrongRecipients(stale, 'error'), ...deliveries.flatMap((delivery) => delivery.faults())],
       save: (rest) => state.save(changes, keys, rest),
@@ -107,52 +109,32 @@ export function revealSecrets(program: Program, checked: Checked, options: Rende
   };
 }
 
-function listOf(names: readonly string[]): string {
-  return (
-    names.slice(0, MAX_LISTED).join(', ') + (names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '')
-  );
+/** Each Secret as main.ts has it, and without text. It reads no state. */
+export function withMasks({ clusters }: Checked, workspace: Workspace): Revealed {
+  return {
+    clusters: clusters.map((cluster) => renderingOf(cluster, [], workspace)),
+    secrets: { records: new Map(), unsaved: [], faults: () => [], save: (rest) => rest() },
+    findings: [],
+    known: [],
+  };
 }
 
-function leftOut(deliveries: readonly Delivery[], prefix: string): Finding[] {
-  const groups = groupBy(
-    deliveries.filter(({ lacking }) => lacking),
-    ({ lacking }) => lacking?.reason,
-  );
-  return [...groups].map(([reason, group]) => ({
-    severity: 'warning',
-    message: `${reason}, so this run left out ${listOf(group.map(({ file }) => prefix + file.path))}`,
-    fix: group[0].lacking?.fix,
-  }));
+function renderingOf(
+  { model, files }: Checked['clusters'][number],
+  deliveries: readonly Delivery[],
+  workspace: Workspace,
+): ClusterRendering {
+  const prefix = model.settings.name === undefined ? '' : `${model.settings.name}/`;
+  return { ...model, prefix, files: withText(withDeliveries(model, files, deliveries), prefix, workspace) };
 }
 
-function wrongRecipients(names: readonly string[], severity: Finding['severity']): Finding[] {
-  const message = `the state of ${listOf(names)} is still encrypted for other keys than ageRecipients`;
-  const fix = 'run argosmith synth with a key that opens it; after removing a recipient, rotate what they could read';
-  return names.length > 0 ? [{ severity, place: { file: STATE_FOLDER }, message, fix }] : [];
-}
-
-/** Said whenever more comes to depend on a key that only this clone has. */
-function whereTheKeyIs(state: SecretState, { fresh }: Maker): Finding[] {
-  const isOwn = (name: string): boolean => state.recipientsOf(name)?.length === 0;
-  if (![...fresh, ...state.migratedNames].some(isOwn)) return [];
-  const message = `the secrets in ${STATE_FOLDER}/ open only with the key in ${state.keyring.kept}`;
-  return [{ severity: 'note', message, fix: 'back that folder up, or set ageRecipients to share them' }];
-}
-
-/** A rotation is all or nothing: the run must make each name, and bring every Secret that git carries up to date. */
-function unrotated({ options, rotated }: Maker, deliveries: readonly Delivery[]): Finding[] {
-  const behind = rotated.size > 0 ? deliveries.filter(({ pending }) => pending) : [];
-  return [
-    ...[...new Set(options.rotate)]
-      .filter((name) => !rotated.has(name))
-      .map((name) => ({
-        message: `this run does not make ${name}, so nothing was rotated`,
-        fix: 'rotate what main.ts generates, with the key at hand; `argosmith secret set --force` replaces a stored value',
-      })),
-    ...behind.map(({ object, pending }) => ({
-      subject: describe(object),
-      message: `${pending?.reason}, so nothing was rotated`,
-      fix: pending?.fix,
-    })),
-  ].map((problem) => ({ severity: 'error', ...problem }));
+/** For the search for leaks: the record of a local Secret commits its metadata. */
+export function withRecords(cluster: ClusterRendering): ClusterRendering {
+  const records = cluster.files.flatMap(({ form, secret, resources: [resource] }): OutputFile[] => {
+    if (form !== 'local' || !secret || resource.isPrivate) return [];
+    const object = { ...secret.object, data: undefined, stringData: undefined };
+    const path = recordPathOf(cluster.settings.name, object);
+    return [{ path, form: 'plain', resources: [], content: toJsonText(object) }];
+  });
+  return { ...cluster, files: [...cluster.files, ...records] };
 }

@@ -58,6 +58,7 @@ function summaryLines({ rendering, plan }: SynthResult, folder: string, stream: 
       ? [`kubectl apply -f ${shellWord(prefix ? `${folder}/${prefix.slice(0, -1)}` : folder)}${context}${why}`]
       : [];
   });
+  const { ownKey } = rendering.secrets;
   const callbacks = rendering.clusters.flatMap(({ argocd }) =>
     argocd?.callbackUrl ? [`single sign-on: the provider must allow the callback ${argocd.callbackUrl}`] : [],
   );
@@ -68,6 +69,7 @@ function summaryLines({ rendering, plan }: SynthResult, folder: string, stream: 
     `${bold(folder)}: ${objects}; files ${counts.map(([verb, files]) => `${verb} ${files.length}`).join(', ')}`,
     ...(changes.length <= MAX_LISTED ? changes : []),
     ...callbacks,
+    ...(ownKey ? [`the secret state opens only with the key in ${ownKey}: back it up, or set ageRecipients`] : []),
     ...(steps.length > 0 ? ['next:', ...steps.map((step) => `  ${step}`)] : []),
   ];
 }

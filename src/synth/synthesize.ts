@@ -23,7 +23,9 @@ export interface SynthResult {
   readonly plan: WritePlan;
 }
 
-/** Renders the app and writes it. The secret state goes first, so no file ever holds a secret that is not remembered. */
+/**
+ * Renders the app and writes it. The secret state goes first, so no file ever holds a secret that is not remembered.
+ */
 export function synthesize(program: Program, options: SynthOptions = {}): SynthResult {
   const destination = destinationOf(program.workspace, program.outdir, options.output);
   const checked = prepare(program);

@@ -59,6 +59,27 @@ describeWith(['git'], 'in a repository', () => {
     expect(clone.cli(['diff']).stdout).toContain('~ Secret shop/alerts\n    ~ data.routes: *** -> ***');
   });
 
+  test("a teammate's outdated variable does not put a replaced value back", () => {
+    const first = repositoryOf(program("secret('api', { token: SecretValue.fromEnv('TOKEN') });", recipients('alice')));
+    const [old, fresh] = ['old-t0ken', 'new-t0ken'].map((TOKEN) => as('alice', { TOKEN }));
+    for (const env of [old, fresh]) first.synth([], env);
+    const second = cloneOf(first);
+    expect(second.cli(['synth'], old)).toMatchObject(failure(1, 'bring TOKEN up to date on this machine'));
+    second.secret('rotate api/token', old);
+    first.synth([], old);
+    expect([first, second].map((clone) => clone.local('api').token)).toEqual(['old-t0ken', 'old-t0ken']);
+  });
+
+  test("a credential in a local Secret's metadata does not reach its record", () => {
+    const metadata = "{ name: 'db', annotations: { url: ['postgres://app', 'hunter2@db'].join(':') } }";
+    const project = repositoryOf(
+      program(
+        `object('db', { apiVersion: 'v1', kind: 'Secret', metadata: ${metadata}, stringData: { user: 'app' } });`,
+      ),
+    );
+    expect(project.cli(['synth'])).toMatchObject(failure(1, '[leak-url-password]'));
+  });
+
   test('check fails without the key once a certificate has expired', () => {
     const project = repositoryOf(program("new ArgoCd(app, 'argocd', { hostname: 'cd.example.com' });"));
     project.synth();

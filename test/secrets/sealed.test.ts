@@ -135,3 +135,48 @@ test('what the controller pulls its image with stays a local file', () => {
   project.synth();
   expect(project.local('pull')).toEqual({ config: expect.any(String) });
 });
+
+testWith(['ARGOSMITH_ARGOCD'], 'Argo CD waits until the controller has opened the last change', () => {
+  const project = projectOf(program(argocd()));
+  project.synth();
+  const healthOf = (observedGeneration, status) => {
+    const sealed = sealedOf(project, 'argocd-secret');
+    const state = { observedGeneration, conditions: [{ type: 'Synced', status }] };
+    project.write({
+      'live.yaml': JSON.stringify({ ...sealed, metadata: { ...sealed.metadata, generation: 2 }, status: state }),
+    });
+    const args = ['admin', 'settings', 'resource-overrides', 'health', 'live.yaml'];
+    const settings = '--argocd-cm-path=dist/30-configmap_argocd_argocd-cm.yaml';
+    return /STATUS: (\w+)/.exec(
+      mustRun(process.env.ARGOSMITH_ARGOCD, [...args, settings], { cwd: project.dir, env: project.env }),
+    )[1];
+  };
+  expect([healthOf(1, 'True'), healthOf(2, 'True'), healthOf(2, 'False')]).toEqual([
+    'Progressing',
+    'Healthy',
+    'Degraded',
+  ]);
+});
+
+describeWith(['git'], 'a Secret from a git-ignored file', () => {
+  const manifest = (kind, data) => JSON.stringify({ apiVersion: 'v1', kind, metadata: { name: 'pay' }, data });
+
+  test.each(['', 'sealedSecrets: true'])('stays in a clone without the file, and is not in git: %s', (delivery) => {
+    const project = repositoryOf({
+      ...program(
+        `${argocd(delivery)} new Manifests(app, 'm', { path: 'm', namespace: 'shop' }); ${deploymentUsing('pay')}`,
+      ),
+      '.gitignore': 'node_modules\nm/private.yaml\n',
+      'm/public.yaml': manifest('ConfigMap', {}),
+    });
+    for (const text of ['first text', 'second text']) {
+      project.write({ 'm/private.yaml': manifest('Secret', { note: btoa(text) }) });
+      project.synth();
+    }
+    const bot = cloneOf(project);
+    expect(bot.git('log', '-p')).not.toContain(btoa('second text'));
+    expect(bot.cli(['synth'])).toMatchObject(failure(0, 'the git-ignored m/private.yaml is not here'));
+    expect([bot.git('status', '--porcelain'), bot.cli(['check']).status]).toEqual(['', 0]);
+    expect(bot.dist()['workloads/web/deployment_shop_web.yaml']).toContain('pay-changed-');
+  });
+});

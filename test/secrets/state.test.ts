@@ -12,7 +12,7 @@ const stateOf = (project) => readTree(project.path('argosmith.secrets'));
 describeWith(['git'], 'the state in a repository', () => {
   test('without recipients, its key survives git clean, and another clone makes nothing anew', () => {
     const project = repositoryOf(program(DB));
-    expect(project.cli(['synth']).stderr).toContain(`only with the key in ${project.path('.git/argosmith/keys')}`);
+    expect(project.synth()).toContain(`only with the key in ${project.path('.git/argosmith/keys')}`);
     const [keyFile] = readdirSync(project.path('.git/argosmith/keys'));
     expect(statSync(project.path('.git/argosmith/keys', keyFile)).mode & 0o777).toBe(0o600);
     const before = project.local('db');

@@ -78,7 +78,7 @@ class Team {
     this.synth(clone);
     const before = clone.nameInState(id);
     clone.write(id, { name: `${id}-${this.count++}` });
-    expect(() => clone.synth()).toThrow(`secret move ${before} ${clone.nameInState(id)}`);
+    expect(() => clone.synth()).toThrow(new RegExp(`${before}.* fell out of use.*secret move`));
     clone.move(before, clone.nameInState(id));
     this.synth(clone);
   }
@@ -106,7 +106,7 @@ class Team {
     this.commit(clone);
     const before = clone.git('rev-parse', 'HEAD').stdout.trim();
     const { output } = clone.git(...command);
-    if (!/Auto-merging|Automatic merge|CONFLICT|Dropped/.test(output)) return this.apply(clone);
+    if (!/Auto-merging|Automatic merge|CONFLICT|Dropped|entry is kept/.test(output)) return this.apply(clone);
     if (output.includes('CONFLICT')) this.note('conflict');
     clone.resolve();
     if (this.synth(clone)) return this.commit(clone);
@@ -124,9 +124,10 @@ class Team {
   }
 
   stash(clone, choice) {
+    // What was stashed some time ago meets what has happened since.
+    if (choice % 3 === 0) return this.merge(clone, 0, ['stash', 'pop']);
     clone.git('stash', '-qu');
-    if (choice % 3 === 0) clone.git('stash', 'drop', '-q');
-    if (choice % 3 === 1) clone.git('stash', 'pop', '-q');
+    if (choice % 3 === 1) clone.git('stash', 'drop', '-q');
   }
 
   clean(clone) {

@@ -14,6 +14,7 @@ import {
 } from 'argosmith/kit';
 import { addObject } from '../../shared/objects';
 import { KEY_SECRET, addController } from './controller';
+import { addHealthCheck } from './health';
 import type { SealedSecrets } from './props';
 
 /** The controller does not look at the dates, and kubeseal refuses a certificate that has expired. */
@@ -27,6 +28,7 @@ export function addSealing(
   values: Data,
 ): ArgoCdInstall['sealing'] {
   if (!given) return undefined;
+  if (getPath(values, ['configs', 'cm', 'create']) !== false) addHealthCheck(chart);
   const pullSecrets = [getPath(values, ['global', 'imagePullSecrets'])].flat().map((each) => getPath(each, ['name']));
   if (given !== true && 'certificate' in given)
     return { certificate: readCertificate(chart, given.certificate), pullSecrets };

@@ -64,7 +64,7 @@ export function planFor(target: Target, folder: string, replaceSecrets: boolean)
             object,
             text: `---\n${toYaml(object)}`,
           }))
-        : [{ object: objectsOf(file)[0], text: String(file.content) }];
+        : file.content && [{ object: objectsOf(file)[0], text: String(file.content) }];
     if (own) return own.map(({ object, text }) => ({ object: withMergedData(object), text, isCustom: isCustom(file) }));
     throw new RunError({
       subject: describe(file.resources[0].object),

@@ -1,4 +1,5 @@
-// Carries out a plan. Each step is the client-side apply of `kubectl apply -f dist`, so any can be repeated, or mixed with that.
+// Carries out a plan. Each step is the client-side apply of `kubectl apply -f dist`, so any can be repeated, or mixed
+// with that.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getPath, isRecord } from '../../base/data';
@@ -15,7 +16,10 @@ const POLL_MS = 1000;
 /** Refusals that pass once a pod or a CRD that was just applied is up. */
 const NOT_YET =
   /failed calling webhook|no matches for kind|ensure CRDs are installed first|currently unable to handle the request|could not find the requested resource|serviceaccount .* not found/;
-/** Something else made, changed or deleted the object between two requests of kubectl. Argo CD does so with hooks in every sync. */
+/**
+ * Something else made, changed or deleted the object between two requests of kubectl. Argo CD does so with hooks in
+ * every sync.
+ */
 const RACED = /^Error from server \((AlreadyExists|Conflict)\)|^Error from server \(NotFound\).* error when patching /;
 
 export class Stages {
@@ -153,7 +157,10 @@ function isRolledOut(workload: KubeObject | undefined): boolean {
   );
 }
 
-/** kubectl's errors, one line each. It quotes the patch that it sent, and a webhook may quote a value, so both are taken out. */
+/**
+ * kubectl's errors, one line each. It quotes the patch that it sent, and a webhook may quote a value, so both are taken
+ * out.
+ */
 function errorsIn(stderr: string, objects: readonly KubeObject[]): string[] {
   const encoded = objects.filter(isSecret).flatMap(({ data }) => Object.values(isRecord(data) ? data : {}).map(String));
   const values = [...encoded, ...encoded.map((value) => Buffer.from(value, 'base64').toString())].filter(

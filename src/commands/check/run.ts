@@ -37,7 +37,10 @@ export function check(app: GitOpsApp, cluster: string | undefined, typeCheck: Ty
   );
 }
 
-/** Throws unless the files that are committed equal the rendering's. A manifest of someone else's counts, since it would be applied too. */
+/**
+ * Throws unless the files that are committed equal the rendering's. A manifest of someone else's counts, since it would
+ * be applied too.
+ */
 export function mustBeCurrent(folder: string, rendering: Rendering, cluster: string | undefined): void {
   throwOnErrors(differences(folder, rendering, cluster));
 }

@@ -8,7 +8,9 @@ import { RECORDS, readRecords, recordedSecret } from '../../secrets/record';
 import type { Rendering } from '../../synth/rendering';
 import { readCommit, type Snapshot } from '../cluster/snapshot';
 
-/** As files of the output folder: those of a commit or, without one, of the last synth, and those that main.ts gives. */
+/**
+ * As files of the output folder: those of a commit or, without one, of the last synth, and those that main.ts gives.
+ */
 export function localSecrets(
   { workspace, secrets, scope }: Rendering,
   commit: string | undefined,

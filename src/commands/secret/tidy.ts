@@ -110,7 +110,7 @@ function moveRecords(app: GitOpsApp, from: string | undefined, cluster: string |
     const record = parseRecord(text, path);
     if (record.head.cluster !== from) continue;
     const moved = formatRecord({ ...record, head: { ...record.head, cluster } });
-    more.set(join(workspace.rootDir, recordPathOf(cluster, recordedSecret(text).object)), moved);
+    more.set(join(workspace.rootDir, recordPathOf(cluster, recordedSecret(text).object, record.head.source)), moved);
     more.set(join(workspace.rootDir, path), undefined);
   }
 }

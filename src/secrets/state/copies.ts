@@ -9,9 +9,14 @@ import { formatHistory, joined, parseHistory, pathOf, type History } from './his
 
 export class Copies {
   private readonly folders: readonly string[];
+  private readonly heldFile: string;
+  /** The nonces of the values from outside that this clone has had. */
+  private held?: Set<string>;
+  private isHeldChanged = false;
 
   constructor(keeps: readonly Keep[]) {
     this.folders = keeps.map(({ folder, project }) => join(folder, 'values', shortHash(project)));
+    this.heldFile = join(keeps[0].folder, 'held');
   }
 
   get exist(): boolean {
@@ -34,6 +39,20 @@ export class Copies {
     const [first, ...others] = this.filesOf(name);
     const removed = others.filter((file) => existsSync(file)).map((file): [string, undefined] => [file, undefined]);
     return [[first, history.length > 0 ? formatHistory(name, history) : undefined], ...removed];
+  }
+
+  hasHeld(nonce: string): boolean {
+    this.held ??= new Set(readText(this.heldFile)?.split('\n'));
+    return this.held.has(nonce);
+  }
+
+  hold(nonce: string): void {
+    this.isHeldChanged ||= !this.hasHeld(nonce);
+    this.held?.add(nonce);
+  }
+
+  get heldChanges(): [file: string, text: string][] {
+    return this.isHeldChanged ? [[this.heldFile, [...(this.held ?? [])].join('\n')]] : [];
   }
 
   private filesOf(name: string): string[] {

@@ -184,6 +184,7 @@ export class SecretState {
         const copy = this.copies.replace(name, histories.joined(start ?? this.copies.of(name), history));
         return [...copy, [this.fileOf(name), text] as const];
       }),
+      ...this.copies.heldChanges,
       ...more,
       ...this.migrated.map((file) => [file, undefined] as const),
     ]);

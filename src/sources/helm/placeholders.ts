@@ -1,4 +1,5 @@
-// helm never sees a secret, nor its token, which is not stable between runs. It gets a placeholder made from the value's path.
+// helm never sees a secret, nor its token, which is not stable between runs. It gets a placeholder made from the
+// value's path.
 
 import { formatPath, isRecord, mapLeaves, setKey, type Data } from '../../base/data';
 import { InputError } from '../../base/errors/finding';
