@@ -9,6 +9,7 @@ import { after } from '../model/failure';
 import { isSecret } from '../model/object';
 import type { Program } from '../model/program';
 import { withHousekeeping } from '../output/files';
+import { addAbsentSecrets } from '../secrets/absent';
 import { withEncodedTokens } from '../secrets/content';
 import { withExternalSecrets } from '../secrets/external';
 import type { RenderOptions } from '../secrets/maker';
@@ -16,7 +17,7 @@ import { watchArrivals } from '../secrets/masks';
 import { checkApp } from './checks';
 import { movesOf } from './moves';
 import type { Checked, Rendering } from './rendering';
-import { revealSecrets } from './secrets';
+import { revealSecrets, withMasks, withRecords } from './secrets';
 import { gatherWhatWorks } from './sources';
 
 export function render(program: Program, options: RenderOptions = {}): Rendering {
@@ -34,6 +35,7 @@ export function prepare(program: Program): Checked {
       unit.resources = unit.resources
         .map(markIgnoredText)
         .flatMap((each) => (isSecret(each.object) ? withExternalSecrets(withEncodedTokens(each), model) : each));
+    if (!program.isTrial) addAbsentSecrets(model, program.workspace);
     return { model, ...after(findings, () => layOut(model)) };
   });
   findings.push(...sources.unusedPatches());
@@ -42,7 +44,7 @@ export function prepare(program: Program): Checked {
   if (!findings.some(isError)) findings.push(...lost);
   const checked = { clusters, findings, pins: sources.pins };
   if (!findings.some(isError)) return checked;
-  const masked = after(findings, () => revealSecrets(program, checked, { secrets: 'skip' }));
+  const masked = after(findings, () => withMasks(checked, program.workspace));
   throw new InputError([...findings, ...checkFiles(masked.clusters, [])]);
 }
 
@@ -53,7 +55,7 @@ export function finish(program: Program, checked: Checked, options: RenderOption
   const findings = [
     ...checked.findings,
     ...revealed.findings,
-    ...checkFiles(clusters, revealed.known),
+    ...checkFiles(clusters.map(withRecords), revealed.known),
     ...moves.findings,
   ];
   throwOnErrors(findings);
