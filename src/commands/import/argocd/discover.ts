@@ -25,6 +25,7 @@ export class Discovery {
   readonly namespace: string;
   /** APIs that a chart's values ask for, and that it was not given. */
   readonly missedApis = new Set<string>();
+  private readonly examined = new Set<Entry>();
   private readonly byName = new Map<string, Entry>();
 
   constructor(
@@ -37,7 +38,7 @@ export class Discovery {
     for (const { object, isCommitted } of given) this.add(object, isCommitted);
     for (const entry of this.byName.values()) this.followMetadata(entry);
     // What is added meanwhile gets its turn too.
-    for (const entry of this.byName.values()) if (fateOf(entry) !== 'left') this.examine(entry);
+    for (const entry of this.byName.values()) this.examine(entry);
     this.keepRivals();
     this.keepFruitlessSets();
   }
@@ -64,7 +65,12 @@ export class Discovery {
     else if (maker.isCertain) keep(entry, `the ${maker.kind} ${maker.name} makes it, and was not given`, 'left');
   }
 
+  /** After its parent, on whose fate its own depends. */
   private examine(entry: Entry): void {
+    if (this.examined.has(entry)) return;
+    this.examined.add(entry);
+    if (entry.parent) this.examine(entry.parent);
+    if (fateOf(entry) === 'left') return;
     try {
       if (entry.object.kind === 'Application') this.examineApplication(entry);
       if (entry.object.kind === 'ApplicationSet') this.examineSet(entry);

@@ -237,6 +237,14 @@ new Manifests(webChart, 'manifests', { path: 'extras', inParent: true });`);
     expect(project.read('main.ts')).toBe(first);
   });
 
+  test('an Application that a set has made is taken as it runs, whichever comes first', () => {
+    const ownerReferences = [{ apiVersion: 'argoproj.io/v1alpha1', kind: 'ApplicationSet', name: 'all', uid: 'u' }];
+    const all = set('all', [{ list: { elements: [{ name: 'a' }] } }], { name: '{{ slugify .name }}', path: 'a' });
+    const project = piped([application('a', { path: 'a' }, { metadata: { ownerReferences } }), all], folder('a'));
+    expect(project.result.stdout).toContain('converted 1 of 1 Application\nreplaced by');
+    expect(project.output()('Application', 'a').metadata.ownerReferences).toBeUndefined();
+  });
+
   test('what a parent outside the import makes is left alone', () => {
     const trackedBy = (parent, name) => ({
       metadata: {
