@@ -48,12 +48,14 @@ export class Maker {
     for (const each of names) {
       if ((this.claims.get(each) ?? inputs) !== inputs) throw clash(each);
       this.claims.set(each, inputs);
-      if (!isRotated) this.current(each);
+      if (!isRotated) this.recover(each);
     }
     const history = joined(...names.map((each) => this.state.historyOf(each)));
     const [head, other] = headsOf(history);
     if (head && head.kind !== recipe.kind && (head.kind !== 'stored' || recipe.kind !== 'generated')) throw clash(name);
     if (other && !isRotated) {
+      // Two values under one name come from a merge, which has a message of its own.
+      for (const each of names) this.state.current(each);
       const message = `${names.join(' and ')} have different values, and now share one SecretValue`;
       throw new InputError({ message, fix: `keep them apart, or make a new one: ${rotateCommand(name)}` });
     }

@@ -22,7 +22,7 @@ export function likelyRenames(
     .flatMap((name) => headsOf(state.historyOf(name)).map((head) => ({ name, ...head })))
     .filter(({ revision, isRetired }) => !isRetired && !live.has(revision));
   const [inCluster, byOwnName] = [
-    groupBy(orphans, ({ name, kind }) => `${kind} ${clusterOf(name) ?? ''}`),
+    groupBy(orphans, ({ name, kind }) => sortOf(name, kind)),
     groupBy(orphans, ({ name, kind }) => `${kind} ${ownNameOf(name)}`),
   ];
 
@@ -43,12 +43,17 @@ export function likelyRenames(
     }
     const [moved] = [...missing].flatMap(([name, kind]) => byOwnName.get(`${kind} ${ownNameOf(name)}`) ?? []);
     if (moved) return [movedCluster(moved.name, each.cluster)];
-    return [...groupBy(missing, ([, kind]) => kind)].flatMap(([kind, group]) => {
-      const old = inCluster.get(`${kind} ${each.cluster ?? ''}`)?.map(({ name }) => name);
+    return [...groupBy(missing, ([name, kind]) => sortOf(name, kind))].flatMap(([sort, group]) => {
+      const old = inCluster.get(sort)?.map(({ name }) => name);
       const fresh = group.map(([name]) => name);
       return old ? [renamed([...new Set(old)], fresh)] : [];
     });
   });
+}
+
+/** Equal for two secrets of which one could be the other. The name of a key or certificate ends with its purpose. */
+function sortOf(name: string, kind: string): string {
+  return `${clusterOf(name) ?? ''} ${kind} ${kind === 'generated' ? '' : name.slice(name.lastIndexOf('/'))}`;
 }
 
 function ownNameOf(name: string): string {

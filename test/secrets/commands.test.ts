@@ -50,6 +50,14 @@ test('a rename in two steps stops too, until the old value is retired, which kee
   expect(project.local('db')).toEqual({ password });
 });
 
+test('a certificate that fell out of use is not taken for the sealing key', () => {
+  const project = synthesized("new ArgoCd(app, 'argocd', { hostname: 'cd.example.com' });");
+  project.write(program("new ArgoCd(app, 'argocd', { sealedSecrets: true });"));
+  expect(project.cli(['synth']).status).toBe(0);
+  project.write(program("new ArgoCd(app, 'argocd', { sealedSecrets: true, namespace: 'cd' });"));
+  expect(project.cli(['synth'])).toMatchObject(failure(1, 'move argocd/sealed-secrets-key cd/sealed-secrets-key'));
+});
+
 test('a whole namespace moves at once', () => {
   const both = (namespace) => db({ namespace }) + db({ name: 'cache', namespace });
   const project = synthesized(both('shop'));

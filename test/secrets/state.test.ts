@@ -65,6 +65,35 @@ describeWith(['git'], 'the state in a repository', () => {
     expect(project.secret('history db').stdout.trim().split('\n')).toHaveLength(4);
   });
 
+  test('one choice settles a value that two branches rotated and that lands in two places', () => {
+    const project = repositoryOf(program("const p = SecretValue.generated(); secret('a', { p }); secret('b', { p });"));
+    project.synth();
+    project.commit();
+    const [first] = ['one', 'two'].map((branch) => {
+      project.git('checkout', '-q', '-b', branch, 'main');
+      project.secret('rotate a/p');
+      project.commit();
+      return project.local('a');
+    });
+    project.git('merge', '-X', 'ours', 'one');
+    project.secret(`restore a/p --revision ${/ and (2-\w+)/.exec(project.cli(['synth']).stderr)[1]}`);
+    project.synth();
+    expect(['a', 'b'].map(project.local)).toEqual([first, first]);
+  });
+
+  test('a move whose new file was cleaned away makes no new value in another clone', () => {
+    const project = repositoryOf(program(DB, recipients('alice')));
+    project.synth([], as('alice'));
+    const before = project.local('db');
+    project.commit();
+    project.write(program(DB.replace("name: 'db'", "name: 'database'"), recipients('alice')));
+    project.secret('move db database', as('alice'));
+    project.git('clean', '-fdq');
+    expect(cloneOf(project).cli(['synth'], as('alice'))).toMatchObject(failure(1, 'whose file is missing'));
+    project.synth([], as('alice'));
+    expect(project.local('db')).toEqual(before);
+  });
+
   test('a check without the key sees a removed recipient, who cannot open what is written next', () => {
     const project = repositoryOf(program(DB, recipients('alice', 'bob')));
     project.synth([], as('alice'));
