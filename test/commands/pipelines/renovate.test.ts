@@ -227,6 +227,39 @@ app.synth();`;
     10 * MINUTES,
   );
 
+  test('a configuration that was there finds Argo CD with the line that init names', async () => {
+    await gitea.api('/user/repos', { name: 'own', default_branch: 'main' });
+    const project = createProject({
+      'renovate.json': '{}',
+      'package.json': JSON.stringify({ dependencies: { argosmith: '0.1.0' } }),
+    });
+    project.git('init', '--initial-branch=main');
+    const { stderr } = project.cli([
+      'init',
+      '--yes',
+      '--no-install',
+      '--renovate',
+      '--repo',
+      'https://git.example.com/me/own.git',
+    ]);
+    project.write({ 'renovate.json': `{ "extends": [${/add (".*") to/.exec(stderr)[1]}] }` });
+    project.git('add', '-A');
+    project.git('commit', '-m', 'Start');
+    project.git('push', `${gitea.url.replace('://', `://me:${gitea.token}@`)}/me/own.git`, 'main');
+    const config = {
+      platform: 'gitea',
+      endpoint: gitea.url,
+      token: gitea.token,
+      repositories: ['me/own'],
+      dryRun: 'extract',
+    };
+    await eventually(async () => expect((await gitea.api('/repos/me/own')).empty).toBe(false));
+    const { packageFiles } = renovate(project.dir, config).repositories['me/own'];
+    expect(packageFiles.regex[0].deps).toMatchObject([
+      { depName: 'quay.io/argoproj/argocd', currentValue: ARGOCD_VERSION },
+    ]);
+  });
+
   test('a comment renders with no markup, link or mention from an object', async () => {
     const text = '</details><img src=x> @me #1 [a](http://example.com) ```\n```\n# @me';
     const changes = diffObjects([configMap(text)], [configMap(text, { [text]: text })]);
