@@ -14,6 +14,7 @@ import { deadValues } from './checks/dead-values';
 import { idleSwitches } from './checks/idle-switches';
 import { listsForMaps } from './checks/lists';
 import { renderRepeatably } from './checks/repeatable';
+import { schemaFaults } from './checks/schema-faults';
 import { secretUse } from './checks/secret-use';
 import { misprintedValues, quotedSwitches } from './checks/shapes';
 import type { Job, Outcome, ValueProblem } from './job';
@@ -62,7 +63,11 @@ export const jobTask: Task<JobOrder, JobResult> = {
 function runJob(job: Job, chart: StagedChart, renderer: Renderer): Outcome {
   const base = renderRepeatably(renderer, chart);
   if ('message' in base) {
-    const causes = [...listsForMaps(job, chart, base), ...refusedTemplates(job, base)];
+    const causes = withoutConsequences([
+      ...listsForMaps(job, chart, base),
+      ...schemaFaults(job, chart, base),
+      ...refusedTemplates(job, base),
+    ]);
     return { failed: true, problems: causes.length > 0 ? causes : [base], objects: [], unstable: {}, alphabets: {} };
   }
 

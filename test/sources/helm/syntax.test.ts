@@ -59,6 +59,11 @@ describeWith(['helm'], 'a template', () => {
     expect(fieldOf(chartWith(`{{ ${expression} | len }}`, { 'crds/a.yaml': text }))).toBe(`${Buffer.byteLength(text)}`);
   });
 
+  test('is named if the spec of its large CRD is malformed', () => {
+    const files = chartFiles({ 'templates/a.yaml': `${crd('Widget', 100)}  bad: .inf\n` });
+    expect(errorsOf(() => releaseOf(files).toJson())).toEqual([expect.stringMatching(/templates\/a.yaml/)]);
+  });
+
   test('may refer from the spec of a large CRD to an anchor outside it', () => {
     const text = crd('Widget', 100, '  labels: {group: &group example.com}\n').replace(
       '  group: example.com',

@@ -89,6 +89,18 @@ describeWith(['helm'], 'a message', () => {
     );
   });
 
+  test('tells each fault against the schema of a chart at its key', () => {
+    const web = { additionalProperties: false, properties: { replicas: {}, ports: { items: { type: 'integer' } } } };
+    const files = {
+      ...chartOf('web: {replicas: 1, ports: []}'),
+      'chart/values.schema.json': JSON.stringify({ properties: { web } }),
+      'v.yaml': 'web:\n  replica: 2\n  ports: [1, a]\n',
+    };
+    const render = () => releaseOf(files, { valuesFiles: ['v.yaml'] }).toJson();
+    expect(render).toThrow(/v.yaml:2: demo: values.web.replica is not in the schema.*; use web.replicas/);
+    expect(render).toThrow(/v.yaml:3: demo: values.web.ports\[1\] does not fit the schema.*want integer/);
+  });
+
   test('names the map that has the keys of a dead one', () => {
     const files = chartOf('server: {size: 1}\nconfigs: {cm: {exec.enabled: false}}');
     expect(errorsIn(files, { server: { config: { 'exec.enabled': 'true' } } })).toEqual([
@@ -121,6 +133,6 @@ describeWith(['helm'], 'a values schema that refers to the web', () => {
 
   test('needs no network, and its own rules still hold', () => {
     expect(errorsIn(files, { size: 2 })).toEqual([]);
-    expect(errorsIn(files, { size: 'a' })).toEqual([expect.stringMatching(/size.*correct these values/)]);
+    expect(errorsIn(files, { size: 'a' })).toEqual([expect.stringMatching(/size.*integer/)]);
   });
 });

@@ -28,8 +28,8 @@ export function specCuts(source: string, texts: readonly Span[] = [{ start: 0, e
       const start = span.start + index + 1;
       const isFinished =
         nextKey >= 0 || /^\s*(\{\{[-\s]*end[-\s]*\}\}\s*)*($|---)/.test(source.slice(start + spec.length));
-      // An anchor or a kept line end would tie it to the text around it.
-      if (!isFinished || spec.length < MIN_SPEC_LENGTH || /[:-] (?:&\w|[|>]\d?\+)/.test(spec)) return [];
+      // An anchor, an alias or a kept line end would tie it to the text around it.
+      if (!isFinished || spec.length < MIN_SPEC_LENGTH || /[:-] (?:&\w|\*[\w-]+$|[|>]\d?\+)/m.test(spec)) return [];
       const hash = sha256(spec);
       return [{ start, end: start + spec.length, hash, text: `spec: {"${SPEC_MARK}": "${hash}"}` }];
     });

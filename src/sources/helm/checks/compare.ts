@@ -3,8 +3,8 @@ import type { KubeObject } from '../../../model/object';
 import type { StagedChart } from '../chart/staged';
 import type { Job, JobValues } from '../job';
 
-/** Stands in a field that differs between runs, until a patch gives it a value. */
-export const UNSTABLE = '<argosmith: differs between runs>';
+/** Stands in a field that differs between runs, until a patch gives it a value. It passes as a name and as base64. */
+export const UNSTABLE = 'argosmith0differs0between0runs00';
 
 /** Renders the release with other values. Undefined if helm refuses them. */
 export type Probe = (values: JobValues) => readonly KubeObject[] | undefined;

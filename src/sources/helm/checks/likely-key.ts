@@ -10,6 +10,7 @@ export function likelyKey(
   path: FieldPath,
   values: Data,
   { declared, reads }: { declared: Data; reads: Reads },
+  otherwise = `remove it, or list '${formatPath(path)}' in allowUnusedValues`,
 ): string {
   const [parent, key, value] = [path.slice(0, -1), String(path.at(-1)), getPath(values, path)];
   const keysAt = (at: FieldPath): string[] => [
@@ -17,7 +18,6 @@ export function likelyKey(
   ];
   const exists = (at: FieldPath): boolean => keysAt(at.slice(0, -1)).includes(String(at.at(-1)));
   const siblings = keysAt(parent);
-  const orAllow = `remove it, or list '${formatPath(path)}' in allowUnusedValues`;
 
   const subchart = [...reads.keys].find(([name, { isChart }]) => isChart && exists([name, ...path]))?.[0];
   if (subchart) return `use ${formatPath([subchart, ...path])}: the values of a subchart go under its name`;
@@ -58,10 +58,10 @@ export function likelyKey(
     .sort((a, b) => rank(b) - rank(a) || a.length - b.length)
     .slice(0, MAX_CHOICES)
     .map(formatPath);
-  if (!best) return orAllow;
+  if (!best) return otherwise;
   return others.length === 0
-    ? `did you mean ${best}? If not, ${orAllow}`
-    : `did you mean ${best}, or ${others.join(', ')}? If not, ${orAllow}`;
+    ? `did you mean ${best}? If not, ${otherwise}`
+    : `did you mean ${best}, or ${others.join(', ')}? If not, ${otherwise}`;
 }
 
 function recordAt(values: Data, path: FieldPath): Data {
