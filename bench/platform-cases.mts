@@ -3,7 +3,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { execute, remove, sideBySide, time, write, type Subject } from './measure.mts';
-import type { Platform, Variation } from './platform.mts';
+import type { Platform } from './platform.mts';
 import { comparison, judge, row, seconds, times } from './report.mts';
 import { commit, emptyCache, type Site } from './site.mts';
 
@@ -11,16 +11,26 @@ export const PLATFORM_COLUMNS = ['Case', 'argosmith', 'MB', 'flate', 'helmfile',
 
 type Case = (site: Site, platform: Platform) => void;
 
-function afterEdit(name: string, title: string, goal: number, variationOf: (round: number) => Variation): Case {
-  return ({ runs }, platform) => {
-    const { ours, flate, helmfile } = sideBySide(platform.subjects(name, variationOf), runs);
-    comparison(title, ours, [flate, helmfile], goal);
-  };
-}
-
 export const PLATFORM_CASES: Readonly<Record<string, Case>> = {
-  manifest: afterEdit('manifest', 'After an edit to a manifest', 4, (edit) => ({ edit })),
-  values: afterEdit('values', "After an edit to kube-prometheus-stack's values", 2, (retention) => ({ retention })),
+  manifest({ runs }, platform) {
+    const { ours, flate, helmfile } = sideBySide(
+      platform.subjects('manifest', (edit) => ({ edit })),
+      runs,
+    );
+    comparison('After an edit to a manifest', ours, [flate, helmfile], 4);
+  },
+
+  values(site, platform) {
+    const subjects = platform.subjects('values', (retention) => ({ retention, isTyped: true }));
+    time(site.argosmith(write(subjects.ours.cwd, platform.forUs({})), 'types'), 0);
+    const { ours, flate, helmfile } = sideBySide(subjects, site.runs);
+    comparison(
+      "After an edit to kube-prometheus-stack's values, with values and CRDs typed",
+      ours,
+      [flate, helmfile],
+      2,
+    );
+  },
 
   cold(site, platform) {
     const subjects = platform.subjects('cold', () => ({}), true);

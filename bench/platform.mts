@@ -14,6 +14,8 @@ export interface Variation {
   readonly edit?: number;
   /** A number in kube-prometheus-stack's values. */
   readonly retention?: number;
+  /** main.ts makes a custom resource with the class that `argosmith types` wrote. */
+  readonly isTyped?: boolean;
   /** Four of the charts have a later version. */
   readonly isBumped?: boolean;
 }
@@ -40,6 +42,11 @@ const CHARTS = [
 const BUMPED = ['cert-manager', 'external-secrets', 'kube-prometheus-stack', 'traefik'];
 const LATER = '999.0.0';
 const FLATE_LIMIT_SECONDS = 10;
+const TYPED = {
+  imports: "import { Chart } from 'cdk8s';\nimport { ServiceMonitor } from './imports/crds/monitoring.coreos.com';",
+  object:
+    "new ServiceMonitor(new Chart(app, 'monitor', { namespace: 'shop' }), 'shop', { spec: { selector: {}, endpoints: [{ port: 'http' }] } });",
+};
 const json = JSON.stringify;
 
 export class Platform {
@@ -122,12 +129,13 @@ export class Platform {
   }
 
   forUs(variation: Variation): Files {
-    const { clusters, edit = 0 } = variation;
+    const { clusters, isTyped, edit = 0 } = variation;
     const [argoCd, ...others] = this.releases(variation, 'DOMAIN');
     const chartOf = ({ name, version }: Release): string => json({ repo: this.url, name, version });
     const valuesOf = ({ values }: Release): string => json(values).replace(/"([\w.]*)DOMAIN"/g, '`$1${domain}`');
     const main = `import type { Construct } from 'constructs';
 import { ArgoCd, Cluster, GitOpsApp, HelmRelease, Manifests, SecretValue } from 'argosmith';
+${isTyped ? TYPED.imports : ''}
 
 const app = new GitOpsApp({
   repo: { url: '${GIT_URL}' },
@@ -141,6 +149,7 @@ ${others.map((release) => `  new HelmRelease(scope, '${release.name}', { chart: 
 }
 
 ${clusters ? `for (let i = 0; i < ${clusters}; i++) platform(new Cluster(app, \`c\${i}\`), \`c\${i}.example.com\`);` : "platform(app, 'c0.example.com');"}
+${isTyped ? TYPED.object : ''}
 app.synth();
 `;
     return { 'main.ts': main, 'shop.yaml': manifest(edit) };

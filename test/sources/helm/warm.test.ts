@@ -2,6 +2,7 @@
 
 import { cpSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { GitOpsApp, HelmRelease } from 'argosmith';
 import fc from 'fast-check';
 import { REPO_PROPS, synth } from '../../support/app';
@@ -84,7 +85,7 @@ describeWith(['helm'], 'a warm synth', () => {
       expect({ edit, ...result }).toEqual({ edit, ...resultOf(tempFolder(), state) });
       expect([edit, result.errors.length]).toEqual([edit, Number(state.idle === 1)]);
       // Only the version of a CRD that is not installed changes nothing.
-      if (edit !== 'version') expect(result).not.toEqual(before);
+      expect([edit, edit === 'version' || !isDeepStrictEqual(result, before)]).toEqual([edit, true]);
       before = result;
     }
   });
