@@ -108,165 +108,169 @@ new Manifests(app, 'e', { url: 'https://example.com/v1.6.1/standard-install.yaml
   3 * MINUTES,
 );
 
-describeWith(['git', 'helm', 'crane', 'curl', 'jq', 'ARGOSMITH_RENOVATE', 'ARGOSMITH_GITEA'], 'on a real forge', () => {
-  const newerArgoCd = ARGOCD_VERSION.replace(/\d+$/, (patch) => String(Number(patch) + 1));
-  let gitea, charts, registry, images;
-  beforeAll(async () => {
-    images = `127.0.0.1:${(await freePorts(1))[0]}`;
-    registry = startProcess('crane', ['registry', 'serve', `--address=${images}`]);
-    [gitea, charts] = await Promise.all([startGitea(), startRepositories()]);
-    await eventually(() => fetch(`http://${images}/v2/`));
-  });
-  afterAll(() => Promise.all([gitea, charts, registry].map((server) => server?.stop())));
-
-  async function publish(version, argoCd) {
-    const login = template('Secret', 'login', 'password: {{ .Values.password | b64enc }}').replace(
-      'name: login',
-      'name: login\n  labels: { version: {{ .Chart.Version }} }',
-    );
-    charts.publish('http', version, version, { 'templates/b.yaml': login });
-    const other = chartFiles(
-      { 'templates/a.yaml': template('ConfigMap', 'a', `text: ${version}`) },
-      { name: 'other', version },
-    );
-    const home = tempFolder({ 'other.tgz': archiveOf(other) });
-    mustRun('helm', ['push', '--plain-http', 'other.tgz', `oci://${images}/charts`], {
-      cwd: home,
-      env: { HOME: home },
+describeWith(
+  ['git', 'helm', 'curl', 'jq', 'ARGOSMITH_CRANE', 'ARGOSMITH_RENOVATE', 'ARGOSMITH_GITEA'],
+  'on a real forge',
+  () => {
+    const newerArgoCd = ARGOCD_VERSION.replace(/\d+$/, (patch) => String(Number(patch) + 1));
+    let gitea, charts, registry, images;
+    beforeAll(async () => {
+      images = `127.0.0.1:${(await freePorts(1))[0]}`;
+      registry = startProcess(process.env.ARGOSMITH_CRANE, ['registry', 'serve', `--address=${images}`]);
+      [gitea, charts] = await Promise.all([startGitea(), startRepositories()]);
+      await eventually(() => fetch(`http://${images}/v2/`));
     });
-    const layer = join(tempFolder({ 'layer.tgz': archiveOf({ 'chart/version': version }) }), 'layer.tgz');
-    for (const image of [`app:${version}`, `tool:${version}`, `argocd:${argoCd}`])
-      mustRun('crane', ['append', '-f', layer, '-t', `${images}/me/${image}`]);
-    const { id } = await gitea.api('/repos/me/operator/releases', { tag_name: `v${version}` });
-    const form = new FormData();
-    form.set('attachment', new Blob([template('ConfigMap', 'operator', `version: "${version}"`)]), 'install.yaml');
-    await gitea.api(`/repos/me/operator/releases/${id}/assets`, form);
-  }
+    afterAll(() => Promise.all([gitea, charts, registry].map((server) => server?.stop())));
 
-  test(
-    'Renovate proposes each kind of update, and the pipeline takes its branch to a passing check',
-    async () => {
-      await gitea.api('/user/repos', { name: 'operator', auto_init: true });
-      await gitea.api('/user/repos', { name: 'lab', default_branch: 'main' });
-      await publish('1.0.0', ARGOCD_VERSION);
-      const remote = `${gitea.url.replace('://', `://me:${gitea.token}@`)}/me/lab.git`;
-      const project = createProject({ 'package.json': JSON.stringify({ dependencies: { argosmith: '0.1.0' } }) });
-      project.git('init', '--initial-branch=main');
-      project.cli(['init', '--yes', '--no-install', '--renovate', '--repo', 'https://git.example.com/me/lab.git']);
-      const added = `const values = { password: SecretValue.generated() };
+    async function publish(version, argoCd) {
+      const login = template('Secret', 'login', 'password: {{ .Values.password | b64enc }}').replace(
+        'name: login',
+        'name: login\n  labels: { version: {{ .Chart.Version }} }',
+      );
+      charts.publish('http', version, version, { 'templates/b.yaml': login });
+      const other = chartFiles(
+        { 'templates/a.yaml': template('ConfigMap', 'a', `text: ${version}`) },
+        { name: 'other', version },
+      );
+      const home = tempFolder({ 'other.tgz': archiveOf(other) });
+      mustRun('helm', ['push', '--plain-http', 'other.tgz', `oci://${images}/charts`], {
+        cwd: home,
+        env: { HOME: home },
+      });
+      const layer = join(tempFolder({ 'layer.tgz': archiveOf({ 'chart/version': version }) }), 'layer.tgz');
+      for (const image of [`app:${version}`, `tool:${version}`, `argocd:${argoCd}`])
+        mustRun(process.env.ARGOSMITH_CRANE, ['append', '-f', layer, '-t', `${images}/me/${image}`]);
+      const { id } = await gitea.api('/repos/me/operator/releases', { tag_name: `v${version}` });
+      const form = new FormData();
+      form.set('attachment', new Blob([template('ConfigMap', 'operator', `version: "${version}"`)]), 'install.yaml');
+      await gitea.api(`/repos/me/operator/releases/${id}/assets`, form);
+    }
+
+    test(
+      'Renovate proposes each kind of update, and the pipeline takes its branch to a passing check',
+      async () => {
+        await gitea.api('/user/repos', { name: 'operator', auto_init: true });
+        await gitea.api('/user/repos', { name: 'lab', default_branch: 'main' });
+        await publish('1.0.0', ARGOCD_VERSION);
+        const remote = `${gitea.url.replace('://', `://me:${gitea.token}@`)}/me/lab.git`;
+        const project = createProject({ 'package.json': JSON.stringify({ dependencies: { argosmith: '0.1.0' } }) });
+        project.git('init', '--initial-branch=main');
+        project.cli(['init', '--yes', '--no-install', '--renovate', '--repo', 'https://git.example.com/me/lab.git']);
+        const added = `const values = { password: SecretValue.generated() };
 new HelmRelease(app, 'a', { namespace: 'a', values, chart: { repo: 'http://${charts.host}/http', name: 'demo', version: '1.0.0' } });
 new HelmRelease(app, 'b', { namespace: 'b', chart: { repo: 'oci://${images}/charts', name: 'other', version: '^1.0.0' } });
 new Manifests(app, 'operator', { namespace: 'c', url: '${gitea.url}/me/operator/releases/download/v1.0.0/install.yaml' });
 new Manifests(app, 'tool', { namespace: 'd', path: 'tool.yaml' });
 new Deployment(new GitOpsChart(app, 'web', { namespace: 'e' }), 'web', { containers: [{ image: '${images}/me/app:1.0.0' }] });
 app.synth();`;
-      const start = readFileSync(project.path('main.ts'), 'utf8').replace(
-        '{ ArgoCd,',
-        '{ ArgoCd, GitOpsChart, HelmRelease, Manifests,',
-      );
-      project.write({
-        'main.ts': `import { Deployment } from 'cdk8s-plus-28';\n${start.replace('app.synth();', added)}`,
-        'tool.yaml': toYaml(deployment('tool', { image: `${images}/me/tool:1.0.0` })),
+        const start = readFileSync(project.path('main.ts'), 'utf8').replace(
+          '{ ArgoCd,',
+          '{ ArgoCd, GitOpsChart, HelmRelease, Manifests,',
+        );
+        project.write({
+          'main.ts': `import { Deployment } from 'cdk8s-plus-28';\n${start.replace('app.synth();', added)}`,
+          'tool.yaml': toYaml(deployment('tool', { image: `${images}/me/tool:1.0.0` })),
+        });
+        project.synth();
+        expect(project.objects().map(({ kind }) => kind)).toContain('SealedSecret');
+        project.git('add', '-A');
+        project.git('commit', '-m', 'Start');
+        project.git('push', remote, 'main');
+
+        await publish('1.1.0', newerArgoCd);
+        const runRenovate = () =>
+          renovate(project.dir, {
+            platform: 'gitea',
+            endpoint: gitea.url,
+            token: gitea.token,
+            repositories: ['me/lab'],
+            gitAuthor: 'Renovate <renovate@example.com>',
+            prHourlyLimit: 0,
+            packageRules: [
+              { matchDepNames: ['quay.io/argoproj/argocd'], overridePackageName: `${images}/me/argocd` },
+              { matchDatasources: ['kubernetes-api'], enabled: false },
+            ],
+          });
+        runRenovate();
+
+        const workflow = readYaml(project, '.github/workflows/argosmith.yml');
+        let comments = '';
+        for (const { number, head } of await gitea.api('/repos/me/lab/pulls')) {
+          const request = {
+            remote,
+            branch: head.ref,
+            api: `${gitea.url}/api/v1`,
+            repository: 'me/lab',
+            number,
+            token: gitea.token,
+            author: 'me',
+          };
+          expect(runOnGitHub(workflow, request)).toMatchObject({
+            check: { status: 0 },
+            comment: { status: 0 },
+            push: { status: 0 },
+          });
+          expect(cloneOf(remote, head.ref).cli(['check']).status).toBe(0);
+          comments += (await gitea.api(`/repos/me/lab/issues/${number}/comments`))[0].body;
+        }
+        for (const line of [
+          /demo: 1.0.0 -> 1.1.0[^#]*ConfigMap a\/a/,
+          /other: 1.0.0 -> 1.1.0[^#]*ConfigMap b\/a/,
+          /me\/app: 1.0.0 -> 1.1.0/,
+          /me\/tool: 1.0.0 -> 1.1.0/,
+          /v1.0.0\/install.yaml -> .*v1.1.0\/install.yaml[^#]*version: 1.0.0 -> 1.1.0/,
+          `argoproj/argocd: ${ARGOCD_VERSION} -> ${newerArgoCd}`,
+        ])
+          expect(comments).toMatch(line);
+
+        // The pipeline's commits do not make Renovate give up its branches.
+        const [{ branches }] = Object.values(runRenovate().repositories);
+        expect(branches.map(({ result }) => result)).toEqual(Array(6).fill(expect.not.stringMatching(/edited|error/)));
+      },
+      10 * MINUTES,
+    );
+
+    test('a configuration that was there finds Argo CD with the line that init names', async () => {
+      await gitea.api('/user/repos', { name: 'own', default_branch: 'main' });
+      const project = createProject({
+        'renovate.json': '{}',
+        'package.json': JSON.stringify({ dependencies: { argosmith: '0.1.0' } }),
       });
-      project.synth();
-      expect(project.objects().map(({ kind }) => kind)).toContain('SealedSecret');
+      project.git('init', '--initial-branch=main');
+      const { stderr } = project.cli([
+        'init',
+        '--yes',
+        '--no-install',
+        '--renovate',
+        '--repo',
+        'https://git.example.com/me/own.git',
+      ]);
+      project.write({ 'renovate.json': `{ "extends": [${/add (".*") to/.exec(stderr)[1]}] }` });
       project.git('add', '-A');
       project.git('commit', '-m', 'Start');
-      project.git('push', remote, 'main');
-
-      await publish('1.1.0', newerArgoCd);
-      const runRenovate = () =>
-        renovate(project.dir, {
-          platform: 'gitea',
-          endpoint: gitea.url,
-          token: gitea.token,
-          repositories: ['me/lab'],
-          gitAuthor: 'Renovate <renovate@example.com>',
-          prHourlyLimit: 0,
-          packageRules: [
-            { matchDepNames: ['quay.io/argoproj/argocd'], overridePackageName: `${images}/me/argocd` },
-            { matchDatasources: ['kubernetes-api'], enabled: false },
-          ],
-        });
-      runRenovate();
-
-      const workflow = readYaml(project, '.github/workflows/argosmith.yml');
-      let comments = '';
-      for (const { number, head } of await gitea.api('/repos/me/lab/pulls')) {
-        const request = {
-          remote,
-          branch: head.ref,
-          api: `${gitea.url}/api/v1`,
-          repository: 'me/lab',
-          number,
-          token: gitea.token,
-          author: 'me',
-        };
-        expect(runOnGitHub(workflow, request)).toMatchObject({
-          check: { status: 0 },
-          comment: { status: 0 },
-          push: { status: 0 },
-        });
-        expect(cloneOf(remote, head.ref).cli(['check']).status).toBe(0);
-        comments += (await gitea.api(`/repos/me/lab/issues/${number}/comments`))[0].body;
-      }
-      for (const line of [
-        /demo: 1.0.0 -> 1.1.0[^#]*ConfigMap a\/a/,
-        /other: 1.0.0 -> 1.1.0[^#]*ConfigMap b\/a/,
-        /me\/app: 1.0.0 -> 1.1.0/,
-        /me\/tool: 1.0.0 -> 1.1.0/,
-        /v1.0.0\/install.yaml -> .*v1.1.0\/install.yaml[^#]*version: 1.0.0 -> 1.1.0/,
-        `argoproj/argocd: ${ARGOCD_VERSION} -> ${newerArgoCd}`,
-      ])
-        expect(comments).toMatch(line);
-
-      // The pipeline's commits do not make Renovate give up its branches.
-      const [{ branches }] = Object.values(runRenovate().repositories);
-      expect(branches.map(({ result }) => result)).toEqual(Array(6).fill(expect.not.stringMatching(/edited|error/)));
-    },
-    10 * MINUTES,
-  );
-
-  test('a configuration that was there finds Argo CD with the line that init names', async () => {
-    await gitea.api('/user/repos', { name: 'own', default_branch: 'main' });
-    const project = createProject({
-      'renovate.json': '{}',
-      'package.json': JSON.stringify({ dependencies: { argosmith: '0.1.0' } }),
+      project.git('push', `${gitea.url.replace('://', `://me:${gitea.token}@`)}/me/own.git`, 'main');
+      const config = {
+        platform: 'gitea',
+        endpoint: gitea.url,
+        token: gitea.token,
+        repositories: ['me/own'],
+        dryRun: 'extract',
+      };
+      await eventually(async () => expect((await gitea.api('/repos/me/own')).empty).toBe(false));
+      const { packageFiles } = renovate(project.dir, config).repositories['me/own'];
+      expect(packageFiles.regex[0].deps).toMatchObject([
+        { depName: 'quay.io/argoproj/argocd', currentValue: ARGOCD_VERSION },
+      ]);
     });
-    project.git('init', '--initial-branch=main');
-    const { stderr } = project.cli([
-      'init',
-      '--yes',
-      '--no-install',
-      '--renovate',
-      '--repo',
-      'https://git.example.com/me/own.git',
-    ]);
-    project.write({ 'renovate.json': `{ "extends": [${/add (".*") to/.exec(stderr)[1]}] }` });
-    project.git('add', '-A');
-    project.git('commit', '-m', 'Start');
-    project.git('push', `${gitea.url.replace('://', `://me:${gitea.token}@`)}/me/own.git`, 'main');
-    const config = {
-      platform: 'gitea',
-      endpoint: gitea.url,
-      token: gitea.token,
-      repositories: ['me/own'],
-      dryRun: 'extract',
-    };
-    await eventually(async () => expect((await gitea.api('/repos/me/own')).empty).toBe(false));
-    const { packageFiles } = renovate(project.dir, config).repositories['me/own'];
-    expect(packageFiles.regex[0].deps).toMatchObject([
-      { depName: 'quay.io/argoproj/argocd', currentValue: ARGOCD_VERSION },
-    ]);
-  });
 
-  test('a comment renders with no markup, link or mention from an object', async () => {
-    const text = '</details><img src=x> @me #1 [a](http://example.com) ```\n```\n# @me';
-    const changes = diffObjects([configMap(text)], [configMap(text, { [text]: text })]);
-    const markdown = toMarkdown(reportOf([{ total: { title: text, summary: '' }, entries: entriesOf(changes) }]));
-    const html = await gitea.api('/markdown', { Text: markdown, Mode: 'comment', Context: 'me/lab' });
-    expect(html).toContain('&lt;img src=x&gt; @me');
-    expect(html).not.toMatch(/<(img|a|h1)\b/);
-    expect(await gitea.api('/markdown', { Text: text, Mode: 'comment', Context: 'me/lab' })).toMatch(/<a\b/);
-  });
-});
+    test('a comment renders with no markup, link or mention from an object', async () => {
+      const text = '</details><img src=x> @me #1 [a](http://example.com) ```\n```\n# @me';
+      const changes = diffObjects([configMap(text)], [configMap(text, { [text]: text })]);
+      const markdown = toMarkdown(reportOf([{ total: { title: text, summary: '' }, entries: entriesOf(changes) }]));
+      const html = await gitea.api('/markdown', { Text: markdown, Mode: 'comment', Context: 'me/lab' });
+      expect(html).toContain('&lt;img src=x&gt; @me');
+      expect(html).not.toMatch(/<(img|a|h1)\b/);
+      expect(await gitea.api('/markdown', { Text: text, Mode: 'comment', Context: 'me/lab' })).toMatch(/<a\b/);
+    });
+  },
+);
