@@ -123,7 +123,7 @@ export class Maker {
     if (!last || !this.state.keyring.isOfUse(last.key, this.state.recipientsOf(name) ?? [])) return;
     const all = (): History => this.state.names.flatMap((each) => this.state.historyOf(each));
     this.revisions ??= new Set(all().map(({ revision }) => revision));
-    if (this.revisions.has(last.revision)) return;
+    if (this.revisions.has(last.revision) && this.state.formerNamesOf(name).length === 0) return;
     this.state.put(name, this.state.readdressed(name, ancestryOf(last, copy)));
     this.fresh.add(name);
   }

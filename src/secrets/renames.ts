@@ -34,12 +34,13 @@ export function likelyRenames(
     if (heir) return [overtaken(name, heir)];
   }
 
+  // A name that something was moved to is not new, even where its file has been lost.
+  const isNew = (name: string): boolean => state.historyOf(name).length + state.formerNamesOf(name).length === 0;
   return uses.flatMap((each) => {
     const missing = new Map<string, string>();
     for (const secret of each.remembered) {
       const names = each.namesOf(secret);
-      if (secret.source.kind === 'made' && names.every((name) => state.historyOf(name).length === 0))
-        missing.set(names[0], secret.source.recipe.kind);
+      if (secret.source.kind === 'made' && names.every(isNew)) missing.set(names[0], secret.source.recipe.kind);
     }
     const [moved] = [...missing].flatMap(([name, kind]) => byOwnName.get(`${kind} ${ownNameOf(name)}`) ?? []);
     if (moved) return [movedCluster(moved.name, each.cluster)];

@@ -129,8 +129,10 @@ export class SecretState {
 
   /** Leaves only a pointer under a name whose values now stand under another. */
   leave(name: string, movedTo: string): void {
-    this.put(name, []);
-    this.moves.set(name, movedTo);
+    for (const each of [...this.formerNamesOf(name), name]) {
+      this.put(each, []);
+      this.moves.set(each, movedTo);
+    }
   }
 
   /** The names that point to this one, unless it has moved on itself. */
