@@ -46,7 +46,8 @@ describeWith([...WORLD_PROGRAMS, 'helm', 'kustomize', 'npx'], 'a running app of 
       const pods = server.get('pods', '-A').items.filter(({ metadata }) => metadata.namespace !== 'argocd');
       expect(pods.map(({ metadata }) => metadata.namespace).sort()).toEqual(['blue', 'cache', 'green', 'shop', 'web']);
     });
-    before = uids();
+    // The pod of Argo CD's own finished Job expires by itself.
+    before = Object.fromEntries(Object.entries(uids()).filter(([name]) => !/^Pod .*secret-init/.test(name)));
   });
 
   test('the import refuses files that lack the root above them', () => {
