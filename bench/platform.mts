@@ -4,27 +4,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { execute, remove, write, type Files, type Subject } from './measure.mts';
-import { GIT_URL, REPO, emptyCache, type Site } from './site.mts';
-
-/** What differs between runs. */
-export interface Variation {
-  /** @default one, directly in the app */
-  readonly clusters?: number;
-  /** A number in the manifest. */
-  readonly edit?: number;
-  /** A number in kube-prometheus-stack's values. */
-  readonly retention?: number;
-  /** main.ts makes a custom resource with the class that `argosmith types` wrote. */
-  readonly isTyped?: boolean;
-  /** Four of the charts have a later version. */
-  readonly isBumped?: boolean;
-}
-
-interface Release {
-  readonly name: string;
-  readonly version: string;
-  readonly values: object;
-}
+import { DOMAIN, platformMain, type Release, type Variation } from './platform-main.mts';
+import { REPO, emptyCache, type Site } from './site.mts';
 
 /** As folders of ARGOSMITH_CHARTS. */
 const CHARTS = [
@@ -42,11 +23,6 @@ const CHARTS = [
 const BUMPED = ['cert-manager', 'external-secrets', 'kube-prometheus-stack', 'traefik'];
 const LATER = '999.0.0';
 const FLATE_LIMIT_SECONDS = 10;
-const TYPED = {
-  imports: "import { Chart } from 'cdk8s';\nimport { ServiceMonitor } from './imports/crds/monitoring.coreos.com';",
-  object:
-    "new ServiceMonitor(new Chart(app, 'monitor', { namespace: 'shop' }), 'shop', { spec: { selector: {}, endpoints: [{ port: 'http' }] } });",
-};
 const json = JSON.stringify;
 
 export class Platform {
@@ -129,30 +105,8 @@ export class Platform {
   }
 
   forUs(variation: Variation): Files {
-    const { clusters, isTyped, edit = 0 } = variation;
-    const [argoCd, ...others] = this.releases(variation, 'DOMAIN');
-    const chartOf = ({ name, version }: Release): string => json({ repo: this.url, name, version });
-    const valuesOf = ({ values }: Release): string => json(values).replace(/"([\w.]*)DOMAIN"/g, '`$1${domain}`');
-    const main = `import type { Construct } from 'constructs';
-import { ArgoCd, Cluster, GitOpsApp, HelmRelease, Manifests, SecretValue } from 'argosmith';
-${isTyped ? TYPED.imports : ''}
-
-const app = new GitOpsApp({
-  repo: { url: '${GIT_URL}' },
-  existing: [{ kind: 'Secret', namespace: 'kube-prometheus-stack', name: 'grafana-admin' }],
-});
-
-function platform(scope: Construct, domain: string): void {
-  new ArgoCd(scope, 'argocd', { chart: ${chartOf(argoCd)}, version: 'v3.4.19', hostname: \`argocd.\${domain}\`, ingress: { controller: 'traefik' }, adminPassword: SecretValue.generated() });
-${others.map((release) => `  new HelmRelease(scope, '${release.name}', { chart: ${chartOf(release)}, namespace: '${release.name}', values: ${valuesOf(release)} });`).join('\n')}
-  new Manifests(scope, 'shop', { path: 'shop.yaml' });
-}
-
-${clusters ? `for (let i = 0; i < ${clusters}; i++) platform(new Cluster(app, \`c\${i}\`), \`c\${i}.example.com\`);` : "platform(app, 'c0.example.com');"}
-${isTyped ? TYPED.object : ''}
-app.synth();
-`;
-    return { 'main.ts': main, 'shop.yaml': manifest(edit) };
+    const main = platformMain(this.url, this.releases(variation, DOMAIN), variation);
+    return { 'main.ts': main, 'shop.yaml': manifest(variation.edit ?? 0) };
   }
 
   private forFlate(variation: Variation): Files {

@@ -71,7 +71,10 @@ export class Threads {
     const work = task.start();
     const replies = new Map<number, Reply>();
     const doHere = (index: number): unknown => replies.set(index, replyTo(work, inputs[index]));
-    if (!progress) for (const index of claims(counters, inputs.length)) doHere(index);
+    const takeShare = (): void => {
+      for (const index of claims(counters, inputs.length)) doHere(index);
+    };
+    if (!progress) takeShare();
 
     const unfinished = (): number[] => [...inputs.keys()].filter((index) => !replies.has(index));
     const patience = progress ? PATIENCE_MS.downloading : PATIENCE_MS.computing;
@@ -81,7 +84,9 @@ export class Threads {
       for (const [index, reply] of this.received()) replies.set(index, reply);
       if (replies.size === inputs.length) break;
       silence = Atomics.wait(counters, REPLIES, seen, PROGRESS_MS) === 'timed-out' ? silence + PROGRESS_MS : 0;
-      if (silence > 0) progress?.(unfinished(), Math.round((Date.now() - started) / 1000));
+      // No thread has started, and none may ever.
+      if (silence > 0 && Atomics.load(counters, NEXT) === 0) takeShare();
+      else if (silence > 0) progress?.(unfinished(), Math.round((Date.now() - started) / 1000));
     }
     if (replies.size < inputs.length) this.close();
     unfinished().forEach(doHere);
@@ -130,7 +135,8 @@ function startWorker(): { worker: Worker; port: MessagePort } {
   const worker = new Worker(join(dirname(TASKS_BUNDLE), 'thread.js'), {
     workerData: port2,
     transferList: [port2],
-    env: { ...process.env },
+    // On Windows the name may be Path, and only the main thread ignores its case.
+    env: { ...process.env, PATH: process.env.PATH },
     execArgv: [],
   });
   worker.on('error', () => undefined).unref();

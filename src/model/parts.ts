@@ -1,5 +1,6 @@
 // A CRD's spec is most of a cluster's bytes. It never changes and clusters share it, so work on it is done once.
-// The same goes, less so, for the `spec` and `data` of other objects: stages that change an object copy only its metadata.
+// The same goes, less so, for the `spec` and `data` of other objects: stages that change an object copy only its
+// metadata.
 
 import { getPath, isRecord, setKey, type Data } from '../base/data';
 import { sha256 } from '../base/hash';

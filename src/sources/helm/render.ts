@@ -31,7 +31,10 @@ export interface HelmResult {
   /** A release that helm refused has no entry. */
   readonly resources: ReadonlyMap<ReleaseRequest, Resource[]>;
   readonly findings: readonly Finding[];
-  /** The fields of a release that differ from run to run, and that no patch has given a value. Takes its objects after all patches. */
+  /**
+   * The fields of a release that differ from run to run, and that no patch has given a value. Takes its objects after
+   * all patches.
+   */
   unpinned(release: ReleaseRequest, patched: readonly Resource[]): Finding[];
 }
 

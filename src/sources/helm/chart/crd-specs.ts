@@ -17,7 +17,10 @@ export interface SpecCut extends Edit {
 /** The text of specs that were cut out, by hash. */
 export type SpecTexts = ReadonlyMap<string, Buffer>;
 
-/** The cuts within the literal `texts` of a template. Anything that a template adds to a mark makes invalid YAML, never another result. */
+/**
+ * The cuts within the literal `texts` of a template. Anything that a template adds to a mark makes invalid YAML, never
+ * another result.
+ */
 export function specCuts(source: string, texts: readonly Span[] = [{ start: 0, end: source.length }]): SpecCut[] {
   if (source.length < MIN_SPEC_LENGTH || !/^kind: *["']?CustomResourceDefinition\b/m.test(source)) return [];
   return texts.flatMap((span) => {

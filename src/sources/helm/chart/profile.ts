@@ -160,7 +160,10 @@ function withoutNotes({ templates, switches, conditions, subcharts }: ChartTree)
   };
 }
 
-/** Helm 4 drops the defaults that are null and Helm 3 keeps them. Under a subchart's key, null removes a default of that chart in both. */
+/**
+ * Helm 4 drops the defaults that are null and Helm 3 keeps them. Under a subchart's key, null removes a default of that
+ * chart in both.
+ */
 function withoutNullDefaults(values: Data, subcharts: ChartTree['subcharts']): Data {
   const ofSubcharts = Object.entries(values).filter(([key, value]) => value !== null && subcharts.has(key));
   return { ...withoutNulls(values), ...Object.fromEntries(ofSubcharts) };

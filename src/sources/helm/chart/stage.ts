@@ -73,7 +73,10 @@ function crdsIn(files: ChartFiles, { cuts }: ChartProfile, reader: OutputReader)
   });
 }
 
-/** False for values that only change defaults and turn nothing on: the checks then need not know what the templates read. */
+/**
+ * False for values that only change defaults and turn nothing on: the checks then need not know what the templates
+ * read.
+ */
 function needsTrace(values: Data, declared: Data): boolean {
   let isNeeded = false;
   mapLeaves(values, (leaf, path) => {

@@ -2,8 +2,8 @@
 
 import { getPath, mapLeaves, type FieldPath } from '../../../base/data';
 import { toJsonText } from '../../../base/json';
+import { isSecret, type KubeObject } from '../../../model/object';
 import type { Job, ValueProblem } from '../job';
-import { swapInObject } from '../placeholders';
 import { parseTemplate, type Node, type Operand, type Pipeline } from '../template/parse';
 import { applyEdits } from '../template/rewrite';
 import { isAllowedUnused } from '../values';
@@ -27,12 +27,11 @@ export function blankedTemplates(trial: Trial): ValueProblem[] {
   if (texts.length === 0) return [];
   const valueAt = valuesSeen(job, declared);
   const nameOf = ({ text, field }: Suspect): string => text.slice(field.start, field.end);
-  const arrives = (suspect: Suspect): boolean =>
-    objects.some((object) => toJsonText(swapInObject(object, new Map([[nameOf(suspect), '']]))) !== toJsonText(object));
+  const output = objects.map(textOf).join('\n');
   const suspects = texts.flatMap(([path, text]) => {
     const isSet = (keys: FieldPath): boolean => [keys, [path[0], ...keys]].some((at) => valueAt(at) !== undefined);
     const missing = missingFields(parseTemplate(text).body, isSet).map((field) => ({ path, text, field }));
-    return missing.find((suspect) => !arrives(suspect)) ?? [];
+    return missing.find((suspect) => !output.includes(nameOf(suspect))) ?? [];
   });
 
   // With another name nothing changes, so the field is blank. With other text something does, so the value is in use.
@@ -60,15 +59,22 @@ export function refusedTemplates(job: Job, { message }: ValueProblem): ValueProb
     /(undefined variable "(\$\w+)")/.exec(message) ??
     /executing "gotpl" at <(([.$][\w.]+))>/.exec(message) ??
     [];
+  const reason = cause === culprit ? `there is no ${cause}` : cause;
   const holds = (text: string): boolean =>
     Array.from(text.matchAll(/\{\{[^]*?\}\}/g)).some(([action]) => action.includes(culprit));
   return (culprit ? templatesIn(job) : [])
     .filter(([, text]) => holds(text))
     .map(([path]) => ({
       path,
-      message: `is a template to this chart, and helm fails on it: ${cause === culprit ? `there is no ${cause}` : cause}`,
+      message: `is a template to this chart, and helm fails on it: ${reason}`,
       fix: `correct it or, ${ESCAPE}`,
     }));
+}
+
+/** With the content of a Secret decoded. */
+function textOf(object: KubeObject): string {
+  const encoded = isSecret(object) ? Object.values(object.data ?? {}) : [];
+  return [toJsonText(object), ...encoded.map((text) => Buffer.from(String(text), 'base64').toString())].join('\n');
 }
 
 function templatesIn(job: Job): [FieldPath, string][] {

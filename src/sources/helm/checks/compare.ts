@@ -20,7 +20,10 @@ export interface Trial {
 /** A key of the user's values, and another value for it. Undefined removes it. */
 export type Change = readonly [path: FieldPath, value: unknown];
 
-/** The paths at which two renders differ. A map or list with other keys differs as a whole, and an unstable field of `base` equals anything. */
+/**
+ * The paths at which two renders differ. A map or list with other keys differs as a whole, and an unstable field of
+ * `base` equals anything.
+ */
 export function differences(base: unknown, other: unknown, path: FieldPath = []): FieldPath[] {
   if (base === other || base === UNSTABLE) return [];
   if (Array.isArray(base) && Array.isArray(other) && base.length === other.length)

@@ -1,4 +1,5 @@
-// A key is dead if the chart does not declare it, no template can read it, and neither removing nor changing it alters the render.
+// A key is dead if the chart does not declare it, no template can read it, and neither removing nor changing it alters
+// the render.
 
 import { getPath, isRecord, type Data, type FieldPath } from '../../../base/data';
 import type { ChartTrace } from '../chart/profile';
@@ -44,10 +45,11 @@ export function deadValues(trial: Trial): ValueProblem[] {
   return dead.map(({ path, isMisshapen }) => {
     if (!isMisshapen)
       return { path, message: `has no effect in ${where}`, fix: likelyKey(path, job.values, keysWith()) };
+    const given = describeShape(getPath(job.values, path));
     const expected = describeShape(getPath(profile.declared, path));
     return {
       path,
-      message: `is ${describeShape(getPath(job.values, path))}, but ${where} takes ${expected} there and ignores what is in it`,
+      message: `is ${given}, but ${where} takes ${expected} there and ignores what is in it`,
       fix: `use ${expected}`,
     };
   });
@@ -87,7 +89,10 @@ function holdsNothingRead(value: unknown, path: FieldPath, keys: Keys): boolean 
   return verdict === 'unread' || (verdict === 'maybe' && !isPlausible(path, keys));
 }
 
-/** Where tracing lost track, a key gets the benefit of the doubt if templates know its name or the chart leaves its parent open. */
+/**
+ * Where tracing lost track, a key gets the benefit of the doubt if templates know its name or the chart leaves its
+ * parent open.
+ */
 function isPlausible(path: FieldPath, { declared, words }: Keys): boolean {
   const depth = path.findIndex((_step, index) => declaredAt(declared, path.slice(0, index + 1)) === undefined);
   if (depth < 0 || words.has(String(path[depth]))) return true;

@@ -43,7 +43,8 @@ export function likelyKey(
       (name.toLowerCase().includes(stem) || (name.length > 3 && stem.includes(name.toLowerCase().replace(/s$/, '')))),
   );
   const namesakes = pathsTo(key, declared, []);
-  // A default equal to the user's value is the best sign, then a name that starts alike, then a section that the user has written in.
+  // A default equal to the user's value is the best sign, then a name that starts alike, then a section that the user
+  // has written in.
   const rank = (at: FieldPath): number =>
     4 * Number(getPath(declared, at) === value) +
     2 * Number(String(at.at(-1)).toLowerCase().startsWith(stem)) +

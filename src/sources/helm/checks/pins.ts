@@ -14,7 +14,8 @@ const ANOTHER = 'another value';
 
 /**
  * The values that would keep the object's template from every volatile call, or else from one of them: first a choice,
- * as in `method: helm`, and then those that are empty. Failing that, a Secret's are the empty defaults named like its key.
+ * as in `method: helm`, and then those that are empty. Failing that, a Secret's are the empty defaults named like its
+ * key.
  */
 export function pinsFor({ object, source }: Rendered, field: FieldPath, job: Job, chart: StagedChart): string[] {
   const { declared } = chart.profile;

@@ -1,5 +1,6 @@
-// A secret takes its placeholder's place after the render, which is right only if the chart passed the placeholder on as it was.
-// So the chart is rendered with other stand-ins: once those are swapped back, nothing but checksums may differ.
+// A secret takes its placeholder's place after the render, which is right only if the chart passed the placeholder on
+// as it was. So the chart is rendered with other stand-ins: once those are swapped back, nothing but checksums may
+// differ.
 
 import { formatPath, getPath, type Data, type FieldPath } from '../../../base/data';
 import { sha256 } from '../../../base/hash';
@@ -18,7 +19,8 @@ export interface SecretUse extends Pick<Outcome, 'alphabets'> {
 const FILLINGS = { any: '"\'\\ <&>#%,;{}\n+/=@:', url: '+/=@:', word: '' };
 const LENGTHENING = 'zY'.repeat(130);
 const OWN_SECRET =
-  "make the Secret yourself with the finished value, and name it in the chart's values, which often have a key such as existingSecret";
+  "make the Secret yourself with the finished value, and name it in the chart's values, " +
+  'which often have a key such as existingSecret';
 
 export function secretUse({ job, objects, probe }: Trial): SecretUse {
   /** The fields that the chart derives from these secrets. Undefined if it refuses the stand-ins. */
@@ -75,9 +77,10 @@ function transformed(path: FieldPath, [index, ...field]: FieldPath, objects: rea
   if (!object)
     return { path, message: 'is a SecretValue, but what the chart renders depends on its content', fix: OWN_SECRET };
   const where = `${formatPath(field)} of ${describe(object)}`;
+  const deed = isSecret(object) ? `transforms it for ${where}` : `derives ${where} from it, which is no Secret`;
   return {
     path,
-    message: `is a SecretValue, but the chart ${isSecret(object) ? `transforms it for ${where}` : `derives ${where} from it, which is no Secret`}`,
+    message: `is a SecretValue, but the chart ${deed}`,
     fix: OWN_SECRET,
   };
 }

@@ -42,7 +42,8 @@ export function misprintedValues({ job, chart, objects }: Trial): ValueProblem[]
     const [first] = Object.keys(isRecord(value) ? value : {}).sort(compareText);
     if (isRecord(value) && first !== undefined && path.length > 0) {
       const item = value[first];
-      const printed = `map[${first}:${typeof item === 'string' || typeof item === 'boolean' ? toJsonText(String(item)).slice(1, -1) : ''}`;
+      const isLiteral = typeof item === 'string' || typeof item === 'boolean';
+      const printed = `map[${first}:${isLiteral ? toJsonText(String(item)).slice(1, -1) : ''}`;
       candidates.unshift({
         path,
         printed,

@@ -22,9 +22,12 @@ export function unpinnedFields(
     const hasName = !object.metadata.name.includes(UNSTABLE);
     const selector = `{ kind: '${object.kind}'${hasName ? `, name: '${object.metadata.name}'` : ''} }`;
     const pins = [...new Set(fields.flatMap((field) => (getPath(unstable, [field]) ?? []) as string[]))];
-    const byPatch = `set or delete it with .patch(${selector}, ...)${isSecret(object) ? '; SecretValue.generated() is random once and then remembered' : ''}`;
+    const generated = isSecret(object) ? '; SecretValue.generated() is random once and then remembered' : '';
+    const byPatch = `set or delete it with .patch(${selector}, ...)${generated}`;
+    const what = `${fields.join(', ')} of ${hasName ? describe(object) : `a ${object.kind}`}`;
+    const differ = fields.length > 1 ? 'differ' : 'differs';
     return {
-      message: `${fields.join(', ')} of ${hasName ? describe(object) : `a ${object.kind}`} ${fields.length > 1 ? 'differ' : 'differs'} from run to run, since the chart uses chance or the clock`,
+      message: `${what} ${differ} from run to run, since the chart uses chance or the clock`,
       fix: pins.length > 0 ? `pin it through the values (see ${pins.join(', ')}), or ${byPatch}` : byPatch,
     };
   });

@@ -99,13 +99,17 @@ export class ChartSources {
     const changed = missing.flatMap(({ subject, chart, locate }, index) => {
       const { digest, resolved } = this.lock.pinOf(chart);
       if (fetched[index].digest === digest) return [];
-      const message = `${chart.name} ${resolved} from ${chart.repo} has the digest ${fetched[index].digest}, but ${LOCK_FILE} pins ${digest}`;
+      const message =
+        `${chart.name} ${resolved} from ${chart.repo} has the digest ${fetched[index].digest}, ` +
+        `but ${LOCK_FILE} pins ${digest}`;
       return [
         {
           subject,
           place: locate(),
           message,
-          fix: `the archive was replaced or tampered with. If you trust the new one: argosmith update ${chart.name} --accept-digest`,
+          fix:
+            'the archive was replaced or tampered with. If you trust the new one: ' +
+            `argosmith update ${chart.name} --accept-digest`,
         },
       ];
     });

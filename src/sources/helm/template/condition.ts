@@ -49,6 +49,8 @@ export interface World {
 /** Conditions under the values and APIs of one release. */
 export class Judge {
   private readonly verdicts = new Map<Condition, boolean | undefined>();
+  /** The results of `obstacles`, for false and for true. */
+  private readonly ways = [false, true].map(() => new Map<Condition, Fact[] | undefined>());
 
   constructor(private readonly world: World) {}
 
@@ -83,9 +85,6 @@ export class Judge {
     if (condition.kind === 'not') return this.grounds(condition.part, !state, seen);
     return 'parts' in condition ? condition.parts.toReversed().flatMap((part) => this.grounds(part, state, seen)) : [];
   }
-
-  /** The results of `obstacles`, for false and for true. */
-  private readonly ways = [false, true].map(() => new Map<Condition, Fact[] | undefined>());
 
   private decide(condition: Condition): boolean | undefined {
     const { world } = this;

@@ -1,5 +1,6 @@
 // Values reach helm as YAML on its standard input, where every number is a float. `--set` makes integers, and
-// templates can tell: 10000000 prints as 1e+07, and `eq` refuses to compare the two. So a template that runs first converts them.
+// templates can tell: 10000000 prints as 1e+07, and `eq` refuses to compare the two. So a template that runs first
+// converts them.
 
 import { groupBy, getPath, type FieldPath } from '../../../base/data';
 

@@ -1,4 +1,5 @@
-// Go templates, parsed just far enough to see what a chart reads and calls. It accepts anything: helm reports syntax errors.
+// Go templates, parsed just far enough to see what a chart reads and calls. It accepts anything: helm reports syntax
+// errors.
 
 export interface Span {
   readonly start: number;

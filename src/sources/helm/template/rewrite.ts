@@ -24,7 +24,10 @@ const VOLATILE_NAME = new RegExp(`^(?:${VOLATILE})$`);
 const COARSE_NAME = new RegExp(`^(?:${COARSE})$`);
 const LATER = '(now | dateModify "9603h7m11s")';
 
-/** Marks an alpha or beta API that the cluster serves. helm's own list holds many that none does, and differs between its versions. */
+/**
+ * Marks an alpha or beta API that the cluster serves. helm's own list holds many that none does, and differs between
+ * its versions.
+ */
 export const SERVED = 'served:';
 export const PRERELEASE_API = '/v\\d+(?:alpha|beta)';
 
@@ -71,7 +74,9 @@ export function isCoarse(operand: Operand): boolean {
   return operand.term.kind === 'function' && COARSE_NAME.test(operand.term.name);
 }
 
-/** Whether text for `tpl` calls a function whose runs often agree by chance. There `keys` is one, as it is not sorted. */
+/**
+ * Whether text for `tpl` calls a function whose runs often agree by chance. There `keys` is one, as it is not sorted.
+ */
 export function hasCoarseCall(snippet: string): boolean {
   return COARSE_CALL.test(snippet);
 }

@@ -1,7 +1,7 @@
 // The variables of a template while it is traced.
 
 import type { Condition } from './condition';
-import { isReads, union, type Flow } from './flow';
+import { COMPUTED, isReads, union, type Flow } from './flow';
 import type { Pipeline } from './parse';
 import type { Reads } from './reads';
 
@@ -44,5 +44,18 @@ export class Scope {
     if (this.own?.has(name)) return;
     this.grown.push(variable);
     this.outer?.noteGrowth(name, variable);
+  }
+}
+
+/** In `range $key, $item`, the flow goes to the last variable, and the keys of `collection` to the first. */
+export function bind({ variables, declares }: Pipeline, flow: Flow, scope: Scope, collection: Flow): void {
+  const keys = (): Flow => [
+    ...COMPUTED,
+    ...collection.filter(isReads).map((reads) => (reads.names ??= { keys: new Map() })),
+  ];
+  for (const [index, name] of variables.entries()) {
+    const own = index === variables.length - 1 ? flow : keys();
+    if (declares) scope.declare(name, { flow: own });
+    else scope.assign(name, own);
   }
 }

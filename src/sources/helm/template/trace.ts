@@ -3,9 +3,10 @@
 import { groupBy } from '../../../base/data';
 import { all, not, type Condition, UNKNOWN } from './condition';
 import { Container, consume } from './flow';
+import { BASE_PATH } from './helpers';
 import { parseTemplate, type Template } from './parse';
 import { readsBelow, type Reads } from './reads';
-import { BASE_PATH, Tracer, type Observer, type VolatileCall } from './tracer';
+import { Tracer, type Observer, type VolatileCall } from './tracer';
 
 /** A chart as far as tracing cares. */
 export interface TracedChart {

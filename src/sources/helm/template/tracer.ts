@@ -2,13 +2,14 @@
 
 import { ApiFinder } from './apis';
 import { all, any, not, type Condition } from './condition';
-import { COMPUTED, Container, applyFunction, applyMethod, consume, isReads, namesIn, pick } from './flow';
+import { COMPUTED, applyFunction, applyMethod, consume, isReads, pick } from './flow';
 import { plainName, union, type Flow } from './flow';
+import { BASE_PATH, Helpers } from './helpers';
 import type { Block, Command, Node, Operand, Pipeline, Template } from './parse';
 import { readCondition } from './read-condition';
 import type { Reads } from './reads';
 import { isVolatile } from './rewrite';
-import { Scope } from './scope';
+import { Scope, bind } from './scope';
 
 /** A call of a function whose result differs from run to run. */
 export interface VolatileCall {
@@ -20,10 +21,8 @@ export interface VolatileCall {
 /** Told what each function is given, and where. What an action prints counts as given to `print`. */
 export type Observer = (name: string, given: Flow, at: Operand) => void;
 
-export const BASE_PATH = '\0templates';
 const MAX_STEPS = 500_000;
 const MAX_DEPTH = 400;
-const MAX_RECURSION = 2;
 
 /** Where the tracer is. */
 interface Spot {
@@ -47,17 +46,14 @@ export class Tracer {
 
   private steps = 0;
   private depth = 0;
-  private readonly calls: string[] = [];
-  /** For each helper and dot that was traced, the conditions of its callers. */
-  private readonly callers = new Map<string, Condition[]>();
-  private readonly ids = new Map<unknown, number>();
-
+  private readonly helpers: Helpers;
   private readonly apis: ApiFinder;
 
   constructor(
-    private readonly defines: ReadonlyMap<string, Template['defines']>,
+    defines: ReadonlyMap<string, Template['defines']>,
     private readonly observe?: Observer,
   ) {
+    this.helpers = new Helpers(defines);
     this.apis = new ApiFinder(defines);
   }
 
@@ -195,53 +191,12 @@ export class Tracer {
   }
 
   private call(names: Flow, dot: Flow, condition: Condition): Flow {
-    for (const name of namesIn(names)) {
-      // A whole file, which is traced anyway with the chart as its dot.
-      if (name === BASE_PATH && dot.every((item) => item instanceof Container && item.entries.has('Subcharts')))
-        continue;
-      const defines = name === undefined ? undefined : this.defines.get(name);
-      if (name === undefined || !defines || this.calls.filter((other) => other === name).length >= MAX_RECURSION) {
-        consume(dot);
-        continue;
-      }
-      const key = `${name} ${this.keyOf(dot, 2)}`;
-      if (this.callers.get(key)?.push(condition)) continue;
-      const parts = [condition];
-      this.callers.set(key, parts);
-      this.calls.push(name);
-      for (const { body } of defines) this.enter(body, dot, { kind: 'any', parts });
-      this.calls.pop();
-    }
+    this.helpers.call(names, dot, condition, (body, called) => this.enter(body, dot, called));
     return COMPUTED;
-  }
-
-  /** Equal for two flows that lead a template to the same values. */
-  private keyOf(flow: Flow, depth: number): string {
-    return flow
-      .map((item) => {
-        if (item instanceof Container && depth > 0 && !item.entries.has('Subcharts'))
-          return `{${[...item.entries].map(([key, inner]) => `${key}:${this.keyOf(inner, depth - 1)}`)}}`;
-        if (!this.ids.has(item)) this.ids.set(item, this.ids.size);
-        return item instanceof Container ? `${this.ids.get(item)}/${item.size}` : this.ids.get(item);
-      })
-      .join();
   }
 }
 
 function use(touched: readonly Reads[], condition: Condition): Condition {
   for (const reads of touched) if (reads.uses?.at(-1) !== condition) (reads.uses ??= []).push(condition);
   return condition;
-}
-
-/** In `range $key, $item`, the flow goes to the last variable, and the keys of `collection` to the first. */
-function bind({ variables, declares }: Pipeline, flow: Flow, scope: Scope, collection: Flow): void {
-  const keys = (): Flow => [
-    ...COMPUTED,
-    ...collection.filter(isReads).map((reads) => (reads.names ??= { keys: new Map() })),
-  ];
-  for (const [index, name] of variables.entries()) {
-    const own = index === variables.length - 1 ? flow : keys();
-    if (declares) scope.declare(name, { flow: own });
-    else scope.assign(name, own);
-  }
 }
