@@ -26,7 +26,9 @@ export function withoutEchoes({ units }: ClusterModel, findings: readonly Findin
 export function withoutWaits(findings: readonly Finding[]): Finding[] {
   const waits = ({ message, fix = '' }: Finding): boolean => fix.includes('apiVersions') && API_VERSION.test(message);
   const causes = findings.filter((finding) => isError(finding) && !waits(finding));
-  const mayFollow = ({ clusters }: Finding): boolean =>
-    causes.some((cause) => !clusters || cause.clusters?.some((name) => clusters.includes(name)));
+  const mayFollow = ({ subject, clusters }: Finding): boolean =>
+    causes.some(
+      (cause) => cause.subject !== subject && (!clusters || cause.clusters?.some((name) => clusters.includes(name))),
+    );
   return findings.filter((finding) => !waits(finding) || !mayFollow(finding));
 }
