@@ -40,7 +40,8 @@ function summaryLines({ rendering, plan }: SynthResult, folder: string, stream: 
   const steps = rendering.clusters.flatMap(({ prefix, files, settings }) => {
     const touched = files.filter((file) => written.has(file));
     const isFirst = touched.length > 0 && files.every(({ path }) => !plan.present.has(path));
-    const needsKubectl = isFirst || touched.some(({ form }) => form === 'local' || !settings.repo);
+    const needsKubectl =
+      isFirst || touched.some(({ form, content }) => content && (form === 'local' || !settings.repo));
     const kubeconfig = settings.kubeconfig?.replace(/^(~\/)?(.*)$/s, (_path, home: string | undefined, rest: string) =>
       home ? home + shellWord(rest) : shellWord(resolve(rendering.workspace.rootDir, rest)),
     );
