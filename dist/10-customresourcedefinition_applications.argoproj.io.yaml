@@ -355,6 +355,8 @@ spec:
                           type: string
                         repoURL:
                           type: string
+                        tagPrefix:
+                          type: string
                         targetRevision:
                           type: string
                       required:
@@ -594,6 +596,8 @@ spec:
                           ref:
                             type: string
                           repoURL:
+                            type: string
+                          tagPrefix:
                             type: string
                           targetRevision:
                             type: string
@@ -909,6 +913,8 @@ spec:
                       type: string
                     repoURL:
                       type: string
+                    tagPrefix:
+                      type: string
                     targetRevision:
                       type: string
                   required:
@@ -1164,6 +1170,8 @@ spec:
                           minLength: 1
                           pattern: ^.{2,}|[^./]$
                           type: string
+                        repoURL:
+                          type: string
                         targetBranch:
                           type: string
                       required:
@@ -1408,6 +1416,8 @@ spec:
                       ref:
                         type: string
                       repoURL:
+                        type: string
+                      tagPrefix:
                         type: string
                       targetRevision:
                         type: string
@@ -1754,6 +1764,8 @@ spec:
                             type: string
                           repoURL:
                             type: string
+                          tagPrefix:
+                            type: string
                           targetRevision:
                             type: string
                         required:
@@ -1993,6 +2005,8 @@ spec:
                             ref:
                               type: string
                             repoURL:
+                              type: string
+                            tagPrefix:
                               type: string
                             targetRevision:
                               type: string
@@ -2323,6 +2337,8 @@ spec:
                                   type: string
                                 repoURL:
                                   type: string
+                                tagPrefix:
+                                  type: string
                                 targetRevision:
                                   type: string
                               required:
@@ -2562,6 +2578,8 @@ spec:
                                   ref:
                                     type: string
                                   repoURL:
+                                    type: string
+                                  tagPrefix:
                                     type: string
                                   targetRevision:
                                     type: string
@@ -2884,6 +2902,8 @@ spec:
                               type: string
                             repoURL:
                               type: string
+                            tagPrefix:
+                              type: string
                             targetRevision:
                               type: string
                           required:
@@ -3123,6 +3143,8 @@ spec:
                               ref:
                                 type: string
                               repoURL:
+                                type: string
+                              tagPrefix:
                                 type: string
                               targetRevision:
                                 type: string
@@ -3448,6 +3470,8 @@ spec:
                                   minLength: 1
                                   pattern: ^.{2,}|[^./]$
                                   type: string
+                                repoURL:
+                                  type: string
                                 targetBranch:
                                   type: string
                               required:
@@ -3465,6 +3489,8 @@ spec:
                         - message
                         - phase
                       type: object
+                    lastComparedDryRevision:
+                      type: string
                     lastSuccessfulOperation:
                       properties:
                         drySHA:
@@ -3721,6 +3747,8 @@ spec:
                                   minLength: 1
                                   pattern: ^.{2,}|[^./]$
                                   type: string
+                                repoURL:
+                                  type: string
                                 targetBranch:
                                   type: string
                               required:
@@ -3749,6 +3777,8 @@ spec:
                       items:
                         type: string
                       type: array
+                    isAppOfApps:
+                      type: boolean
                   type: object
                 sync:
                   properties:
@@ -4024,6 +4054,8 @@ spec:
                               type: string
                             repoURL:
                               type: string
+                            tagPrefix:
+                              type: string
                             targetRevision:
                               type: string
                           required:
@@ -4263,6 +4295,8 @@ spec:
                               ref:
                                 type: string
                               repoURL:
+                                type: string
+                              tagPrefix:
                                 type: string
                               targetRevision:
                                 type: string

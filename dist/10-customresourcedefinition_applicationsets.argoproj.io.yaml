@@ -384,6 +384,8 @@ spec:
                                         type: string
                                       repoURL:
                                         type: string
+                                      tagPrefix:
+                                        type: string
                                       targetRevision:
                                         type: string
                                     required:
@@ -639,6 +641,8 @@ spec:
                                             minLength: 1
                                             pattern: ^.{2,}|[^./]$
                                             type: string
+                                          repoURL:
+                                            type: string
                                           targetBranch:
                                             type: string
                                         required:
@@ -883,6 +887,8 @@ spec:
                                         ref:
                                           type: string
                                         repoURL:
+                                          type: string
+                                        tagPrefix:
                                           type: string
                                         targetRevision:
                                           type: string
@@ -1292,6 +1298,8 @@ spec:
                                         type: string
                                       repoURL:
                                         type: string
+                                      tagPrefix:
+                                        type: string
                                       targetRevision:
                                         type: string
                                     required:
@@ -1547,6 +1555,8 @@ spec:
                                             minLength: 1
                                             pattern: ^.{2,}|[^./]$
                                             type: string
+                                          repoURL:
+                                            type: string
                                           targetBranch:
                                             type: string
                                         required:
@@ -1791,6 +1801,8 @@ spec:
                                         ref:
                                           type: string
                                         repoURL:
+                                          type: string
+                                        tagPrefix:
                                           type: string
                                         targetRevision:
                                           type: string
@@ -2201,6 +2213,8 @@ spec:
                                         type: string
                                       repoURL:
                                         type: string
+                                      tagPrefix:
+                                        type: string
                                       targetRevision:
                                         type: string
                                     required:
@@ -2456,6 +2470,8 @@ spec:
                                             minLength: 1
                                             pattern: ^.{2,}|[^./]$
                                             type: string
+                                          repoURL:
+                                            type: string
                                           targetBranch:
                                             type: string
                                         required:
@@ -2700,6 +2716,8 @@ spec:
                                         ref:
                                           type: string
                                         repoURL:
+                                          type: string
+                                        tagPrefix:
                                           type: string
                                         targetRevision:
                                           type: string
@@ -3088,6 +3106,8 @@ spec:
                                         type: string
                                       repoURL:
                                         type: string
+                                      tagPrefix:
+                                        type: string
                                       targetRevision:
                                         type: string
                                     required:
@@ -3343,6 +3363,8 @@ spec:
                                             minLength: 1
                                             pattern: ^.{2,}|[^./]$
                                             type: string
+                                          repoURL:
+                                            type: string
                                           targetBranch:
                                             type: string
                                         required:
@@ -3587,6 +3609,8 @@ spec:
                                         ref:
                                           type: string
                                         repoURL:
+                                          type: string
+                                        tagPrefix:
                                           type: string
                                         targetRevision:
                                           type: string
@@ -4233,6 +4257,8 @@ spec:
                                           type: boolean
                                         api:
                                           type: string
+                                        excludeArchivedRepos:
+                                          type: boolean
                                         insecure:
                                           type: boolean
                                         owner:
@@ -4259,6 +4285,8 @@ spec:
                                           type: string
                                         appSecretName:
                                           type: string
+                                        excludeArchivedRepos:
+                                          type: boolean
                                         organization:
                                           type: string
                                         tokenRef:
@@ -4292,6 +4320,8 @@ spec:
                                           type: object
                                         group:
                                           type: string
+                                        includeArchivedRepos:
+                                          type: boolean
                                         includeSharedProjects:
                                           type: boolean
                                         includeSubgroups:
@@ -4662,6 +4692,8 @@ spec:
                                         type: string
                                       repoURL:
                                         type: string
+                                      tagPrefix:
+                                        type: string
                                       targetRevision:
                                         type: string
                                     required:
@@ -4917,6 +4949,8 @@ spec:
                                             minLength: 1
                                             pattern: ^.{2,}|[^./]$
                                             type: string
+                                          repoURL:
+                                            type: string
                                           targetBranch:
                                             type: string
                                         required:
@@ -5161,6 +5195,8 @@ spec:
                                         ref:
                                           type: string
                                         repoURL:
+                                          type: string
+                                        tagPrefix:
                                           type: string
                                         targetRevision:
                                           type: string
@@ -5576,6 +5612,8 @@ spec:
                                                   type: string
                                                 repoURL:
                                                   type: string
+                                                tagPrefix:
+                                                  type: string
                                                 targetRevision:
                                                   type: string
                                               required:
@@ -5831,6 +5869,8 @@ spec:
                                                       minLength: 1
                                                       pattern: ^.{2,}|[^./]$
                                                       type: string
+                                                    repoURL:
+                                                      type: string
                                                     targetBranch:
                                                       type: string
                                                   required:
@@ -6075,6 +6115,8 @@ spec:
                                                   ref:
                                                     type: string
                                                   repoURL:
+                                                    type: string
+                                                  tagPrefix:
                                                     type: string
                                                   targetRevision:
                                                     type: string
@@ -6484,6 +6526,8 @@ spec:
                                                   type: string
                                                 repoURL:
                                                   type: string
+                                                tagPrefix:
+                                                  type: string
                                                 targetRevision:
                                                   type: string
                                               required:
@@ -6739,6 +6783,8 @@ spec:
                                                       minLength: 1
                                                       pattern: ^.{2,}|[^./]$
                                                       type: string
+                                                    repoURL:
+                                                      type: string
                                                     targetBranch:
                                                       type: string
                                                   required:
@@ -6983,6 +7029,8 @@ spec:
                                                   ref:
                                                     type: string
                                                   repoURL:
+                                                    type: string
+                                                  tagPrefix:
                                                     type: string
                                                   targetRevision:
                                                     type: string
@@ -7393,6 +7441,8 @@ spec:
                                                   type: string
                                                 repoURL:
                                                   type: string
+                                                tagPrefix:
+                                                  type: string
                                                 targetRevision:
                                                   type: string
                                               required:
@@ -7648,6 +7698,8 @@ spec:
                                                       minLength: 1
                                                       pattern: ^.{2,}|[^./]$
                                                       type: string
+                                                    repoURL:
+                                                      type: string
                                                     targetBranch:
                                                       type: string
                                                   required:
@@ -7892,6 +7944,8 @@ spec:
                                                   ref:
                                                     type: string
                                                   repoURL:
+                                                    type: string
+                                                  tagPrefix:
                                                     type: string
                                                   targetRevision:
                                                     type: string
@@ -8280,6 +8334,8 @@ spec:
                                                   type: string
                                                 repoURL:
                                                   type: string
+                                                tagPrefix:
+                                                  type: string
                                                 targetRevision:
                                                   type: string
                                               required:
@@ -8535,6 +8591,8 @@ spec:
                                                       minLength: 1
                                                       pattern: ^.{2,}|[^./]$
                                                       type: string
+                                                    repoURL:
+                                                      type: string
                                                     targetBranch:
                                                       type: string
                                                   required:
@@ -8779,6 +8837,8 @@ spec:
                                                   ref:
                                                     type: string
                                                   repoURL:
+                                                    type: string
+                                                  tagPrefix:
                                                     type: string
                                                   targetRevision:
                                                     type: string
@@ -9175,6 +9235,8 @@ spec:
                                                   type: string
                                                 repoURL:
                                                   type: string
+                                                tagPrefix:
+                                                  type: string
                                                 targetRevision:
                                                   type: string
                                               required:
@@ -9430,6 +9492,8 @@ spec:
                                                       minLength: 1
                                                       pattern: ^.{2,}|[^./]$
                                                       type: string
+                                                    repoURL:
+                                                      type: string
                                                     targetBranch:
                                                       type: string
                                                   required:
@@ -9674,6 +9738,8 @@ spec:
                                                   ref:
                                                     type: string
                                                   repoURL:
+                                                    type: string
+                                                  tagPrefix:
                                                     type: string
                                                   targetRevision:
                                                     type: string
@@ -10297,6 +10363,8 @@ spec:
                                                   type: string
                                                 repoURL:
                                                   type: string
+                                                tagPrefix:
+                                                  type: string
                                                 targetRevision:
                                                   type: string
                                               required:
@@ -10552,6 +10620,8 @@ spec:
                                                       minLength: 1
                                                       pattern: ^.{2,}|[^./]$
                                                       type: string
+                                                    repoURL:
+                                                      type: string
                                                     targetBranch:
                                                       type: string
                                                   required:
@@ -10797,6 +10867,8 @@ spec:
                                                     type: string
                                                   repoURL:
                                                     type: string
+                                                  tagPrefix:
+                                                    type: string
                                                   targetRevision:
                                                     type: string
                                                 required:
@@ -11017,6 +11089,8 @@ spec:
                                           type: boolean
                                         api:
                                           type: string
+                                        excludeArchivedRepos:
+                                          type: boolean
                                         insecure:
                                           type: boolean
                                         owner:
@@ -11043,6 +11117,8 @@ spec:
                                           type: string
                                         appSecretName:
                                           type: string
+                                        excludeArchivedRepos:
+                                          type: boolean
                                         organization:
                                           type: string
                                         tokenRef:
@@ -11076,6 +11152,8 @@ spec:
                                           type: object
                                         group:
                                           type: string
+                                        includeArchivedRepos:
+                                          type: boolean
                                         includeSharedProjects:
                                           type: boolean
                                         includeSubgroups:
@@ -11410,6 +11488,8 @@ spec:
                                                   type: string
                                                 repoURL:
                                                   type: string
+                                                tagPrefix:
+                                                  type: string
                                                 targetRevision:
                                                   type: string
                                               required:
@@ -11665,6 +11745,8 @@ spec:
                                                       minLength: 1
                                                       pattern: ^.{2,}|[^./]$
                                                       type: string
+                                                    repoURL:
+                                                      type: string
                                                     targetBranch:
                                                       type: string
                                                   required:
@@ -11909,6 +11991,8 @@ spec:
                                                   ref:
                                                     type: string
                                                   repoURL:
+                                                    type: string
+                                                  tagPrefix:
                                                     type: string
                                                   targetRevision:
                                                     type: string
@@ -12318,6 +12402,8 @@ spec:
                                         type: string
                                       repoURL:
                                         type: string
+                                      tagPrefix:
+                                        type: string
                                       targetRevision:
                                         type: string
                                     required:
@@ -12573,6 +12659,8 @@ spec:
                                             minLength: 1
                                             pattern: ^.{2,}|[^./]$
                                             type: string
+                                          repoURL:
+                                            type: string
                                           targetBranch:
                                             type: string
                                         required:
@@ -12817,6 +12905,8 @@ spec:
                                         ref:
                                           type: string
                                         repoURL:
+                                          type: string
+                                        tagPrefix:
                                           type: string
                                         targetRevision:
                                           type: string
@@ -13212,6 +13302,8 @@ spec:
                                         type: string
                                       repoURL:
                                         type: string
+                                      tagPrefix:
+                                        type: string
                                       targetRevision:
                                         type: string
                                     required:
@@ -13467,6 +13559,8 @@ spec:
                                             minLength: 1
                                             pattern: ^.{2,}|[^./]$
                                             type: string
+                                          repoURL:
+                                            type: string
                                           targetBranch:
                                             type: string
                                         required:
@@ -13711,6 +13805,8 @@ spec:
                                         ref:
                                           type: string
                                         repoURL:
+                                          type: string
+                                        tagPrefix:
                                           type: string
                                         targetRevision:
                                           type: string
@@ -14334,6 +14430,8 @@ spec:
                                         type: string
                                       repoURL:
                                         type: string
+                                      tagPrefix:
+                                        type: string
                                       targetRevision:
                                         type: string
                                     required:
@@ -14589,6 +14687,8 @@ spec:
                                             minLength: 1
                                             pattern: ^.{2,}|[^./]$
                                             type: string
+                                          repoURL:
+                                            type: string
                                           targetBranch:
                                             type: string
                                         required:
@@ -14834,6 +14934,8 @@ spec:
                                           type: string
                                         repoURL:
                                           type: string
+                                        tagPrefix:
+                                          type: string
                                         targetRevision:
                                           type: string
                                       required:
@@ -15054,6 +15156,8 @@ spec:
                                 type: boolean
                               api:
                                 type: string
+                              excludeArchivedRepos:
+                                type: boolean
                               insecure:
                                 type: boolean
                               owner:
@@ -15080,6 +15184,8 @@ spec:
                                 type: string
                               appSecretName:
                                 type: string
+                              excludeArchivedRepos:
+                                type: boolean
                               organization:
                                 type: string
                               tokenRef:
@@ -15113,6 +15219,8 @@ spec:
                                 type: object
                               group:
                                 type: string
+                              includeArchivedRepos:
+                                type: boolean
                               includeSharedProjects:
                                 type: boolean
                               includeSubgroups:
@@ -15447,6 +15555,8 @@ spec:
                                         type: string
                                       repoURL:
                                         type: string
+                                      tagPrefix:
+                                        type: string
                                       targetRevision:
                                         type: string
                                     required:
@@ -15702,6 +15812,8 @@ spec:
                                             minLength: 1
                                             pattern: ^.{2,}|[^./]$
                                             type: string
+                                          repoURL:
+                                            type: string
                                           targetBranch:
                                             type: string
                                         required:
@@ -15946,6 +16058,8 @@ spec:
                                         ref:
                                           type: string
                                         repoURL:
+                                          type: string
+                                        tagPrefix:
                                           type: string
                                         targetRevision:
                                           type: string
@@ -16428,6 +16542,8 @@ spec:
                               type: string
                             repoURL:
                               type: string
+                            tagPrefix:
+                              type: string
                             targetRevision:
                               type: string
                           required:
@@ -16683,6 +16799,8 @@ spec:
                                   minLength: 1
                                   pattern: ^.{2,}|[^./]$
                                   type: string
+                                repoURL:
+                                  type: string
                                 targetBranch:
                                   type: string
                               required:
@@ -16927,6 +17045,8 @@ spec:
                               ref:
                                 type: string
                               repoURL:
+                                type: string
+                              tagPrefix:
                                 type: string
                               targetRevision:
                                 type: string

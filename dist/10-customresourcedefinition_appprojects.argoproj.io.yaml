@@ -175,6 +175,45 @@ spec:
                       - keyID
                     type: object
                   type: array
+                sourceIntegrity:
+                  properties:
+                    git:
+                      properties:
+                        policies:
+                          items:
+                            properties:
+                              gpg:
+                                properties:
+                                  keys:
+                                    items:
+                                      type: string
+                                    type: array
+                                  mode:
+                                    type: string
+                                required:
+                                  - keys
+                                  - mode
+                                type: object
+                              repos:
+                                items:
+                                  properties:
+                                    url:
+                                      type: string
+                                  required:
+                                    - url
+                                  type: object
+                                type: array
+                            required:
+                              - gpg
+                              - repos
+                            type: object
+                          type: array
+                      required:
+                        - policies
+                      type: object
+                  required:
+                    - git
+                  type: object
                 sourceNamespaces:
                   items:
                     type: string
@@ -210,6 +249,8 @@ spec:
                         type: array
                       schedule:
                         type: string
+                      syncOverrun:
+                        type: boolean
                       timeZone:
                         type: string
                     type: object

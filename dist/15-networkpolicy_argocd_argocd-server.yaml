@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/instance: argocd
     app.kubernetes.io/name: argocd-server
     app.kubernetes.io/part-of: argocd
-    app.kubernetes.io/version: v3.4.4
+    app.kubernetes.io/version: v3.5.13
 spec:
   ingress:
     - {}

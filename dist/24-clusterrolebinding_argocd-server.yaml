@@ -9,7 +9,7 @@ metadata:
     app.kubernetes.io/instance: argocd
     app.kubernetes.io/name: argocd-server
     app.kubernetes.io/part-of: argocd
-    app.kubernetes.io/version: v3.4.4
+    app.kubernetes.io/version: v3.5.13
 roleRef:
   kind: ClusterRole
   name: argocd-server

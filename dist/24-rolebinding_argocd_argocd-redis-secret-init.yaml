@@ -13,7 +13,7 @@ metadata:
     app.kubernetes.io/instance: argocd
     app.kubernetes.io/name: argocd-redis-secret-init
     app.kubernetes.io/part-of: argocd
-    app.kubernetes.io/version: v3.4.4
+    app.kubernetes.io/version: v3.5.13
 roleRef:
   kind: Role
   name: argocd-redis-secret-init

@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/instance: argocd
     app.kubernetes.io/name: argocd-cm
     app.kubernetes.io/part-of: argocd
-    app.kubernetes.io/version: v3.4.4
+    app.kubernetes.io/version: v3.5.13
 data:
   admin.enabled: "true"
   application.instanceLabelKey: argocd.argoproj.io/instance
@@ -26,24 +26,36 @@ data:
     local health, sync, operation = status.health or {}, status.sync or {}, status.operationState or {}
     local running = obj.operation ~= nil or operation.phase == "Running"
     local synced = sync.status == "Synced"
-    if sync.status == "Unknown" then
-      return { status = "Degraded", message = "Its source cannot be compared with the cluster" }
+    local os = require("os")
+    local function isOlder(time, seconds)
+      return time ~= nil and time < os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) - seconds)
     end
-    if (running and (operation.retryCount or 0) > 0) or (not running and not synced and (operation.phase == "Failed" or operation.phase == "Error")) then
-      return { status = "Degraded", message = operation.message }
+
+    local await = annotations["argosmith/await"]
+    local function stuck(message)
+      return { status = await and "Healthy" or "Degraded", message = message }
+    end
+    if sync.status == "Unknown" then
+      return stuck("Its source cannot be compared with the cluster")
+    end
+    local failing = (running and (operation.retryCount or 0) > 0) or (not running and not synced and (operation.phase == "Failed" or operation.phase == "Error"))
+    if failing and await ~= "health" then
+      return stuck(operation.message)
     end
     if health.status == "Degraded" then
-      return { status = "Degraded", message = health.message }
+      return stuck(health.message)
     end
 
     local settled = health.status == "Healthy" or health.status == "Suspended"
-    if settled and not running and (synced or operation.phase == "Succeeded") then
+    local applied = failing or (not running and (synced or operation.phase == "Succeeded"))
+    if (settled and applied) or (await == "sync" and (synced or applied)) then
       return { status = "Healthy" }
     end
-    local os = require("os")
-    local deadline = os.date("%Y-%m-%dT%H:%M:%SZ", os.time(os.date("!*t")) - 600)
-    if not settled and health.lastTransitionTime ~= nil and health.lastTransitionTime < deadline then
-      return { status = "Degraded", message = "Not healthy since " .. health.lastTransitionTime }
+    if await and isOlder(health.lastTransitionTime or obj.metadata.creationTimestamp, 300) then
+      return stuck("No longer waited for")
+    end
+    if not settled and isOlder(health.lastTransitionTime, 600) then
+      return stuck("Not healthy since " .. health.lastTransitionTime)
     end
     return { status = "Progressing", message = "Waiting for it to be synced and healthy" }
   resource.customizations.ignoreResourceUpdates.ConfigMap: |

@@ -9,4 +9,4 @@ metadata:
     app.kubernetes.io/instance: argocd
     app.kubernetes.io/name: argocd-tls-certs-cm
     app.kubernetes.io/part-of: argocd
-    app.kubernetes.io/version: v3.4.4
+    app.kubernetes.io/version: v3.5.13

@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/instance: argocd
     app.kubernetes.io/name: argocd-repo-server
     app.kubernetes.io/part-of: argocd
-    app.kubernetes.io/version: v3.4.4
+    app.kubernetes.io/version: v3.5.13
 spec:
   replicas: 1
   revisionHistoryLimit: 3
@@ -21,14 +21,14 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/cm: faefce0b2fdca52a6243e65a8f4f5df06912e4a000ee31d7e3a0b1380012b006
+        checksum/cm: 055f1f2fb88017b75cc48f248a2f79beea623a9a9251dd13f207492b1aca4fa5
         checksum/cmd-params: 8c2cf424461db9e496f00002562b7a495ce204530c9657e1d414b89952f33d54
       labels:
         app.kubernetes.io/component: repo-server
         app.kubernetes.io/instance: argocd
         app.kubernetes.io/name: argocd-repo-server
         app.kubernetes.io/part-of: argocd
-        app.kubernetes.io/version: v3.4.4
+        app.kubernetes.io/version: v3.5.13
     spec:
       affinity:
         podAntiAffinity:
@@ -64,96 +64,6 @@ spec:
                 configMapKeyRef:
                   name: argocd-cm
                   key: timeout.reconciliation
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_DISABLE_HELM_MANIFEST_MAX_EXTRACTED_SIZE
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.disable.helm.manifest.max.extracted.size
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_DISABLE_OCI_MANIFEST_MAX_EXTRACTED_SIZE
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.disable.oci.manifest.max.extracted.size
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_DISABLE_TLS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.disable.tls
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_ENABLE_BUILTIN_GIT_CONFIG
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.enable.builtin.git.config
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_HELM_MANIFEST_MAX_EXTRACTED_SIZE
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.helm.manifest.max.extracted.size
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_INCLUDE_HIDDEN_DIRECTORIES
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.include.hidden.directories
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_LISTEN_ADDRESS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.listen.address
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_MAX_COMBINED_DIRECTORY_MANIFESTS_SIZE
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.max.combined.directory.manifests.size
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_OCI_LAYER_MEDIA_TYPES
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.oci.layer.media.types
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_OCI_MANIFEST_MAX_EXTRACTED_SIZE
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.oci.manifest.max.extracted.size
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_PARALLELISM_LIMIT
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.parallelism.limit
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_PLUGIN_TAR_EXCLUSIONS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.plugin.tar.exclusions
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_PLUGIN_USE_MANIFEST_GENERATE_PATHS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.plugin.use.manifest.generate.paths
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_STREAMED_MANIFEST_MAX_EXTRACTED_SIZE
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.streamed.manifest.max.extracted.size
-                  optional: true
-            - name: ARGOCD_REPO_SERVER_STREAMED_MANIFEST_MAX_TAR_SIZE
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: reposerver.streamed.manifest.max.tar.size
                   optional: true
             - name: ARGOCD_LOG_FORMAT_TIMESTAMP
               valueFrom:
@@ -209,11 +119,41 @@ spec:
                   name: argocd-cmd-params-cm
                   key: reposerver.allow.oob.symlinks
                   optional: true
+            - name: ARGOCD_REPO_SERVER_CLIENT_CA_PATH
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.client.ca.path
+                  optional: true
             - name: ARGOCD_DEFAULT_CACHE_EXPIRATION
               valueFrom:
                 configMapKeyRef:
                   name: argocd-cmd-params-cm
                   key: reposerver.default.cache.expiration
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_DISABLE_HELM_MANIFEST_MAX_EXTRACTED_SIZE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.disable.helm.manifest.max.extracted.size
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_DISABLE_OCI_MANIFEST_MAX_EXTRACTED_SIZE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.disable.oci.manifest.max.extracted.size
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_DISABLE_TLS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.disable.tls
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_ENABLE_BUILTIN_GIT_CONFIG
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.enable.builtin.git.config
                   optional: true
             - name: ARGOCD_GIT_MODULES_ENABLED
               valueFrom:
@@ -233,11 +173,41 @@ spec:
                   name: argocd-cmd-params-cm
                   key: reposerver.git.request.timeout
                   optional: true
+            - name: GRPC_ENABLE_TXT_SERVICE_CONFIG
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.grpc.enable.txt.service.config
+                  optional: true
             - name: ARGOCD_GRPC_MAX_SIZE_MB
               valueFrom:
                 configMapKeyRef:
                   name: argocd-cmd-params-cm
                   key: reposerver.grpc.max.size
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_HELM_MANIFEST_MAX_EXTRACTED_SIZE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.helm.manifest.max.extracted.size
+                  optional: true
+            - name: ARGOCD_HELM_USER_AGENT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.helm.user.agent
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_INCLUDE_HIDDEN_DIRECTORIES
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.include.hidden.directories
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_LISTEN_ADDRESS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.listen.address
                   optional: true
             - name: ARGOCD_REPO_SERVER_LOGFORMAT
               valueFrom:
@@ -251,11 +221,47 @@ spec:
                   name: argocd-cmd-params-cm
                   key: reposerver.log.level
                   optional: true
+            - name: ARGOCD_REPO_SERVER_MAX_COMBINED_DIRECTORY_MANIFESTS_SIZE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.max.combined.directory.manifests.size
+                  optional: true
             - name: ARGOCD_REPO_SERVER_LISTEN_METRICS_ADDRESS
               valueFrom:
                 configMapKeyRef:
                   name: argocd-cmd-params-cm
                   key: reposerver.metrics.listen.address
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_OCI_LAYER_MEDIA_TYPES
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.oci.layer.media.types
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_OCI_MANIFEST_MAX_EXTRACTED_SIZE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.oci.manifest.max.extracted.size
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_PARALLELISM_LIMIT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.parallelism.limit
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_PLUGIN_TAR_EXCLUSIONS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.plugin.tar.exclusions
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_PLUGIN_USE_MANIFEST_GENERATE_PATHS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.plugin.use.manifest.generate.paths
                   optional: true
             - name: ARGOCD_REPO_CACHE_EXPIRATION
               valueFrom:
@@ -268,6 +274,18 @@ spec:
                 configMapKeyRef:
                   name: argocd-cmd-params-cm
                   key: reposerver.revision.cache.lock.timeout
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_STREAMED_MANIFEST_MAX_EXTRACTED_SIZE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.streamed.manifest.max.extracted.size
+                  optional: true
+            - name: ARGOCD_REPO_SERVER_STREAMED_MANIFEST_MAX_TAR_SIZE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: reposerver.streamed.manifest.max.tar.size
                   optional: true
             - name: ARGOCD_TLS_CIPHERS
               valueFrom:
@@ -287,7 +305,7 @@ spec:
                   name: argocd-cmd-params-cm
                   key: reposerver.tls.minversion
                   optional: true
-          image: quay.io/argoproj/argocd:v3.4.4
+          image: quay.io/argoproj/argocd:v3.5.13
           imagePullPolicy: IfNotPresent
           livenessProbe:
             httpGet:
@@ -324,6 +342,10 @@ spec:
               mountPath: /app/config/gpg/keys
             - name: argocd-repo-server-tls
               mountPath: /app/config/reposerver/tls
+            - name: argocd-repo-server-mtls
+              mountPath: /app/config/reposerver/mtls
+            - name: argocd-cmd-params-cm
+              mountPath: /home/argocd/params
             - name: helm-working-dir
               mountPath: /helm-working-dir
             - name: plugins
@@ -337,7 +359,7 @@ spec:
           command:
             - sh
             - -c
-          image: quay.io/argoproj/argocd:v3.4.4
+          image: quay.io/argoproj/argocd:v3.5.13
           imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false
@@ -377,6 +399,20 @@ spec:
                 path: ca.crt
             optional: true
             secretName: argocd-repo-server-tls
+        - name: argocd-repo-server-mtls
+          secret:
+            items:
+              - key: client-ca.crt
+                path: client-ca.crt
+            optional: true
+            secretName: argocd-repo-server-mtls
+        - name: argocd-cmd-params-cm
+          configMap:
+            name: argocd-cmd-params-cm
+            items:
+              - key: reposerver.profile.enabled
+                path: profiler.enabled
+            optional: true
         - name: helm-working-dir
           emptyDir: {}
         - name: plugins

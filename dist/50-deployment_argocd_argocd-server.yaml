@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/instance: argocd
     app.kubernetes.io/name: argocd-server
     app.kubernetes.io/part-of: argocd
-    app.kubernetes.io/version: v3.4.4
+    app.kubernetes.io/version: v3.5.13
 spec:
   replicas: 1
   revisionHistoryLimit: 3
@@ -21,14 +21,14 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/cm: faefce0b2fdca52a6243e65a8f4f5df06912e4a000ee31d7e3a0b1380012b006
+        checksum/cm: 055f1f2fb88017b75cc48f248a2f79beea623a9a9251dd13f207492b1aca4fa5
         checksum/cmd-params: 8c2cf424461db9e496f00002562b7a495ce204530c9657e1d414b89952f33d54
       labels:
         app.kubernetes.io/component: server
         app.kubernetes.io/instance: argocd
         app.kubernetes.io/name: argocd-server
         app.kubernetes.io/part-of: argocd
-        app.kubernetes.io/version: v3.4.4
+        app.kubernetes.io/version: v3.5.13
     spec:
       affinity:
         podAntiAffinity:
@@ -53,126 +53,6 @@ spec:
                 secretKeyRef:
                   name: argocd-redis
                   key: auth
-            - name: ARGOCD_SERVER_BASEHREF
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.basehref
-                  optional: true
-            - name: ARGOCD_SERVER_CONNECTION_STATUS_CACHE_EXPIRATION
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.connection.status.cache.expiration
-                  optional: true
-            - name: ARGOCD_SERVER_CONTENT_SECURITY_POLICY
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.content.security.policy
-                  optional: true
-            - name: ARGOCD_SERVER_DEX_SERVER
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.dex.server
-                  optional: true
-            - name: ARGOCD_SERVER_DEX_SERVER_PLAINTEXT
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.dex.server.plaintext
-                  optional: true
-            - name: ARGOCD_SERVER_DEX_SERVER_STRICT_TLS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.dex.server.strict.tls
-                  optional: true
-            - name: ARGOCD_SERVER_DISABLE_AUTH
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.disable.auth
-                  optional: true
-            - name: ARGOCD_SERVER_ENABLE_GZIP
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.enable.gzip
-                  optional: true
-            - name: ARGOCD_SERVER_ENABLE_PROXY_EXTENSION
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.enable.proxy.extension
-                  optional: true
-            - name: ARGOCD_SERVER_INSECURE
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.insecure
-                  optional: true
-            - name: ARGOCD_SERVER_LISTEN_ADDRESS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.listen.address
-                  optional: true
-            - name: ARGOCD_SERVER_LOG_LEVEL
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.log.level
-                  optional: true
-            - name: ARGOCD_SERVER_METRICS_LISTEN_ADDRESS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.metrics.listen.address
-                  optional: true
-            - name: ARGOCD_SERVER_OIDC_CACHE_EXPIRATION
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.oidc.cache.expiration
-                  optional: true
-            - name: ARGOCD_SERVER_REPO_SERVER_PLAINTEXT
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.repo.server.plaintext
-                  optional: true
-            - name: ARGOCD_SERVER_REPO_SERVER_STRICT_TLS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.repo.server.strict.tls
-                  optional: true
-            - name: ARGOCD_SERVER_REPO_SERVER_TIMEOUT_SECONDS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.repo.server.timeout.seconds
-                  optional: true
-            - name: ARGOCD_SERVER_ROOTPATH
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.rootpath
-                  optional: true
-            - name: ARGOCD_SERVER_WEBHOOK_PARALLELISM_LIMIT
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.webhook.parallelism.limit
-                  optional: true
-            - name: ARGOCD_SERVER_X_FRAME_OPTIONS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: server.x.frame.options
-                  optional: true
             - name: ARGOCD_APPLICATION_NAMESPACES
               valueFrom:
                 configMapKeyRef:
@@ -275,17 +155,131 @@ spec:
                   name: argocd-cmd-params-cm
                   key: server.app.state.cache.expiration
                   optional: true
+            - name: ARGOCD_SERVER_BASEHREF
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.basehref
+                  optional: true
+            - name: ARGOCD_SERVER_CONNECTION_STATUS_CACHE_EXPIRATION
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.connection.status.cache.expiration
+                  optional: true
+            - name: ARGOCD_SERVER_CONTENT_SECURITY_POLICY
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.content.security.policy
+                  optional: true
             - name: ARGOCD_DEFAULT_CACHE_EXPIRATION
               valueFrom:
                 configMapKeyRef:
                   name: argocd-cmd-params-cm
                   key: server.default.cache.expiration
                   optional: true
+            - name: ARGOCD_SERVER_DEX_SERVER
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.dex.server
+                  optional: true
+            - name: ARGOCD_SERVER_DEX_SERVER_PLAINTEXT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.dex.server.plaintext
+                  optional: true
+            - name: ARGOCD_SERVER_DEX_SERVER_STRICT_TLS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.dex.server.strict.tls
+                  optional: true
+            - name: ARGOCD_SERVER_DISABLE_AUTH
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.disable.auth
+                  optional: true
+            - name: ARGOCD_SERVER_ENABLE_GZIP
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.enable.gzip
+                  optional: true
+            - name: ARGOCD_SERVER_ENABLE_PROXY_EXTENSION
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.enable.proxy.extension
+                  optional: true
+            - name: ARGOCD_SERVER_GLOB_CACHE_SIZE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.glob.cache.size
+                  optional: true
+            - name: GRPC_ENABLE_TXT_SERVICE_CONFIG
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.grpc.enable.txt.service.config
+                  optional: true
             - name: ARGOCD_MAX_COOKIE_NUMBER
               valueFrom:
                 configMapKeyRef:
                   name: argocd-cmd-params-cm
                   key: server.http.cookie.maxnumber
+                  optional: true
+            - name: ARGOCD_SERVER_INSECURE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.insecure
+                  optional: true
+            - name: ARGOCD_K8S_CLIENT_BURST
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.k8s.client.burst
+                  optional: true
+            - name: ARGOCD_K8S_CLIENT_MAX_IDLE_CONNECTIONS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.k8s.client.max.idle.connections
+                  optional: true
+            - name: ARGOCD_K8S_CLIENT_QPS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.k8s.client.qps
+                  optional: true
+            - name: ARGOCD_K8S_TCP_IDLE_TIMEOUT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.k8s.tcp.idle.timeout
+                  optional: true
+            - name: ARGOCD_K8S_TCP_KEEPALIVE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.k8s.tcp.keepalive
+                  optional: true
+            - name: ARGOCD_K8S_TCP_TIMEOUT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.k8s.tcp.timeout
+                  optional: true
+            - name: ARGOCD_K8S_TLS_HANDSHAKE_TIMEOUT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.k8s.tls.handshake.timeout
                   optional: true
             - name: ARGOCD_K8SCLIENT_RETRY_BASE_BACKOFF
               valueFrom:
@@ -299,11 +293,77 @@ spec:
                   name: argocd-cmd-params-cm
                   key: server.k8sclient.retry.max
                   optional: true
+            - name: ARGOCD_SERVER_LISTEN_ADDRESS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.listen.address
+                  optional: true
             - name: ARGOCD_SERVER_LOGFORMAT
               valueFrom:
                 configMapKeyRef:
                   name: argocd-cmd-params-cm
                   key: server.log.format
+                  optional: true
+            - name: ARGOCD_SERVER_LOG_LEVEL
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.log.level
+                  optional: true
+            - name: ARGOCD_SERVER_METRICS_LISTEN_ADDRESS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.metrics.listen.address
+                  optional: true
+            - name: ARGOCD_SERVER_OIDC_CACHE_EXPIRATION
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.oidc.cache.expiration
+                  optional: true
+            - name: ARGOCD_SERVER_REPO_SERVER_CA_CERT_PATH
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.repo.server.ca.cert.path
+                  optional: true
+            - name: ARGOCD_SERVER_REPO_SERVER_CLIENT_CERT_KEY_PATH
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.repo.server.client.cert.key.path
+                  optional: true
+            - name: ARGOCD_SERVER_REPO_SERVER_CLIENT_CERT_PATH
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.repo.server.client.cert.path
+                  optional: true
+            - name: ARGOCD_SERVER_REPO_SERVER_PLAINTEXT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.repo.server.plaintext
+                  optional: true
+            - name: ARGOCD_SERVER_REPO_SERVER_STRICT_TLS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.repo.server.strict.tls
+                  optional: true
+            - name: ARGOCD_SERVER_REPO_SERVER_TIMEOUT_SECONDS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.repo.server.timeout.seconds
+                  optional: true
+            - name: ARGOCD_SERVER_ROOTPATH
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.rootpath
                   optional: true
             - name: ARGOCD_SERVER_STATIC_ASSETS
               valueFrom:
@@ -335,7 +395,25 @@ spec:
                   name: argocd-cmd-params-cm
                   key: server.tls.minversion
                   optional: true
-          image: quay.io/argoproj/argocd:v3.4.4
+            - name: ARGOCD_SERVER_WEBHOOK_PARALLELISM_LIMIT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.webhook.parallelism.limit
+                  optional: true
+            - name: ARGOCD_SERVER_WEBHOOK_REFRESH_WORKERS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.webhook.refresh.workers
+                  optional: true
+            - name: ARGOCD_SERVER_X_FRAME_OPTIONS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: server.x.frame.options
+                  optional: true
+          image: quay.io/argoproj/argocd:v3.5.13
           imagePullPolicy: IfNotPresent
           livenessProbe:
             httpGet:
@@ -368,6 +446,8 @@ spec:
               mountPath: /app/config/tls
             - name: argocd-repo-server-tls
               mountPath: /app/config/server/tls
+            - name: argocd-repo-server-mtls
+              mountPath: /app/config/reposerver/mtls
             - name: plugins-home
               mountPath: /home/argocd
             - name: argocd-cmd-params-cm
@@ -395,6 +475,17 @@ spec:
                 path: ca.crt
             optional: true
             secretName: argocd-repo-server-tls
+        - name: argocd-repo-server-mtls
+          secret:
+            items:
+              - key: client.crt
+                path: client.crt
+              - key: client.key
+                path: client.key
+              - key: server-ca.crt
+                path: server-ca.crt
+            optional: true
+            secretName: argocd-repo-server-mtls
         - name: plugins-home
           emptyDir: {}
         - name: argocd-cmd-params-cm

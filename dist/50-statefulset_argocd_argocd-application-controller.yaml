@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/instance: argocd
     app.kubernetes.io/name: argocd-application-controller
     app.kubernetes.io/part-of: argocd
-    app.kubernetes.io/version: v3.4.4
+    app.kubernetes.io/version: v3.5.13
 spec:
   replicas: 1
   revisionHistoryLimit: 5
@@ -22,14 +22,14 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/cm: faefce0b2fdca52a6243e65a8f4f5df06912e4a000ee31d7e3a0b1380012b006
+        checksum/cm: 055f1f2fb88017b75cc48f248a2f79beea623a9a9251dd13f207492b1aca4fa5
         checksum/cmd-params: 8c2cf424461db9e496f00002562b7a495ce204530c9657e1d414b89952f33d54
       labels:
         app.kubernetes.io/component: application-controller
         app.kubernetes.io/instance: argocd
         app.kubernetes.io/name: argocd-application-controller
         app.kubernetes.io/part-of: argocd
-        app.kubernetes.io/version: v3.4.4
+        app.kubernetes.io/version: v3.5.13
     spec:
       affinity:
         podAntiAffinity:
@@ -75,78 +75,6 @@ spec:
                   name: argocd-cm
                   key: timeout.reconciliation.jitter
                   optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_KUBECTL_PARALLELISM_LIMIT
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.kubectl.parallelism.limit
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_METRICS_CACHE_EXPIRATION
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.metrics.cache.expiration
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_OPERATION_PROCESSORS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.operation.processors
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_PLAINTEXT
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.repo.server.plaintext
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_STRICT_TLS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.repo.server.strict.tls
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_TIMEOUT_SECONDS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.repo.server.timeout.seconds
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_SELF_HEAL_BACKOFF_CAP_SECONDS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.self.heal.backoff.cap.seconds
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_SELF_HEAL_BACKOFF_COOLDOWN_SECONDS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.self.heal.backoff.cooldown.seconds
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_SELF_HEAL_BACKOFF_FACTOR
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.self.heal.backoff.factor
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_SELF_HEAL_BACKOFF_TIMEOUT_SECONDS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.self.heal.backoff.timeout.seconds
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_SELF_HEAL_TIMEOUT_SECONDS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.self.heal.timeout.seconds
-                  optional: true
-            - name: ARGOCD_APPLICATION_CONTROLLER_STATUS_PROCESSORS
-              valueFrom:
-                configMapKeyRef:
-                  name: argocd-cmd-params-cm
-                  key: controller.status.processors
-                  optional: true
             - name: ARGOCD_APPLICATION_NAMESPACES
               valueFrom:
                 configMapKeyRef:
@@ -189,11 +117,65 @@ spec:
                   name: argocd-cmd-params-cm
                   key: controller.diff.server.side
                   optional: true
+            - name: GRPC_ENABLE_TXT_SERVICE_CONFIG
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.grpc.enable.txt.service.config
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_HYDRATION_PROCESSORS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.hydration.processors
+                  optional: true
             - name: ARGOCD_IGNORE_NORMALIZER_JQ_TIMEOUT
               valueFrom:
                 configMapKeyRef:
                   name: argocd-cmd-params-cm
                   key: controller.ignore.normalizer.jq.timeout
+                  optional: true
+            - name: ARGOCD_K8S_CLIENT_BURST
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.k8s.client.burst
+                  optional: true
+            - name: ARGOCD_K8S_CLIENT_MAX_IDLE_CONNECTIONS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.k8s.client.max.idle.connections
+                  optional: true
+            - name: ARGOCD_K8S_CLIENT_QPS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.k8s.client.qps
+                  optional: true
+            - name: ARGOCD_K8S_TCP_IDLE_TIMEOUT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.k8s.tcp.idle.timeout
+                  optional: true
+            - name: ARGOCD_K8S_TCP_KEEPALIVE
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.k8s.tcp.keepalive
+                  optional: true
+            - name: ARGOCD_K8S_TCP_TIMEOUT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.k8s.tcp.timeout
+                  optional: true
+            - name: ARGOCD_K8S_TLS_HANDSHAKE_TIMEOUT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.k8s.tls.handshake.timeout
                   optional: true
             - name: ARGOCD_K8SCLIENT_RETRY_BASE_BACKOFF
               valueFrom:
@@ -207,6 +189,12 @@ spec:
                   name: argocd-cmd-params-cm
                   key: controller.k8sclient.retry.max
                   optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_KUBECTL_PARALLELISM_LIMIT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.kubectl.parallelism.limit
+                  optional: true
             - name: ARGOCD_APPLICATION_CONTROLLER_LOGFORMAT
               valueFrom:
                 configMapKeyRef:
@@ -219,11 +207,59 @@ spec:
                   name: argocd-cmd-params-cm
                   key: controller.log.level
                   optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_METRICS_CACHE_EXPIRATION
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.metrics.cache.expiration
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_OPERATION_PROCESSORS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.operation.processors
+                  optional: true
             - name: ARGOCD_REPO_ERROR_GRACE_PERIOD_SECONDS
               valueFrom:
                 configMapKeyRef:
                   name: argocd-cmd-params-cm
                   key: controller.repo.error.grace.period.seconds
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_CA_CERT_PATH
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.repo.server.ca.cert.path
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_CLIENT_CERT_KEY_PATH
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.repo.server.client.cert.key.path
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_CLIENT_CERT_PATH
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.repo.server.client.cert.path
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_PLAINTEXT
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.repo.server.plaintext
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_STRICT_TLS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.repo.server.strict.tls
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_REPO_SERVER_TIMEOUT_SECONDS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.repo.server.timeout.seconds
                   optional: true
             - name: ARGOCD_APPLICATION_CONTROLLER_PERSIST_RESOURCE_HEALTH
               valueFrom:
@@ -231,11 +267,47 @@ spec:
                   name: argocd-cmd-params-cm
                   key: controller.resource.health.persist
                   optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_SELF_HEAL_BACKOFF_CAP_SECONDS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.self.heal.backoff.cap.seconds
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_SELF_HEAL_BACKOFF_COOLDOWN_SECONDS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.self.heal.backoff.cooldown.seconds
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_SELF_HEAL_BACKOFF_FACTOR
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.self.heal.backoff.factor
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_SELF_HEAL_BACKOFF_TIMEOUT_SECONDS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.self.heal.backoff.timeout.seconds
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_SELF_HEAL_TIMEOUT_SECONDS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.self.heal.timeout.seconds
+                  optional: true
             - name: ARGOCD_CONTROLLER_SHARDING_ALGORITHM
               valueFrom:
                 configMapKeyRef:
                   name: argocd-cmd-params-cm
                   key: controller.sharding.algorithm
+                  optional: true
+            - name: ARGOCD_APPLICATION_CONTROLLER_STATUS_PROCESSORS
+              valueFrom:
+                configMapKeyRef:
+                  name: argocd-cmd-params-cm
+                  key: controller.status.processors
                   optional: true
             - name: ARGOCD_APPLICATION_CONTROLLER_SYNC_TIMEOUT
               valueFrom:
@@ -309,7 +381,7 @@ spec:
                   name: argocd-cmd-params-cm
                   key: repo.server
                   optional: true
-          image: quay.io/argoproj/argocd:v3.4.4
+          image: quay.io/argoproj/argocd:v3.5.13
           imagePullPolicy: IfNotPresent
           ports:
             - name: metrics
@@ -331,6 +403,8 @@ spec:
           volumeMounts:
             - name: argocd-repo-server-tls
               mountPath: /app/config/controller/tls
+            - name: argocd-repo-server-mtls
+              mountPath: /app/config/reposerver/mtls
             - name: argocd-home
               mountPath: /home/argocd
             - name: argocd-cmd-params-cm
@@ -353,6 +427,17 @@ spec:
                 path: ca.crt
             optional: true
             secretName: argocd-repo-server-tls
+        - name: argocd-repo-server-mtls
+          secret:
+            items:
+              - key: client.crt
+                path: client.crt
+              - key: client.key
+                path: client.key
+              - key: server-ca.crt
+                path: server-ca.crt
+            optional: true
+            secretName: argocd-repo-server-mtls
         - name: argocd-home
           emptyDir: {}
         - name: argocd-cmd-params-cm

@@ -7,6 +7,31 @@ metadata:
   namespace: argocd
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: argosmith-seed
+rules:
+  - apiGroups:
+      - apiextensions.k8s.io
+    resources:
+      - customresourcedefinitions
+    verbs:
+      - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: argosmith-seed
+roleRef:
+  kind: ClusterRole
+  name: argosmith-seed
+  apiGroup: rbac.authorization.k8s.io
+subjects:
+  - kind: ServiceAccount
+    name: argosmith-seed
+    namespace: argocd
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: argosmith-seed
@@ -93,6 +118,24 @@ metadata:
   name: argosmith-seed
   namespace: argocd
 data:
+  0-appproject_argocd_gitops.yaml: |
+    apiVersion: argoproj.io/v1alpha1
+    kind: AppProject
+    metadata:
+      name: gitops
+      namespace: argocd
+      annotations:
+        argocd.argoproj.io/compare-options: IgnoreExtraneous
+        argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    spec:
+      clusterResourceWhitelist:
+        - kind: "*"
+          group: "*"
+      destinations:
+        - namespace: "*"
+          server: https://kubernetes.default.svc
+      sourceRepos:
+        - https://git.example.com/me/homelab.git
   application_argocd_root.yaml: |
     apiVersion: argoproj.io/v1alpha1
     kind: Application
@@ -127,24 +170,6 @@ data:
             maxDuration: 1m
           limit: 30
           refresh: true
-  appproject_argocd_gitops.yaml: |
-    apiVersion: argoproj.io/v1alpha1
-    kind: AppProject
-    metadata:
-      name: gitops
-      namespace: argocd
-      annotations:
-        argocd.argoproj.io/compare-options: IgnoreExtraneous
-        argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    spec:
-      clusterResourceWhitelist:
-        - kind: "*"
-          group: "*"
-      destinations:
-        - namespace: "*"
-          server: https://kubernetes.default.svc
-      sourceRepos:
-        - https://git.example.com/me/homelab.git
   ingressroute.traefik.io_argocd_argocd-server-grpc.yaml: |
     apiVersion: traefik.io/v1alpha1
     kind: IngressRoute
@@ -181,7 +206,7 @@ data:
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: argosmith-seed-8b31efec25
+  name: argosmith-seed-5d78e95441
   namespace: argocd
 spec:
   backoffLimit: 20

@@ -17,7 +17,7 @@ spec:
   source:
     directory:
       exclude: "{application_*.yaml,applicationset_*.yaml,appproject_*.yaml}"
-      include: "*.yaml"
+      include: "{*.yaml,moved.jsonnet}"
     path: dist/bootstrap
     repoURL: https://git.example.com/me/homelab.git
     targetRevision: main

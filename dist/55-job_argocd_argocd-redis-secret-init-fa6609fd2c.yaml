@@ -3,7 +3,7 @@
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: argocd-redis-secret-init-b72fd04d07
+  name: argocd-redis-secret-init-fa6609fd2c
   namespace: argocd
   annotations:
     helm.sh/hook: pre-install,pre-upgrade
@@ -13,7 +13,7 @@ metadata:
     app.kubernetes.io/instance: argocd
     app.kubernetes.io/name: argocd-redis-secret-init
     app.kubernetes.io/part-of: argocd
-    app.kubernetes.io/version: v3.4.4
+    app.kubernetes.io/version: v3.5.13
 spec:
   template:
     metadata:
@@ -22,7 +22,7 @@ spec:
         app.kubernetes.io/instance: argocd
         app.kubernetes.io/name: argocd-redis-secret-init
         app.kubernetes.io/part-of: argocd
-        app.kubernetes.io/version: v3.4.4
+        app.kubernetes.io/version: v3.5.13
     spec:
       affinity:
         podAntiAffinity:
@@ -39,7 +39,7 @@ spec:
             - argocd
             - admin
             - redis-initial-password
-          image: quay.io/argoproj/argocd:v3.4.4
+          image: quay.io/argoproj/argocd:v3.5.13
           imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false
