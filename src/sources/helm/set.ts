@@ -3,6 +3,7 @@
 import { formatPath, getPath, isRecord, setKey, type Data, type FieldPath } from '../../base/data';
 import { InputError } from '../../base/errors/finding';
 import type { SetEntry } from '../../model/release';
+import { TOKENS } from '../../model/tokens';
 
 export interface Assignment {
   readonly path: FieldPath;
@@ -24,7 +25,9 @@ export function parseSet({ name, value, type = 'auto' }: SetEntry): Assignment[]
     if (!scanner.isDone) refuse('the name holds an =', 'write \\\\= for one within a key');
     return [{ path, value: Array.isArray(value) ? value.map((item) => typed(String(item))) : String(value) }];
   }
-  const scanner = new Scanner(`${name}=${value}`);
+  // The backslashes in a secret's token escape nothing.
+  const text = String(value).replace(TOKENS, (token) => token.replaceAll('\\', '\\\\'));
+  const scanner = new Scanner(`${name}=${text}`);
   const assignments: Assignment[] = [];
   while (!scanner.isDone) assignments.push({ path: readKey(scanner), value: readValue(scanner, typed) });
   return assignments;

@@ -1,4 +1,4 @@
-import { checkArgoCdValues } from '../../../charts/argocd/check-values';
+import { findingsOf, objectionsTo } from '../../../charts/argocd/check-values';
 import { readValues } from '../../../src/sources/helm/values';
 import { describeWith } from '../../support/programs';
 import { chartFiles, errorsOf, releaseOf, template } from './support';
@@ -154,11 +154,14 @@ describeWith(['helm'], 'dead values', () => {
   });
 });
 
-describe('checkArgoCdValues', () => {
-  const check = (values, allowUnusedValues) =>
-    checkArgoCdValues(readValues({ values, allowUnusedValues }, '.', 'argocd'), 'argocd').map(
-      ({ message, fix }) => `${message}; ${fix}`,
-    );
+describe("the values of Argo CD's chart", () => {
+  const params = new Set(['server.insecure', 'application.namespaces', 'dexserver.log.level']);
+  const check = (values) =>
+    findingsOf(
+      objectionsTo(values, { minor: 304, params, idlePrograms: [] }),
+      readValues({ values }, '.', 'a'),
+      'a',
+    ).map(({ message, fix }) => `${message}; ${fix}`);
 
   test.each([
     [{ params: { 'application.instanceLabelKey': 'a' } }, /use configs.cm."application.instanceLabelKey"/],
@@ -167,24 +170,18 @@ describe('checkArgoCdValues', () => {
     [{ params: { server: { insecure: true } } }, /is a map.*configs.params."server.insecure"/],
     [{ cm: { 'oidc.config': { name: 'a' } } }, /is a map.*give the YAML as one text/],
     [{ params: { 'application.namespaces': ['a', 'b'] } }, /is a list.*commas/],
-    [{ params: { 'server.insecrue': true } }, /no such setting; use configs.params."server.insecure"/],
+    [{ params: { 'server.insecrue': true } }, /no container reads this key; did you mean server.insecure/],
   ])('refuses %j', (configs, pattern) => {
     expect(check({ configs })).toEqual([expect.stringMatching(pattern)]);
   });
 
-  test('accepts right, unknown and allowed keys', () => {
+  test('accepts right keys', () => {
     const configs = {
-      cm: {
-        create: true,
-        annotations: { a: 'b' },
-        'accounts.ci': 'apiKey',
-        'server.rbac.log.enforce.enable': true,
-        'brand.new': 1,
-      },
-      params: { 'dexserver.log.level': 'debug', 'reposerver.profile.enabled': true, 'server.brand.new': 1, url: 'a' },
+      cm: { create: true, annotations: { a: 'b' }, 'accounts.ci': 'apiKey' },
+      params: { 'dexserver.log.level': 'debug' },
       rbac: { 'policy.team.csv': '' },
     };
-    expect(check({ configs }, ['configs.params.url'])).toEqual([]);
+    expect(check({ configs })).toEqual([]);
   });
 
   test("refuses --insecure behind the chart's Ingress", () => {

@@ -49,7 +49,7 @@ describe('readValues', () => {
   });
 
   test('the types of set', () => {
-    const secret = SecretValue.generated();
+    const secret = String(SecretValue.generated());
     const set = [
       { name: 'a\\.b/c', value: 'true', type: 'string' },
       { name: 'literal', value: '{a,b\\}', type: 'literal' },
@@ -61,7 +61,7 @@ describe('readValues', () => {
       'a.b/c': 'true',
       literal: '{a,b\\}',
       list: ['a,b', 1],
-      secret: String(secret),
+      secret,
       items: [{ empty: '' }],
     });
   });
