@@ -44,7 +44,10 @@ test('Entra ID is asked for no groups scope, and the server starts after its Sec
 });
 
 test('it can be published from a namespace that the app does not create', () => {
-  expect(build({ namespace: 'default' }).find('VirtualService').metadata.namespace).toBe('default');
+  const route = build({ namespace: 'default' }).objects.find(
+    ({ kind, spec }) => kind === 'VirtualService' && spec.http[0].route,
+  );
+  expect(route.metadata.namespace).toBe('default');
 });
 
 test('groups stay text in their rules, admins come first, and every account has a token', () => {

@@ -24,16 +24,20 @@ test('the token is in two local Secrets and in no committed file', () => {
 
 test('pipelines are admins of their own namespace, unless a cluster role is named', () => {
   const subjects = [{ kind: 'ServiceAccount', name: 'agent', namespace: 'harness-delegate-ng' }];
+  const bindingsOf = ({ objects }) =>
+    objects.filter(({ kind, metadata }) => kind === 'ClusterRoleBinding' && metadata.name !== 'argosmith-seed');
   const modest = build();
-  expect(modest.find('ClusterRoleBinding')).toBeUndefined();
+  expect(bindingsOf(modest)).toEqual([]);
   expect(modest.find('RoleBinding', 'agent-admin')).toMatchObject({
     roleRef: { kind: 'ClusterRole', name: 'admin' },
     subjects,
   });
-  expect(build({ clusterRole: 'cluster-admin' }).find('ClusterRoleBinding')).toMatchObject({
-    roleRef: { name: 'cluster-admin' },
-    subjects,
-  });
+  expect(bindingsOf(build({ clusterRole: 'cluster-admin' }))).toMatchObject([
+    {
+      roleRef: { name: 'cluster-admin' },
+      subjects,
+    },
+  ]);
 });
 
 test("Argo CD leaves the images to the upgrader, beside the user's own exceptions", () => {

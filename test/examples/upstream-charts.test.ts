@@ -87,13 +87,14 @@ describeWith(['helm', 'ARGOSMITH_CHARTS'], 'example istio-platform with the upst
   });
 
   test('each Gateway selects the pods of one Deployment, in the namespace of its certificate', () => {
-    expect(ofKind(ours, 'Gateway')).toHaveLength(5);
+    expect(ofKind(ours, 'Gateway')).toHaveLength(10);
     for (const { metadata, spec } of ofKind(ours, 'Gateway')) {
+      const name = metadata.name.replace(/-http$/, '');
       const selected = ofKind(theirs, 'Deployment').filter((deployment) =>
         Object.entries(spec.selector).every(([key, value]) => deployment.spec.template.metadata.labels[key] === value),
       );
       expect(selected.map((deployment) => deployment.metadata)).toMatchObject([
-        { name: metadata.name, namespace: named(ours, 'Certificate', metadata.name).metadata.namespace },
+        { name, namespace: named(ours, 'Certificate', name).metadata.namespace },
       ]);
     }
   });
