@@ -13,7 +13,10 @@ import {
 } from 'argosmith/kit';
 // A release that Argo CD renders itself.
 
-/** We cannot mark the chart's CRDs and volume claims as protected. So it has no resources finalizer and does not prune: it never deletes anything. */
+/**
+ * We cannot mark the chart's CRDs and volume claims as protected. So it has no resources finalizer and does not prune:
+ * it never deletes anything.
+ */
 export function helmApplication(
   name: string,
   release: ReleaseRequest & { readonly chart: RemoteChart },

@@ -9,7 +9,7 @@ export { GitOpsChart, type GitOpsChartProps } from './constructs/gitops-chart';
 export type { ChartValues } from './constructs/props/typed-values';
 export type { Report, ReportOptions, Rule } from './model/rule';
 export type { Rendered } from './synth/trial';
-export type { ClusterProps, GitOpsAppProps } from './constructs/settings';
+export type { ClusterProps, GitOpsAppProps } from './constructs/props/app';
 export { ArgosmithError, type Finding } from './base/errors/finding';
 export type { AnyObject, KubeObject, ObjectSelector } from './model/object';
 export { SecretValue, type ExternalProps, type GeneratedProps } from './constructs/secret-value';

@@ -49,7 +49,9 @@ export function mapLeaves(
 
 type WithoutNulls<T> = T extends Record<string, infer Value> ? Record<string, Exclude<Value, null>> : T;
 
-/** A deep copy of maps without their null keys. Lists stay as they are, unless `inLists`; a null item is then undefined. */
+/**
+ * A deep copy of maps without their null keys. Lists stay as they are, unless `inLists`; a null item is then undefined.
+ */
 export function withoutNulls<T>(value: T, inLists = false): WithoutNulls<T> {
   if (Array.isArray(value) && inLists)
     return value.map((item) => withoutNulls(item ?? undefined, true)) as WithoutNulls<T>;

@@ -3,8 +3,8 @@ import * as v from 'valibot';
 import type { AnyObject, ObjectSelector } from '../model/object';
 import { declaredClusters } from './declarations';
 import { addPatch, addRemoval } from './patches';
+import { clusterProps, type ClusterProps } from './props/app';
 import { parseOwnProps, badProps, parseProps } from './props/parse';
-import { clusterProps, type ClusterProps } from './settings';
 
 // The root Application's include list matches these folders, and any path that starts with a digit.
 const clusterName = v.pipe(
@@ -16,7 +16,10 @@ const clusterName = v.pipe(
   v.notValues(['bootstrap', 'apps', 'workloads'], 'pick another name: the output has a folder of this one'),
 );
 
-/** A scope for the charts of one cluster, with its own secrets and its own output in `dist/ID/`. Its props add to the app's. */
+/**
+ * A scope for the charts of one cluster, with its own secrets and its own output in `dist/ID/`. Its props add to the
+ * app's.
+ */
 export class Cluster extends Construct {
   constructor(scope: Construct, id: string, props: ClusterProps = {}) {
     super(scope, parseProps(v.object({ id: clusterName }), { id }, 'Cluster').id);
@@ -25,7 +28,9 @@ export class Cluster extends Construct {
     declaredClusters.set(this, parseOwnProps(clusterProps, props, id, new.target !== Cluster));
   }
 
-  /** Changes every object of this cluster that the selector picks, generated ones too. It is an error if there is none. */
+  /**
+   * Changes every object of this cluster that the selector picks, generated ones too. It is an error if there is none.
+   */
   patch(selector: ObjectSelector, change: (object: AnyObject) => void): this {
     addPatch(this, selector, change);
     return this;

@@ -11,8 +11,9 @@ import type { RemoteFile, Wanted } from '../model/pins';
 import type { ReleaseRequest } from '../model/release';
 import type { ClusterSettings } from '../model/settings';
 import type { ArgoCdInstall, Delivery } from '../model/units';
+import type { CheckedAppProps, CheckedClusterProps } from './props/app';
 import { badProps } from './props/parse';
-import { settingsOf, type CheckedAppProps, type CheckedClusterProps } from './settings';
+import { settingsOf } from './settings';
 
 export interface AppDeclaration {
   readonly props: CheckedAppProps;

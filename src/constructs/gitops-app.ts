@@ -9,8 +9,8 @@ import { programOf } from './collect';
 import { declaredApps } from './declarations';
 import { currentHost } from './host';
 import { addPatch, addRemoval } from './patches';
+import { appProps, type GitOpsAppProps } from './props/app';
 import { parseOwnProps } from './props/parse';
-import { appProps, type GitOpsAppProps } from './settings';
 
 export interface RenderOptions {
   /**

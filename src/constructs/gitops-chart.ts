@@ -55,7 +55,10 @@ export class GitOpsChart extends Chart {
     if (options.bootstrap) declaration.delivery = 'bootstrap';
   }
 
-  /** Changes every object of this chart and the charts inside it that the selector picks, and their generated Applications. It is an error if there is none. */
+  /**
+   * Changes every object of this chart and the charts inside it that the selector picks, and their generated
+   * Applications. It is an error if there is none.
+   */
   patch(selector: ObjectSelector, change: (object: AnyObject) => void): this {
     addPatch(this, selector, change);
     return this;

@@ -1,4 +1,5 @@
-// The Argo CD objects that make it follow the output: a project, the root Application, and one Application per workload chart.
+// The Argo CD objects that make it follow the output: a project, the root Application, and one Application per workload
+// chart.
 
 import { compareText, deepMerge, getPath, isRecord, type Data } from '../base/data';
 import { IGNORE_HEALTH, LAST_WAVE, annotate, inWave, protect } from '../model/annotations';
@@ -19,7 +20,9 @@ export function rootNameOf({ settings }: ClusterModel): string {
   return settings.rootApplication?.name ?? 'root';
 }
 
-/** The Application that follows third-party custom resources in bootstrap/: those that charts wait for, or the others. */
+/**
+ * The Application that follows third-party custom resources in bootstrap/: those that charts wait for, or the others.
+ */
 export function delegateNameOf(model: ClusterModel, isPrerequisite: boolean): string {
   return `${rootNameOf(model).slice(0, 49)}-${isPrerequisite ? 'prerequisites' : 'resources'}`;
 }
@@ -50,7 +53,10 @@ function argoObject(model: ClusterModel, kind: string, name: string, spec: Data)
   return { apiVersion: ARGO_API_VERSION, kind, metadata: { name, namespace: argoNamespaceOf(model) }, spec };
 }
 
-/** It has no finalizer, since deleting it would then delete Argo CD. It follows its own file, and must not wait for itself. */
+/**
+ * It has no finalizer, since deleting it would then delete Argo CD. It follows its own file, and must not wait for
+ * itself.
+ */
 export function rootApplication(model: ClusterModel, repo: Repo): Resource {
   const source = {
     repoURL: repo.url,
@@ -123,7 +129,9 @@ function childApplication(model: ClusterModel, name: string, locate: Resource['l
   );
 }
 
-/** Puts an Application or ApplicationSet of the user's where Argo CD sees it, in the app's project unless it names one. */
+/**
+ * Puts an Application or ApplicationSet of the user's where Argo CD sees it, in the app's project unless it names one.
+ */
 export function adopt(model: ClusterModel, resource: Resource): Resource {
   const { object } = resource;
   if (groupOf(object) !== 'argoproj.io') return resource;

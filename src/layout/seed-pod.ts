@@ -71,7 +71,8 @@ function imageOf(pod: Data | undefined): string {
 
 /**
  * kubectl's repository, named by the rule that Argo CD's shows: a prefix before upstream's whole name, before its
- * path, or before its last part. An Argo CD image of the user's own is no sign of a mirror, unless Redis's is beside it.
+ * path, or before its last part. An Argo CD image of the user's own is no sign of a mirror, unless Redis's is beside
+ * it.
  */
 function mirrored(argocd: string, redis: string): string {
   const pathOf = (repository: string): string => repository.slice(repository.indexOf('/'));

@@ -1,4 +1,5 @@
-// kubectl cannot create a CRD and an object of its kind in one run, so a Job applies bootstrap/ from inside the cluster.
+// kubectl cannot create a CRD and an object of its kind in one run, so a Job applies bootstrap/ from inside the
+// cluster.
 
 import { basename } from 'node:path/posix';
 import { compareText, groupBy, type Data } from '../base/data';
@@ -77,7 +78,10 @@ function keyOf(path: string, { kind }: KubeObject): string {
   return (kind === 'AppProject' ? '0-' : '') + basename(path);
 }
 
-/** It may create the seeded kinds, and read and patch just the seeded objects. A kind of unknown scope needs a ClusterRole. */
+/**
+ * It may create the seeded kinds, and read and patch just the seeded objects. A kind of unknown scope needs a
+ * ClusterRole.
+ */
 function accessTo(objects: readonly KubeObject[], home: string, kinds: Kinds): KubeObject[] {
   const byNamespace = groupBy(objects, (object) =>
     kinds.isNamespaced(object) ? object.metadata.namespace : undefined,

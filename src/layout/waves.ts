@@ -75,7 +75,10 @@ export class Waves {
     return isBlocked ? annotate(application, AWAIT, 'health') : application;
   }
 
-  /** Whether charts wait for all of this one. Not so for Argo CD's, whose custom resources may need CRDs that those charts bring. */
+  /**
+   * Whether charts wait for all of this one. Not so for Argo CD's, whose custom resources may need CRDs that those
+   * charts bring.
+   */
   private isPrerequisite(unit: Unit): boolean {
     return this.awaited.has(unit) && !this.isArgoCd(unit);
   }

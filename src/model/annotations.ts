@@ -68,7 +68,10 @@ export function protectData(resource: Resource): Resource {
   return HOLDS_DATA.has(groupKindOf(resource.object)) || ownsClaims(resource.object) ? protect(resource) : resource;
 }
 
-/** Deleting it would delete volume claims. For an operator's object, such as a database, the names of its fields are the only sign. */
+/**
+ * Deleting it would delete volume claims. For an operator's object, such as a database, the names of its fields are the
+ * only sign.
+ */
 function ownsClaims(object: KubeObject): boolean {
   if (isBuiltIn(object))
     return getPath(object, ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted']) === 'Delete';

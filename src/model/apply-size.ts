@@ -35,7 +35,10 @@ export function fitsClientSideApply(object: KubeObject): boolean {
   return excessOf(object) <= 0;
 }
 
-/** A copy of a CRD with just enough taken out to fit: descriptions if that is enough, and otherwise the validation of its deepest objects. */
+/**
+ * A copy of a CRD with just enough taken out to fit: descriptions if that is enough, and otherwise the validation of
+ * its deepest objects.
+ */
 export function trimCrd(crd: KubeObject): KubeObject {
   const { spec } = crd;
   const excess = excessOf(crd);

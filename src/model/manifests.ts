@@ -10,7 +10,9 @@ import { isHook, withOptions } from './annotations';
 import { isCrd, type KubeObject, type Resource } from './object';
 import { withoutServerFields } from './saved';
 
-/** The files that a file name, folder or glob stands for, as sorted absolute paths. A folder includes its subfolders. */
+/**
+ * The files that a file name, folder or glob stands for, as sorted absolute paths. A folder includes its subfolders.
+ */
 export function findManifestFiles(pattern: string, baseDir: string): string[] {
   const path = resolve(baseDir, pattern);
   const stats = statSync(path, { throwIfNoEntry: false });

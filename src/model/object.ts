@@ -24,7 +24,10 @@ export interface Resource {
   readonly locate: (path?: FieldPath) => Place | undefined;
   /** The bytes of the SOPS-encrypted file that it came from, which no one may edit. */
   readonly sealed?: Buffer;
-  /** It holds text that git does not have, from an ignored file say. None of its content may be committed, whole or hashed. */
+  /**
+   * It holds text that git does not have, from an ignored file say. None of its content may be committed, whole or
+   * hashed.
+   */
   readonly isPrivate?: boolean;
 }
 

@@ -14,7 +14,8 @@ export type Report = (message: string, fix: string, options?: ReportOptions) => 
 
 export interface ReportOptions {
   /**
-   * The field at fault, such as `['spec', 'replicas']`. The message starts with it, and in a YAML file it gives the line.
+   * The field at fault, such as `['spec', 'replicas']`. The message starts with it, and in a YAML file it gives the
+   * line.
    * @default the whole object
    */
   readonly path?: FieldPath;

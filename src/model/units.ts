@@ -24,7 +24,10 @@ export interface ArgoCdInstall {
   readonly certificate?: { readonly secret: string; readonly validityHours: number };
   /** Undefined where only the chart knows the version. */
   readonly image?: { readonly repository: string; readonly version: string };
-  /** The `argosmith secret show` name of the admin password, 'supplied' if it is the user's own, or undefined if Argo CD makes one. */
+  /**
+   * The `argosmith secret show` name of the admin password, 'supplied' if it is the user's own, or undefined if Argo CD
+   * makes one.
+   */
   readonly adminPassword?: string;
   /** Set when Secrets under workloads/ are committed, encrypted with SOPS. */
   readonly sops?: { readonly plugin: string; readonly recipient: Secret };

@@ -126,7 +126,10 @@ function withMoreMetadata(resource: Resource, more: Data | undefined): Resource 
   return { ...resource, object: { ...resource.object, metadata } };
 }
 
-/** A namespace on a cluster-scoped object is ignored by kubectl and Argo CD, so a kind of unknown scope gets the chart's. */
+/**
+ * A namespace on a cluster-scoped object is ignored by kubectl and Argo CD, so a kind of unknown scope gets the
+ * chart's.
+ */
 function inScope(resource: Resource, chartNamespace: string | undefined, kinds: Kinds): Resource {
   const { namespace: own } = resource.object.metadata;
   const isNamespaced = kinds.isNamespaced(resource.object);

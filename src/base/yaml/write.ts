@@ -1,4 +1,5 @@
-// js-yaml decides how each scalar is written. The block layout around them is written here, which is several times faster than its general one.
+// js-yaml decides how each scalar is written. The block layout around them is written here, which is several times
+// faster than its general one.
 
 import { dump } from 'js-yaml';
 import { compareText, type Data } from '../data';

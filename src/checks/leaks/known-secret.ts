@@ -29,7 +29,10 @@ export function credentialsIn(resources: readonly Resource[]): string[] {
   );
 }
 
-/** YAML indents and folds the lines of a longer value, so one line stands for it. That of a bundle's public part would mislead. */
+/**
+ * YAML indents and folds the lines of a longer value, so one line stands for it. That of a bundle's public part would
+ * mislead.
+ */
 function tellingPart(value: string): string {
   const lines = value
     .replace(/-----BEGIN CERTIFICATE-----[^-]*|-----[A-Z\d ]+-----/g, '')
@@ -38,7 +41,9 @@ function tellingPart(value: string): string {
   return lines.reduce((longest, line) => (line.length >= longest.length ? line : longest));
 }
 
-/** Words, names, hosts and plain URLs are often kept as secrets, and just as often stand in manifests for good reason. */
+/**
+ * Words, names, hosts and plain URLs are often kept as secrets, and just as often stand in manifests for good reason.
+ */
 function isTelling(value: string): boolean {
   return (
     value.length >= MIN_LENGTH &&
@@ -69,7 +74,8 @@ function finderFor(needles: ReadonlySet<string>): Finder {
       return -1;
     };
   }
-  // A hash of the last MIN_LENGTH characters rolls over the text, and leads to the lengths of the needles that start so.
+  // A hash of the last MIN_LENGTH characters rolls over the text, and leads to the lengths of the needles that start
+  // so.
   const roll = (hash: number, code: number): number => ((hash << 3) ^ code) & 0x3ffff;
   const lengths: (Set<number> | undefined)[] = Array(0x40000).fill(undefined);
   for (const needle of needles) {

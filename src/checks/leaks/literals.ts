@@ -1,4 +1,5 @@
-// Credentials that stand as plain text where a SecretValue belongs. A finding stops the synth, so doubt goes the other way.
+// Credentials that stand as plain text where a SecretValue belongs. A finding stops the synth, so doubt goes the other
+// way.
 
 import { isRecord, type FieldPath } from '../../base/data';
 import { hasTokenTrace } from '../../model/tokens';

@@ -4,7 +4,10 @@ import { leakCredential } from './credential';
 import { leakPrivateKey } from './private-key';
 import { leakUrlPassword } from './url-password';
 
-/** What a key says of its value: that it is a secret, that it is one if it looks random, that it only names or describes something, or nothing. */
+/**
+ * What a key says of its value: that it is a secret, that it is one if it looks random, that it only names or describes
+ * something, or nothing.
+ */
 export type Hint = 'secret' | 'maybe' | 'harmless' | undefined;
 
 const SECRET_KEY =
@@ -73,7 +76,10 @@ export function hasHarmlessShape(text: string): boolean {
   );
 }
 
-/** Whether some part of a text is a credential by its shape, follows a name such as `password: `, or is the manifest of a Secret. */
+/**
+ * Whether some part of a text is a credential by its shape, follows a name such as `password: `, or is the manifest of
+ * a Secret.
+ */
 export function holdsCredential(text: string): boolean {
   if (hasCredentialShape(text)) return true;
   if (/\bkind"?: *["']?Secret\b/.test(text) && /\b(data|stringData)"?:/.test(text)) return true;

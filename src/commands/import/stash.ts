@@ -15,7 +15,10 @@ export class Stored extends Code {
   }
 }
 
-/** The secrets that an import moves into the state, and what it has learned of secrets and other text from all resources. */
+/**
+ * The secrets that an import moves into the state, and what it has learned of secrets and other text from all
+ * resources.
+ */
 export class Stash {
   /** Values by their name in the state. */
   readonly entries = new Map<string, string>();
@@ -58,7 +61,10 @@ export class Stash {
     return this.findKnown(text) >= 0;
   }
 
-  /** Whether the text also stands outside any Secret, as a database's host may. In the state, it would count as leaked there. */
+  /**
+   * Whether the text also stands outside any Secret, as a database's host may. In the state, it would count as leaked
+   * there.
+   */
   isPublic(text: string): boolean {
     return this.publicWords.has(text);
   }

@@ -34,7 +34,9 @@ export function create(scope: Construct, id: string, { className, props, removed
   return chart;
 }
 
-/** The objects of a piece on its own. Values without effect do not stop it. `missed` gets the APIs that they wait for. */
+/**
+ * The objects of a piece on its own. Values without effect do not stop it. `missed` gets the APIs that they wait for.
+ */
 export function objectsOf(id: string, piece: Piece, appProps: Data, missed?: Set<string>): KubeObject[] {
   const trial = { ...piece, props: { ...piece.props } };
   for (;;) {

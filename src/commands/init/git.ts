@@ -8,7 +8,10 @@ export interface Repository {
   readonly root: string;
   /** The project's folder within it, with forward slashes; empty at its root. */
   readonly folder: string;
-  /** The URL of `origin`, or else of the first remote, without credentials and over HTTPS. Absent if Argo CD could not reach it, as with a local path. */
+  /**
+   * The URL of `origin`, or else of the first remote, without credentials and over HTTPS. Absent if Argo CD could not
+   * reach it, as with a local path.
+   */
   readonly remote?: string;
 }
 

@@ -2,7 +2,7 @@ import { relative, resolve, sep } from 'node:path';
 import { InputError, RunError, type Finding } from '../../base/errors/finding';
 import { formatFindings } from '../../base/errors/format';
 import { shellWord } from '../../base/terminal';
-import type { GitOpsAppProps } from '../../constructs/settings';
+import type { GitOpsAppProps } from '../../constructs/props/app';
 import { ARGOCD_CHART_VERSION, ARGOCD_VERSION } from '../../model/versions';
 import { BUILT_IN, INSTALL, NONE, gatherAnswers, isChartVersion, type Answers } from './questions';
 import { addRenovate } from './renovate';

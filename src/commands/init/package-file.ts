@@ -38,7 +38,10 @@ export function readPackageFile(dir: string): PackageFile {
   });
 }
 
-/** The file with the scripts and packages that it lacks, in its own style. What it has stays, but for argosmith's source. */
+/**
+ * The file with the scripts and packages that it lacks, in its own style. What it has stays, but for argosmith's
+ * source.
+ */
 export function completed({ manifest, text }: PackageFile, argosmith: string): string {
   const result = { ...manifest };
   const add = (field: string, entries: Record<string, string>, lookIn: readonly string[]): void => {

@@ -3,10 +3,10 @@ import { createInterface } from 'node:readline';
 import * as v from 'valibot';
 import { isAddress } from '../../base/address';
 import { ArgosmithError, InputError, RunError } from '../../base/errors/finding';
+import { clusterProps } from '../../constructs/props/app';
 import { hostname, objectName, repositoryUrl } from '../../constructs/props/common';
 import { remoteChart } from '../../constructs/props/helm';
 import { parseProps } from '../../constructs/props/parse';
-import { clusterProps } from '../../constructs/settings';
 import { ARGOCD_CHART_VERSION, ARGOCD_OLDEST_CURRENT_CHART, KUBERNETES_VERSION } from '../../model/versions';
 
 export const NONE = 'none';

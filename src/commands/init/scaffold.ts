@@ -6,7 +6,7 @@ import { join, posix, relative, resolve } from 'node:path';
 import { InputError, RunError, type Finding } from '../../base/errors/finding';
 import { readTextFile, writeFileAtomically } from '../../base/files';
 import { colorsFor } from '../../base/terminal';
-import type { GitOpsAppProps } from '../../constructs/settings';
+import type { GitOpsAppProps } from '../../constructs/props/app';
 import { CDK8S_STAND_IN } from '../../output/destination';
 import { ageKeyFile } from '../../secrets/age';
 import { ensureAgeKey } from './age-key';

@@ -13,7 +13,9 @@ import { Lock } from '../../sources/lock/lock';
 import { readPins } from '../../sources/lock/lock-file';
 import { makeObjects } from '../../sources/objects';
 
-/** Builds each kustomization among the files that is no part of another. It follows the lock file, and writes nothing. */
+/**
+ * Builds each kustomization among the files that is no part of another. It follows the lock file, and writes nothing.
+ */
 export function buildKustomizations(files: readonly string[], options: LintOptions): Built {
   const kustomizations = files.filter((file) => KUSTOMIZATION_FILES.includes(basename(file)));
   if (kustomizations.length === 0) return { builds: [], findings: [], isPart: () => false };

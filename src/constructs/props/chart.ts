@@ -20,7 +20,8 @@ export const chartEntries = {
    */
   bootstrap: v.optional(v.boolean()),
   /**
-   * Merged over the spec of the chart's Application, for `ignoreDifferences` or `syncPolicy`, say. `null` removes a field.
+   * Merged over the spec of the chart's Application, for `ignoreDifferences` or `syncPolicy`, say. `null` removes a
+   * field.
    * @default automatic sync, with pruning and self-heal
    */
   application: v.optional(freeForm),

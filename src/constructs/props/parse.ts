@@ -44,7 +44,8 @@ export function byShape<const T extends readonly Shape[], const O extends v.Gene
 
 /**
  * Checks props at run time, since main.ts is not type-checked, and fills in their defaults.
- * A message given to a valibot schema or check is the fix: write it as an instruction, such as 'use a port from 1 to 65535'.
+ * A message given to a valibot schema or check is the fix: write it as an instruction, such as 'use a port from 1 to
+ * 65535'.
  */
 export function parseProps<T extends v.GenericSchema>(schema: T, input: unknown, subject: string): v.InferOutput<T> {
   const { output, errors } = check(schema, input, subject);
@@ -61,7 +62,9 @@ function check(schema: v.GenericSchema, input: unknown, subject: string): { outp
   };
 }
 
-/** For a constructor. A subclass may hand `super` all its props, so those that `schema` does not know are left to it. */
+/**
+ * For a constructor. A subclass may hand `super` all its props, so those that `schema` does not know are left to it.
+ */
 export function parseOwnProps<T extends v.GenericSchema & { readonly entries: v.ObjectEntries }>(
   schema: T,
   input: unknown,

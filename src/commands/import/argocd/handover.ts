@@ -21,8 +21,8 @@ const UNTRACKED = {
 };
 
 /**
- * Without its finalizer, deleting an Application leaves its objects. Without automatic sync it puts nothing back, and it
- * does not prune a Namespace or Secret before kubectl has protected that. The new root turns both on again.
+ * Without its finalizer, deleting an Application leaves its objects. Without automatic sync it puts nothing back, and
+ * it does not prune a Namespace or Secret before kubectl has protected that. The new root turns both on again.
  */
 const PAUSED = {
   metadata: { ...UNTRACKED, finalizers: null },

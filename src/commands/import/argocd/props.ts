@@ -20,7 +20,9 @@ export function waveOf(entry: Entry): number | undefined {
   return Number.isNaN(wave) ? entry.parent && waveOf(entry.parent) : wave;
 }
 
-/** For the chart that takes an Application's place. They undo each default of ours that the Application did not have. */
+/**
+ * For the chart that takes an Application's place. They undo each default of ours that the Application did not have.
+ */
 export function convertedProps(entry: Entry, syncWave: number | undefined): Data {
   const { source: _source, sources: _sources, destination: given, syncPolicy: _policy, ...rest } = specOf(entry);
   const { automated, retry, ...policy } = mapAt(specOf(entry), 'syncPolicy');

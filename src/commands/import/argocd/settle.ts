@@ -1,4 +1,5 @@
-// Runs the draft, and changes it until it passes: old faults are allowed by name, and what still fails is not converted.
+// Runs the draft, and changes it until it passes: old faults are allowed by name, and what still fails is not
+// converted.
 
 import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
@@ -49,7 +50,9 @@ export function settle(basis: Basis, around: Pick<SourceContext, 'checkout' | 's
   }
 }
 
-/** An Application would prune an object that the output renames, or gives to another. kubectl protects the two kinds. */
+/**
+ * An Application would prune an object that the output renames, or gives to another. kubectl protects the two kinds.
+ */
 function strayObjects({ files }: Rendering, { entries }: Basis): Finding[] {
   const owners = new Map(
     files.flatMap(({ owner, resources }) => resources.map(({ object }) => [identityOf(object), owner])),

@@ -1,6 +1,6 @@
 // Terraform rendered each chart for the cluster as it is, and its state does not say what that cluster has.
 
-import type { GitOpsAppProps } from '../../../constructs/settings';
+import type { GitOpsAppProps } from '../../../constructs/props/app';
 import { visible } from '../../init/source';
 import { apisThatMatter, type LiveCluster } from '../live';
 import { objectsOf } from '../trial';

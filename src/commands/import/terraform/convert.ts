@@ -173,7 +173,10 @@ export class Conversion {
 
 class Duplicate extends Unconvertible {}
 
-/** A plan does not know what comes of a function such as bcrypt() or of a resource yet to be made. The state before it does. */
+/**
+ * A plan does not know what comes of a function such as bcrypt() or of a resource yet to be made. The state before it
+ * does.
+ */
 function knownFormOf(resource: TerraformResource, { needs }: Converter, warn: Context['warn']): TerraformResource {
   const unknown = needs.find((path) => isSetAround(resource.unknown, path));
   if (!unknown) return resource;

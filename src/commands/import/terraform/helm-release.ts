@@ -109,7 +109,10 @@ function assignments({ resource: { address, values, sensitive } }: Context): Ass
   );
 }
 
-/** As a prop, the hash leaves the password's time in the cluster alone. Among the values, it would have the chart write the present. */
+/**
+ * As a prop, the hash leaves the password's time in the cluster alone. Among the values, it would have the chart write
+ * the present.
+ */
 function takePasswordHash(values: Data, namespace: string, { stash }: Context): Code | undefined {
   const secret = block(getPath(values, ['configs', 'secret']));
   const hash = secret.argocdServerAdminPassword;

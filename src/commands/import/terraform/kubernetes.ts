@@ -85,7 +85,10 @@ function typed(resource: TerraformResource, apiVersion: string, kind: string): K
   });
 }
 
-/** What identifies an object is in its file's name, so it cannot be a secret. What the server fills in is left to the server. */
+/**
+ * What identifies an object is in its file's name, so it cannot be a secret. What the server fills in is left to the
+ * server.
+ */
 function asObject(given: unknown): KubeObject {
   const { apiVersion, kind, metadata, ...rest } = block(given);
   const { name, namespace, labels, annotations, ...more } = block(metadata);

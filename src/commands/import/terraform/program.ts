@@ -2,7 +2,7 @@
 
 import { compareText, deepMerge, getPath, groupBy, type Data, type FieldPath } from '../../../base/data';
 import { toYaml } from '../../../base/yaml/write';
-import type { GitOpsAppProps } from '../../../constructs/settings';
+import type { GitOpsAppProps } from '../../../constructs/props/app';
 import { isNamespace, type KubeObject } from '../../../model/object';
 import type { SetEntry } from '../../../model/release';
 import { ARGOCD_CHART } from '../../../model/versions';
