@@ -18,6 +18,7 @@ export const ARGOCD_CHART = { repo: 'https://argoproj.github.io/argo-helm', name
 
 export const KUBECTL_IMAGE_REPOSITORY = 'registry.k8s.io/kubectl';
 export const SOPS_IMAGE = 'ghcr.io/getsops/sops:v3.11.0-alpine';
+export const SEALED_SECRETS_IMAGE = 'docker.io/bitnami/sealed-secrets-controller:0.36.6';
 
 export const CILIUM_VERSION = '1.20';
 

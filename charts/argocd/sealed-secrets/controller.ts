@@ -1,6 +1,6 @@
 // The Sealed Secrets controller, under the names that kubeseal looks for.
 
-import { getPath, type Data } from 'argosmith/kit';
+import { SEALED_SECRETS_IMAGE, getPath, type Data } from 'argosmith/kit';
 import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { addObject, grantClusterRole } from '../../shared/objects';
@@ -8,12 +8,11 @@ import { addObject, grantClusterRole } from '../../shared/objects';
 export const KEY_SECRET = 'sealed-secrets-key';
 
 const NAME = 'sealed-secrets-controller';
-const IMAGE = 'docker.io/bitnami/sealed-secrets-controller:0.36.6';
 const GROUP = 'bitnami.com';
 const PORT = 8080;
 
 /** It runs wherever Argo CD does, by the `global` part of its values. */
-export function addController(scope: Construct, namespace: string, values: Data, image = IMAGE): void {
+export function addController(scope: Construct, namespace: string, values: Data, image = SEALED_SECRETS_IMAGE): void {
   const labels = { 'app.kubernetes.io/name': NAME };
   const metadata = { name: NAME, labels };
   addCrd(scope);
