@@ -3,7 +3,7 @@
 import { groupBy } from '../base/data';
 import type { Finding } from '../base/errors/finding';
 import { shellWord } from '../base/terminal';
-import { clusterOf, headsOf, revisionsIn, stateName } from './state/history';
+import { clusterOf, headsOf, revisionsIn, stateName, type History } from './state/history';
 import type { SecretState } from './state/state';
 import type { Uses } from './uses';
 
@@ -16,7 +16,7 @@ export function likelyRenames(
   isSeen: (cluster: string | undefined) => boolean,
 ): Finding[] {
   const used = new Set(uses.flatMap(({ names }) => names));
-  const live = new Map([...used].flatMap((name) => revisionsIn(state.historyOf(name)).map((each) => [each, name])));
+  const live = new Map([...used].flatMap((name) => revisionsIn(historyInUse(state, name)).map((each) => [each, name])));
   const orphans = state.names
     .filter((name) => !used.has(name) && isSeen(clusterOf(name)))
     .flatMap((name) => headsOf(state.historyOf(name)).map((head) => ({ name, ...head })))
@@ -50,6 +50,12 @@ export function likelyRenames(
       return old ? [renamed([...new Set(old)], fresh)] : [];
     });
   });
+}
+
+/** Where a name that something was moved to has lost its file, this clone's copy will take its place. */
+function historyInUse(state: SecretState, name: string): History {
+  const history = state.historyOf(name);
+  return history.length === 0 && state.formerNamesOf(name).length > 0 ? state.copies.of(name) : history;
 }
 
 /** Equal for two secrets of which one could be the other. The name of a key or certificate ends with its purpose. */

@@ -94,6 +94,24 @@ describeWith(['git'], 'the state in a repository', () => {
     expect(project.local('db')).toEqual(before);
   });
 
+  test('a former name that a merge brought back is not taken for a rename once the new file is cleaned away', () => {
+    const named = (name, more = '') => program(DB.replace("name: 'db'", `name: '${name}'`) + more, recipients('alice'));
+    const project = repositoryOf(named('first'));
+    project.synth([], as('alice'));
+    project.write(named('db'));
+    project.secret('move first db', as('alice'));
+    project.commit();
+    const merged = { [FILE]: stateOf(project)['values/db.jsonl'] };
+    project.write(named('last'));
+    project.secret('move db last', as('alice'));
+    project.write({ ...merged, ...named('last', "secret('more', { password: SecretValue.generated() });") });
+    project.synth([], as('alice'));
+    const before = [project.local('db'), project.local('more')];
+    project.git('clean', '-fdq');
+    project.synth([], as('alice'));
+    expect([project.local('db'), project.local('more')]).toEqual(before);
+  });
+
   test('a check without the key sees a removed recipient, who cannot open what is written next', () => {
     const project = repositoryOf(program(DB, recipients('alice', 'bob')));
     project.synth([], as('alice'));
