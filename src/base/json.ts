@@ -19,3 +19,9 @@ export function fromJsonText<T>(text: string): T {
     isRecord(item) && BIGINT in item ? BigInt(item[BIGINT] as string) : item,
   ) as T;
 }
+
+/** Bytes as Go writes JSON, which spends six on each of < > &. */
+export function goJsonSize(text: string): number {
+  return Buffer.byteLength(text) + 5 * (text.match(/[<>&]/g)?.length ?? 0);
+}
+

@@ -3,7 +3,7 @@ import type { Finding } from '../base/errors/finding';
 import { toJsonText } from '../base/json';
 import { holdsSecrets, type ClusterRendering, type OutputFile } from '../model/files';
 import { isSecret, type Resource } from '../model/object';
-import { storedYamlOf } from '../model/parts';
+import { storedFormOf } from '../model/parts';
 import type { Program } from '../model/program';
 import type { Waiver } from '../model/settings';
 import { acrossClusters } from './across-clusters';
@@ -57,7 +57,7 @@ function committedTextOf({ path, form, content, resources }: OutputFile): Commit
 
 /** A stored spec is a chart's own text, which no value has touched. Its schemas are most of a cluster's bytes. */
 function withoutChartSchemas([only, other]: readonly Resource[]): string | undefined {
-  if (!only || other || !isRecord(only.object.spec) || !storedYamlOf(only.object.spec)) return undefined;
+  if (!only || other || !isRecord(only.object.spec) || !storedFormOf(only.object.spec)) return undefined;
   return toJsonText({ ...only.object, spec: only.object.spec.conversion });
 }
 

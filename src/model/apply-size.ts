@@ -1,5 +1,5 @@
 import { getPath, isRecord, type Data } from '../base/data';
-import { fromJsonText, toJsonText } from '../base/json';
+import { fromJsonText, goJsonSize, toJsonText } from '../base/json';
 import type { KubeObject } from './object';
 import { derivedSpec, inJsonParts, jsonOfSpec } from './parts';
 
@@ -16,16 +16,12 @@ interface SchemaNode {
   readonly pinned: boolean;
 }
 
-/** Bytes as Go writes JSON, which spends six on each of < > &. */
-function textSize(text: string): number {
-  return Buffer.byteLength(text) + 5 * (text.match(/[<>&]/g)?.length ?? 0);
-}
 
 function jsonSize(value: unknown): number {
-  return textSize(toJsonText(value));
+  return goJsonSize(toJsonText(value));
 }
 
-const sizesOf = inJsonParts(textSize, 'size');
+const sizesOf = inJsonParts(goJsonSize, ({ size }) => size);
 
 function excessOf(object: KubeObject): number {
   return sizesOf(object).reduce((sum, size) => sum + size, jsonSize(object.metadata.annotations ?? {}) - BUDGET);

@@ -53,7 +53,7 @@ export function planWrite(outDir: string, files: readonly OutputFile[], scope: s
     }
     const isSame = isLink
       ? (found.isSymbolicLink() || !HAS_LINKS) && linkTargetOf(file) === content
-      : found.isFile() && (isStandIn || read(path) === withLf(String(content)));
+      : found.isFile() && (isStandIn || holds(file, content));
     if (isSame) return !isPrivate || isStandIn || process.platform === 'win32' || (statSync(file).mode & 0o077) === 0;
     if (isOurs(path, found) || (found.isFile() && read(path) === '')) return false;
     throw inTheWay(file);
@@ -77,6 +77,12 @@ export function planWrite(outDir: string, files: readonly OutputFile[], scope: s
     isOurs(path, entry);
   const removed = [...present].filter(([path, entry]) => isStale(path, entry)).map(([path]) => path);
   return { created, changed, writes, present, removed };
+}
+
+function holds(file: string, content: string | Buffer): boolean {
+  const found = typeof content === 'string' ? readFileSync(file, 'utf8') : readFileSync(file);
+  const isEqual = typeof found === 'string' ? found === content : found.equals(content as Buffer);
+  return isEqual || withLf(String(found)) === withLf(String(content));
 }
 
 export function parentsOf(path: string): string[] {

@@ -15,7 +15,8 @@ import type { Program } from '../model/program';
 import { TOKENS, hasTokenTrace } from '../model/tokens';
 import { contentOf, secretsIn } from './content';
 
-const tracesIn = inJsonParts(hasTokenTrace, 'token traces');
+/** A stored spec was made where no token goes. */
+const tracesIn = inJsonParts(hasTokenTrace, () => false);
 const AS_IT_IS = 'use the SecretValue as it is, or its urlEncoded(), base64() or bcrypt()';
 
 /** Tokens outside the content of a Secret that stays private, and tokens that were mangled inside one. */

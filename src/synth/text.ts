@@ -14,8 +14,13 @@ const textsIn = oncePerObject((workspace: Workspace) => new ObjectTexts(workspac
 export function withText(files: readonly FinalFile[], prefix: string, workspace: Workspace): OutputFile[] {
   const texts = textsIn(workspace);
   const plain = files.filter(({ form }) => form === 'plain');
-  for (const folder of groupBy(plain, ({ path }) => posix.dirname(path)).values())
-    texts.keep(folder.flatMap(({ objects = [] }) => objects.flatMap(({ object }) => (isSecret(object) ? [] : object))));
+  for (const [folder, inside] of groupBy(plain, ({ path }) => posix.dirname(path))) {
+    const objects = inside.flatMap((file) => (file.objects ?? []).map(({ object }) => object));
+    texts.keep(
+      prefix + folder,
+      objects.filter((object) => !isSecret(object)),
+    );
+  }
   return files.map(({ objects, ...file }) => ({
     ...file,
     path: prefix + file.path,

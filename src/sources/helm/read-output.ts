@@ -40,8 +40,9 @@ export class OutputReader {
     this.cutBefore = new Set([...cuts.values()].flat().map(({ hash }) => hash));
   }
 
-  read(output: Buffer): Rendered[] {
-    let source = '';
+  /** `origin` is the source of documents that name none. */
+  read(output: Buffer, origin = ''): Rendered[] {
+    let source = origin;
     return splitDocuments(output.toString('latin1')).flatMap(({ text }) => {
       source = /^---\n# Source: (.*)/.exec(text)?.[1] ?? source;
       try {

@@ -4,6 +4,7 @@ import { deepMerge, getPath, mapLeaves, type Data } from '../../base/data';
 import { InputError } from '../../base/errors/finding';
 import { toYaml } from '../../base/yaml/write';
 import type { Variant } from './chart/copy';
+import { withCrdFolders } from './chart/crd-folders';
 import type { StagedChart } from './chart/staged';
 import { explainFailure } from './failure';
 import type { Job, JobValues, ValueProblem } from './job';
@@ -32,10 +33,12 @@ export class Renderer {
     // As a float, an integer past 2^53 would lose digits.
     const input = toYaml(mapLeaves(merged, (leaf) => (typeof leaf === 'bigint' ? String(leaf) : leaf)) as Data);
     const apis = job.apiVersions.flatMap((api) => (new RegExp(PRERELEASE_API).test(api) ? [api, SERVED + api] : [api]));
+    const crdFolders = job.skipCrds ? [] : this.chart.profile.crdFolders;
+    const printsCrds = crdFolders.some(({ needsHelm }) => needsHelm || this.isWhole);
     const flags = [
       `--namespace=${job.namespace}`,
       `--kube-version=${job.kubernetesVersion}`,
-      ...(job.skipCrds ? [] : ['--include-crds']),
+      ...(printsCrds ? ['--include-crds'] : []),
       '--values=-',
       ...apis.flatMap((api) => ['-a', api]),
     ];
@@ -43,7 +46,7 @@ export class Renderer {
     const run = runHelm({ args: ['template', job.name, archive, ...flags], input });
     if (!run.ok) return { problem: explainFailure(causeOf(run), job) };
     try {
-      return { rendered: this.reader.read(run.stdout) };
+      return { rendered: withCrdFolders(this.reader.read(run.stdout), printsCrds ? [] : crdFolders) };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return { problem: { message: error.findings[0].message, fix: error.findings[0].fix } };

@@ -5,7 +5,7 @@ import { remember } from '../../../base/remember';
 import { parseYaml } from '../../../base/yaml/read';
 import { kubernetesTable } from '../../../model/schemas';
 import type { ChartFiles } from '../../../sources/helm/chart/files';
-import { CRD_FILE } from '../../../sources/helm/chart/profile';
+import { CRD_FILE } from '../../../sources/helm/chart/crd-folders';
 import { kubernetesDialect, schemaReader } from '../from-schema';
 import { isAny, join, shapeAt, type Shape } from '../shape';
 import type { Section, Spot, Step } from './outline';

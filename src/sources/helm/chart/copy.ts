@@ -2,6 +2,7 @@
 
 import { applyEdits, type Volatility } from '../template/rewrite';
 import { pack } from './archive';
+import { signTemplates } from './crd-folders';
 import type { ChartFiles } from './files';
 import type { ChartProfile } from './profile';
 
@@ -26,6 +27,6 @@ export function packCopy(
     if (!isWhole) edits.push(...(profile.cuts.get(file) ?? []));
     if (edits.length > 0) copy.set(file, Buffer.from(applyEdits(bytes.toString('latin1'), edits), 'latin1'));
   }
-  for (const [file, text] of [...profile.replaced, ...added]) copy.set(file, Buffer.from(text));
+  for (const [file, text] of [...profile.replaced, ...signTemplates(profile.crdFolders), ...added]) copy.set(file, Buffer.from(text));
   return pack(copy);
 }

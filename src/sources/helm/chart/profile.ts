@@ -8,11 +8,12 @@ import type { Operand } from '../template/parse';
 import { editsOf, isCoarse, tellingSnippets, type Edit } from '../template/rewrite';
 import { traceChart, type Trace, type TracedChart } from '../template/trace';
 import type { Observer } from '../template/tracer';
+import type { CrdFolder } from './crd-folders';
 import { specCuts, type SpecCut } from './crd-specs';
 import type { ChartFiles } from './files';
 import { withoutRemoteRefs } from './schema';
 import { mayAskForApis, snippetsIn } from './snippets';
-import { chartTree, chartsIn, declaredValues, type ChartTemplate, type ChartTree } from './tree';
+import { chartsIn, declaredValues, type ChartTemplate, type ChartTree } from './tree';
 
 export interface ChartProfile extends Pick<ChartTree, 'name' | 'version' | 'appVersion'> {
   /** The folder of the chart and of each subchart. */
@@ -30,6 +31,7 @@ export interface ChartProfile extends Pick<ChartTree, 'name' | 'version' | 'appV
   readonly edits: ReadonlyMap<string, readonly Edit[]>;
   readonly cuts: ReadonlyMap<string, readonly SpecCut[]>;
   readonly replaced: ReadonlyMap<string, string>;
+  readonly crdFolders: readonly CrdFolder[];
 }
 
 export interface ChartTrace extends Trace {
@@ -37,19 +39,15 @@ export interface ChartTrace extends Trace {
   readonly words: ReadonlySet<string>;
 }
 
-/** What helm installs before it renders. */
-export const CRD_FILE = /^(charts\/[^/]+\/)*crds\/.*\.(ya?ml|json)$/;
 
-export function profileOf(files: ChartFiles, tree = chartTree(files)): ChartProfile {
+export function profileOf(files: ChartFiles, tree: ChartTree, crdFolders: readonly CrdFolder[]): ChartProfile {
   const charts = chartsIn(tree);
   const templates = charts.flatMap((chart) => chart.templates);
   const snippets = snippetsOf(tree, files);
   const literals = literalsIn(templates);
   const isUnderstood = templates.every((template) => template.isUnderstood);
   const hasCoarseChance = templates.some(({ commands }) => commands.some((command) => command.some(isCoarse)));
-  const cuts = isUnderstood
-    ? [...templateCuts(templates, [...literals, ...snippets]), ...folderCuts(tree, files, snippets)]
-    : [];
+  const cuts = isUnderstood ? templateCuts(templates, [...literals, ...snippets]) : [];
   return {
     name: tree.name,
     version: tree.version,
@@ -63,6 +61,7 @@ export function profileOf(files: ChartFiles, tree = chartTree(files)): ChartProf
     edits: new Map(templates.map((template) => [template.file, editsOf(template)])),
     cuts: new Map(cuts.filter(([, { length }]) => length > 0)),
     replaced: new Map(charts.flatMap((chart) => replacedIn(chart, files))),
+    crdFolders,
   };
 }
 
@@ -105,33 +104,7 @@ function templateCuts(templates: readonly ChartTemplate[], texts: readonly strin
   });
 }
 
-/** The same for crds/, unless a template may read that folder through `.Files`. */
-function folderCuts(tree: ChartTree, files: ChartFiles, snippets: readonly string[]): [string, SpecCut[]][] {
-  const reachesOthers = ({ templates }: ChartTree): boolean =>
-    templates.some(({ source }) => source.includes('Subcharts') && source.includes('Files'));
-  if (chartsIn(tree).some(reachesOthers) || snippets.some((snippet) => snippet.includes('Files'))) return [];
-  return chartsIn(tree).flatMap((chart) => {
-    const own = [...files].filter(([file]) => file.startsWith(`${chart.folder}crds/`) && CRD_FILE.test(file));
-    if (own.length === 0 || mayReadCrdFolder(chart)) return [];
-    return own.map(([file, bytes]): [string, SpecCut[]] => [file, specCuts(bytes.toString('latin1'))]);
-  });
-}
 
-/** Its own templates get its files, and so do the helpers of its subcharts that it calls. */
-function mayReadCrdFolder(chart: ChartTree): boolean {
-  const called = new Set(literalsIn(chart.templates));
-  const helpers = chartsIn(chart)
-    .slice(1)
-    .flatMap(({ templates }) =>
-      templates.some(({ defines }) => defines.some(({ name }) => called.has(name))) ? templates : [],
-    );
-  return [...chart.templates, ...helpers].some(({ commands }) =>
-    commands.some(([head, path, ...others]) => {
-      const isElsewhere = path?.term.kind === 'text' && /^(?!crds\/)[\w-]+[/.]/.test(path.term.name);
-      return [...(isElsewhere ? [] : [head]), path, ...others].some((operand) => operand?.fields.includes('Files'));
-    }),
-  );
-}
 
 function replacedIn({ folder, values, subcharts }: ChartTree, files: ChartFiles): [string, string][] {
   const schema = withoutRemoteRefs(files.get(`${folder}values.schema.json`));

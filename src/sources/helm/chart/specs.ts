@@ -7,17 +7,17 @@ import { toJsonText } from '../../../base/json';
 import { remember } from '../../../base/remember';
 import type { Task, Threads } from '../../../base/threads';
 import type { KubeObject } from '../../../model/object';
-import { fromStoredSpec, toStoredSpec, type StoredSpec } from '../../../model/parts';
+import { formsOfSpec, loadSpec, storeSpec, type SpecForms } from '../../../model/parts';
 import { parseDocument } from '../read-output';
 import { cutSpecOf, type SpecTexts } from './crd-specs';
 
 /** Gives nothing for text that makes sense only in its place. */
-export const specTask: Task<Buffer, StoredSpec | undefined> = {
+export const specTask: Task<Buffer, SpecForms | undefined> = {
   name: 'CRD spec',
   start: () => (text) => {
     try {
       const spec = getPath(parseDocument(text), [0, 'spec']);
-      return isRecord(spec) ? toStoredSpec(spec) : undefined;
+      return isRecord(spec) ? formsOfSpec(spec) : undefined;
     } catch (error) {
       if (error instanceof InputError) return undefined;
       throw error;
@@ -36,9 +36,9 @@ export class Specs {
   ) {}
 
   get(hash: string): Data | undefined {
-    const stored = this.parsed.has(hash) ? undefined : this.cache.getValue<StoredSpec>(`spec ${hash}`);
-    if (stored) this.take(hash, stored);
-    return this.parsed.get(hash);
+    const spec = this.parsed.get(hash) ?? loadSpec(this.cache, `spec ${hash}`);
+    if (spec) this.parsed.set(hash, spec);
+    return spec;
   }
 
   add(texts: readonly SpecTexts[]): void {
@@ -50,10 +50,8 @@ export class Specs {
       missing.map(([, text]) => text),
     );
     for (const [index, [hash]] of missing.entries()) {
-      const stored = results[index]();
-      if (!stored) continue;
-      this.take(hash, stored);
-      this.cache.setValue(`spec ${hash}`, stored);
+      const forms = results[index]();
+      if (forms) this.parsed.set(hash, storeSpec(this.cache, `spec ${hash}`, forms));
     }
   }
 
@@ -68,12 +66,5 @@ export class Specs {
     return hash === undefined
       ? object
       : remember(this.crds, toJsonText(object), () => ({ ...object, spec: this.get(hash) }));
-  }
-
-  private take(hash: string, stored: StoredSpec): void {
-    this.parsed.set(
-      hash,
-      fromStoredSpec(stored, (key, make) => this.cache.value(key, make)),
-    );
   }
 }

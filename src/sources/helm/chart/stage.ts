@@ -2,15 +2,14 @@
 
 import { serialize } from 'node:v8';
 import { getPath, mapLeaves, type Data } from '../../../base/data';
-import { InputError } from '../../../base/errors/finding';
 import type { Task } from '../../../base/threads';
 import { isCrd, type KubeObject } from '../../../model/object';
 import { OutputReader } from '../read-output';
-import { applyEdits } from '../template/rewrite';
 import { QUICK, packCopy } from './copy';
+import { readCrdFolders } from './crd-folders';
 import type { SpecTexts } from './crd-specs';
-import { loadChart, type ChartContent, type ChartFiles } from './files';
-import { CRD_FILE, profileOf, traceOf, type ChartProfile } from './profile';
+import { loadChart, type ChartContent } from './files';
+import { profileOf, traceOf, type ChartProfile } from './profile';
 import { chartTree } from './tree';
 
 export interface StageOrder {
@@ -43,7 +42,8 @@ export const stageTask: Task<StageOrder, StageResult> = { name: 'stage chart', s
 function stage({ digest, content, values }: StageOrder): StageResult {
   const { files } = loadChart(content);
   const tree = chartTree(files);
-  const profile = profileOf(files, tree);
+  const reader = new OutputReader({ cuts: new Map() });
+  const profile = profileOf(files, tree, readCrdFolders(files, tree, reader));
   const isTraced = values.some((some) => needsTrace(some, profile.declared));
   const staged = {
     digest,
@@ -51,27 +51,13 @@ function stage({ digest, content, values }: StageOrder): StageResult {
     trace: isTraced ? serialize(traceOf(files, tree)) : undefined,
     archive: packCopy(files, profile, QUICK),
   };
-  const reader = new OutputReader(profile);
-  const crds = crdsIn(files, profile, reader);
+  const crds = profile.crdFolders.flatMap(({ objects }) => objects.map(({ object }) => object)).filter(isCrd);
   const specs = new Map(reader.specs);
   for (const [file, cuts] of profile.cuts)
     for (const { hash, start, end } of cuts) specs.set(hash, (files.get(file) as Buffer).subarray(start, end));
   return { name: profile.name, appVersion: profile.appVersion, asks: profile.asks, staged, specs, crds };
 }
 
-/** If a file is malformed, the render says so. */
-function crdsIn(files: ChartFiles, { cuts }: ChartProfile, reader: OutputReader): KubeObject[] {
-  return [...files].flatMap(([file, bytes]) => {
-    if (!CRD_FILE.test(file)) return [];
-    try {
-      const text = Buffer.from(applyEdits(bytes.toString('latin1'), cuts.get(file) ?? []), 'latin1');
-      return reader.read(text).flatMap(({ object }) => (isCrd(object) ? [object] : []));
-    } catch (error) {
-      if (error instanceof InputError) return [];
-      throw error;
-    }
-  });
-}
 
 /**
  * False for values that only change defaults and turn nothing on: the checks then need not know what the templates

@@ -20,6 +20,7 @@ export interface ChartTree extends TracedChart {
   readonly name: string;
   readonly version: string;
   readonly appVersion?: string;
+  readonly isLibrary: boolean;
   /** Empty for the root chart, and otherwise as `charts/redis/`. */
   readonly folder: string;
   /** Its own values.yaml, unless only helm can read that. */
@@ -59,6 +60,7 @@ export function chartTree(files: ChartFiles, folder = ''): ChartTree {
     name: String(metadata.name),
     version: String(metadata.version),
     appVersion: metadata.appVersion === undefined ? undefined : String(metadata.appVersion),
+    isLibrary: metadata.type === 'library',
     folder,
     conditions: new Map(conditions),
     values,
