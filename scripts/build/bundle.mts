@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { build, transform, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { ALIASES } from './aliases.ts';
 
@@ -16,6 +16,18 @@ const relativeImports: Plugin = {
     onResolve({ filter: /^#/ }, ({ path }) => ({
       path: path.replace('#data', '../imports/data').replace(/^#(\w+)$/, './$1.js'),
       external: true,
+    })),
+};
+
+/**
+ * js-yaml makes its parser's state with a spread. In Node 20 each such object has a shape of its own, so that none of
+ * the parser gets optimized well.
+ */
+const yamlWithoutSpreads: Plugin = {
+  name: 'yaml-without-spreads',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /[\\/]node_modules[\\/]js-yaml[\\/]/ }, async ({ path }) => ({
+      contents: (await transform(readFileSync(path), { supported: { 'object-rest-spread': false } })).code,
     })),
 };
 
@@ -45,7 +57,7 @@ export async function buildBundles(folder: string): Promise<void> {
     // esbuild ignores a tsconfig.json under node_modules, where a package from git builds itself.
     alias: { ...ALIASES, 'argosmith/kit': './src/kit/index.ts' },
     tsconfig: 'tsconfig.json',
-    plugins: [relativeImports],
+    plugins: [relativeImports, yamlWithoutSpreads],
     define: { BUILD_ID: JSON.stringify(UNSET_BUILD_ID) },
   });
   const imports = await build({ ...common, entryPoints: ['imports/*.ts'], outdir: `${folder}/imports` });
