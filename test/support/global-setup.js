@@ -5,5 +5,7 @@ const { join } = require('node:path');
 
 module.exports = ({ rootDir }) => {
   execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.mts'], { cwd: rootDir, stdio: 'inherit' });
+  // These would lead helm past a test's own home folder, to the developer's settings.
+  for (const name of Object.keys(process.env)) if (name.startsWith('HELM_')) delete process.env[name];
   process.env.ARGOSMITH_TEST_ROOT = realpathSync(mkdtempSync(join(tmpdir(), 'argosmith-test-')));
 };

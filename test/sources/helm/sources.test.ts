@@ -177,6 +177,22 @@ describeWith(['helm'], 'a chart in a repository', () => {
       project.synth([], withHelm());
       expect(textOf(project)).toBe('1.0.0');
     });
+
+    test('is fetched whatever other repositories helm knows', () => {
+      const repo = `${scheme}://${server.host}/public/${name}`;
+      const project = createProject({ 'main.ts': mainFor(repo, '^1') });
+      const add = (alias, url) => mustRun(program, ['repo', 'add', alias, url], { env: project.env });
+      server.publish(`other/${name}`, '9.0.0');
+      server.publish(`public/${name}`, '1.0.0');
+      add('other', `http://${server.host}/other/${name}`);
+      project.synth([], withHelm());
+      expect(textOf(project)).toBe('1.0.0');
+
+      server.publish(`public/${name}`, '1.1.0');
+      add('public', `http://${server.host}/public/${name}`);
+      expect(project.cli(['update'], withHelm())).toMatchObject({ status: 0 });
+      expect(lockOf(project).charts).toMatchObject([{ resolved: '1.1.0' }]);
+    });
   });
 
   test('an unreachable repository is named', async () => {

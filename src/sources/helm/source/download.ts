@@ -51,7 +51,8 @@ function pull({ repo, name, version }: RemoteChart, folder: string, scratch: str
   const added = (list.ok ? (JSON.parse(list.stdout.toString() || '[]') as { name: string; url: string }[]) : []).find(
     ({ url }) => withoutSlash(url) === withoutSlash(repo),
   );
-  if (!added) return pullWith(`--repo=${repo}`, name);
+  // With `--repo`, helm wants an index of each repository that it knows, and so it is to know none.
+  if (!added) return pullWith(`--repo=${repo}`, `--repository-config=${join(scratch, 'none.yaml')}`, name);
   const update = runHelm({ args: ['repo', 'update', '--', added.name], env });
   const failure = /Unable to get an update[^\n]*\n\s*(.*)/.exec(update.stdout.toString());
   if (failure || !update.ok) return { ...update, ok: false, stderr: failure?.[1] ?? update.stderr };
