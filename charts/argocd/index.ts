@@ -17,7 +17,7 @@ import { setAdminPassword } from './admin-password';
 import type { BuiltInValues } from './built-in/values.generated';
 import { addCertificate } from './certificate';
 import { ARGO_CD_VALUE_CHECKS } from './check-values';
-import { updateChartCrds } from './crds';
+import { crdUpdater } from './crds';
 import { exposureOf, lifetimeOf, type Exposure } from './exposure';
 import { addAnnotatedIngress } from './ingress/annotated';
 import { addGatewayRoutes } from './ingress/gateway';
@@ -72,10 +72,10 @@ export class ArgoCd<
         user,
         ownValues,
         valueChecks: ARGO_CD_VALUE_CHECKS,
+        amend: crdUpdater(props.version),
         locate: () => placeOf(this),
       };
       requireRedisPassword(this, user.values);
-      updateChartCrds(this, props.version, user.values);
     } else {
       requireBuiltInVersion(props.version, subject);
       const { BuiltInInstall } = require('./built-in') as typeof import('./built-in');

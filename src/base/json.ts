@@ -24,4 +24,3 @@ export function fromJsonText<T>(text: string): T {
 export function goJsonSize(text: string): number {
   return Buffer.byteLength(text) + 5 * (text.match(/[<>&]/g)?.length ?? 0);
 }
-

@@ -6,6 +6,7 @@ import { groupBy } from '../base/data';
 import { InputError, RunError, throwOnErrors } from '../base/errors/finding';
 import { suggest } from '../base/errors/suggest';
 import { shortHash } from '../base/hash';
+import type { Workspace } from '../base/workspace';
 import { attempt, hasFailed } from '../model/failure';
 import type { DeclaredChart, DeclaredCluster, Program } from '../model/program';
 import type { ArgoCdInstall, Delivery, Unit } from '../model/units';
@@ -20,7 +21,7 @@ import { ownResources } from './resources';
 import { walkTree, type ChartNode } from './tree';
 
 /** The whole app or, with `only`, one of its clusters. */
-export function programOf(app: App, only?: string): Program {
+export function programOf(app: App, only?: string, workspace = appAround(app).workspace): Program {
   const tree = walkTree(app);
   throwOnErrors(tree.findings);
   const dependencies = resolveDependencies(tree);
@@ -31,15 +32,17 @@ export function programOf(app: App, only?: string): Program {
     throw new InputError({ place: placeOf(app), message, fix: 'give each Cluster its own context' });
   }
   const scopes = only === undefined ? [...(isAppACluster ? [app] : []), ...tree.clusters] : [pickCluster(app, only)];
-  const clusters = scopes.map((scope) => clusterOf(scope, chartsByScope.get(scope) ?? [], dependencies));
-  return programWith(app, clusters, only === undefined);
+  const clusters = scopes.map((scope) => clusterOf(scope, chartsByScope.get(scope) ?? [], dependencies, workspace));
+  return programWith(app, clusters, only === undefined, workspace);
 }
 
 /** One chart and the charts inside it, as they stand now. */
 export function programOfChart(chart: Chart): Program {
-  const cluster = clusterOf(clusterScopeOf(chart), walkTree(chart).charts, { charts: new Map(), objects: new Map() });
+  const { workspace } = appAround(chart);
+  const dependencies = { charts: new Map(), objects: new Map() };
+  const cluster = clusterOf(clusterScopeOf(chart), walkTree(chart).charts, dependencies, workspace);
   const charts = cluster.charts.map((own) => ({ ...own, release: own.release && { ...own.release, isAlone: true } }));
-  return programWith(chart.node.root as App, [{ ...cluster, charts }], false);
+  return programWith(chart.node.root as App, [{ ...cluster, charts }], false, workspace);
 }
 
 export function pickCluster(app: App, name: string): Cluster {
@@ -58,8 +61,8 @@ export function clusterRecipientsOf(app: App): Program['clusterRecipients'] {
   return new Map(clusters.map((cluster) => [cluster.node.id, declaredClusters.get(cluster)?.ageRecipients]));
 }
 
-function programWith(app: App, clusters: readonly DeclaredCluster[], isWhole: boolean): Program {
-  const { props, workspace } = appAround(app);
+function programWith(app: App, clusters: readonly DeclaredCluster[], isWhole: boolean, workspace: Workspace): Program {
+  const { props } = appAround(app);
   return {
     workspace,
     outdir: app.outdir,
@@ -73,11 +76,16 @@ function programWith(app: App, clusters: readonly DeclaredCluster[], isWhole: bo
   };
 }
 
-function clusterOf(scope: IConstruct, nodes: readonly ChartNode[], dependencies: Dependencies): DeclaredCluster {
+function clusterOf(
+  scope: IConstruct,
+  nodes: readonly ChartNode[],
+  dependencies: Dependencies,
+  workspace: Workspace,
+): DeclaredCluster {
   const { resolvers } = appAround(scope).props;
   const units = new Map(nodes.map((node) => [node.chart, unitOf(node)]));
   for (const node of nodes)
-    attempt(units.get(node.chart) as Unit, () => ownResources(node, dependencies.objects, resolvers));
+    attempt(units.get(node.chart) as Unit, () => ownResources(node, dependencies.objects, resolvers, workspace));
   return {
     settings: settingsAround(scope),
     charts: nodes.map(({ chart }) => chartOf(chart, units)),

@@ -31,7 +31,7 @@ export interface ChartDeclaration {
   /** Undefined leaves it to the chart around this one. */
   delivery?: Delivery;
   /** Gives plain objects that belong to the chart, at each synth. */
-  resources?: () => Resource[];
+  resources?: (workspace: Workspace) => Resource[];
   /** A Helm release whose objects belong to the chart. */
   release?: ReleaseRequest;
   /** A Kustomize build whose objects belong to the chart. */

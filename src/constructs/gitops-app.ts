@@ -6,7 +6,7 @@ import { committedYaml, synthesizeAndReport } from '../synth/synthesize';
 import { renderForTest, type Rendered } from '../synth/trial';
 import { recordCallSites } from './call-sites';
 import { programOf } from './collect';
-import { declaredApps } from './declarations';
+import { declaredApps, workspaceOf } from './declarations';
 import { currentHost } from './host';
 import { addPatch, addRemoval } from './patches';
 import { appProps, type GitOpsAppProps } from './props/app';
@@ -40,7 +40,7 @@ export class GitOpsApp extends App {
 
   /** The checked output as plain data, for tests. It writes nothing, shows secrets as masks, and throws on an error. */
   render(options: RenderOptions = {}): Rendered {
-    return renderForTest(programOf(this, options.cluster));
+    return renderForTest(programOf(this, options.cluster, { ...workspaceOf(this), readOnly: true }));
   }
 
   /**

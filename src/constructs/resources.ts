@@ -1,4 +1,5 @@
 import type { ApiObject, IResolver } from 'cdk8s';
+import type { Workspace } from '../base/workspace';
 import { inWave } from '../model/annotations';
 import { resourcesIn } from '../model/manifests';
 import type { Resource } from '../model/object';
@@ -17,6 +18,7 @@ export function ownResources(
   { chart, objects }: ChartNode,
   edges: Edges<ApiObject>,
   resolvers: readonly IResolver[],
+  workspace: Workspace,
 ): Resource[] {
   const placed = new Map<ApiObject, { wave: number; stage: number }>();
   const made = (edges.size > 0 ? ordered(objects, edges) : objects).flatMap((object) => {
@@ -28,5 +30,5 @@ export function ownResources(
     placed.set(object, { wave, stage });
     return resources.map((resource) => inWave(resource, wave));
   });
-  return [...made, ...(declarationOf(chart).resources?.() ?? [])];
+  return [...made, ...(declarationOf(chart).resources?.(workspace) ?? [])];
 }

@@ -16,7 +16,6 @@ interface SchemaNode {
   readonly pinned: boolean;
 }
 
-
 function jsonSize(value: unknown): number {
   return goJsonSize(toJsonText(value));
 }

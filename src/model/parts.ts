@@ -73,7 +73,8 @@ function specOf(origin: Origin): Data {
 }
 
 function jsonOf(origin: Origin): string {
-  const fromYaml = (): string => toJsonText(withSortedKeys(getPath(parseYaml(origin.yaml.toString(), ''), [0, 'value', 'spec'])));
+  const fromYaml = (): string =>
+    toJsonText(withSortedKeys(getPath(parseYaml(origin.yaml.toString(), ''), [0, 'value', 'spec'])));
   return (origin.json ??= origin.cache.text(`json ${origin.digest}`, fromYaml));
 }
 
@@ -93,7 +94,9 @@ export function storedFormOf(spec: unknown): StoredSpec | undefined {
 /** Another spec that `make` gives for this one and `key`. That of a stored one is stored too. */
 export function derivedSpec(spec: Data, key: string, make: () => Data): Data {
   const origin = origins.get(spec);
-  return remember(derived(spec), key, () => (origin ? keptSpec(origin.cache, `${key} ${origin.digest}`, make) : make()));
+  return remember(derived(spec), key, () =>
+    origin ? keptSpec(origin.cache, `${key} ${origin.digest}`, make) : make(),
+  );
 }
 
 /** Work on the JSON of an object, in parts. `ofStored` stands in for it on a stored spec. */

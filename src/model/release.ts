@@ -1,5 +1,6 @@
 import type { Data, FieldPath } from '../base/data';
 import type { Finding, Place } from '../base/errors/finding';
+import type { Workspace } from '../base/workspace';
 import type { KubeObject } from './object';
 import type { Secret } from './secret';
 
@@ -67,5 +68,7 @@ export interface ReleaseRequest {
   readonly user: UserValues;
   /** Checks of the values that only someone who knows a chart can make, by the chart's own name. */
   readonly valueChecks?: ReadonlyMap<string, (user: UserValues, subject: string, rendered: RenderedChart) => Finding[]>;
+  /** Gives the objects that are to stand for those of the chart. */
+  readonly amend?: (rendered: RenderedChart, workspace: Workspace) => readonly KubeObject[];
   readonly locate: () => Place | undefined;
 }

@@ -16,11 +16,11 @@ export interface Rendered {
   readonly findings: Finding[];
 }
 
+/** The program's workspace is read-only. */
 export function renderForTest(program: Program): Rendered {
-  const workspace = { ...program.workspace, readOnly: true };
   // What the lock file lacks is resolved in memory.
-  const trialPins = readPins(workspace);
-  const { files, findings } = render({ ...program, workspace, isTrial: true, trialPins }, { secrets: 'skip' });
+  const trialPins = readPins(program.workspace);
+  const { files, findings } = render({ ...program, isTrial: true, trialPins }, { secrets: 'skip' });
   const entries = files
     .filter(({ resources }) => resources.length > 0)
     .map(

@@ -29,6 +29,7 @@ export class BuiltInInstall extends GitOpsChart {
     addServices(install);
     addNetworkPolicies(install);
     const locate: Resource['locate'] = () => placeOf(this);
-    declarationOf(this).resources = () => crdsOf(install.minor).map((object) => ({ object, locate }));
+    declarationOf(this).resources = (workspace) =>
+      crdsOf(install.minor, workspace).map((object) => ({ object, locate }));
   }
 }

@@ -70,7 +70,8 @@ function renderOn(threads: Threads, targets: readonly HelmTarget[], lock: Lock):
   const resources = new Map<ReleaseRequest, Resource[]>();
   const findings = applicants.flatMap(({ release, masked, summary }, index) => {
     const outcome = results[index];
-    const objects = withSpecs(masked.unmask(outcome.objects, outcome.alphabets));
+    const rendered = withSpecs(masked.unmask(outcome.objects, outcome.alphabets));
+    const objects = release.amend?.({ appVersion: summary.appVersion, objects: rendered }, lock.workspace) ?? rendered;
     const { locate } = release;
     if (!outcome.failed)
       resources.set(

@@ -27,6 +27,7 @@ export function packCopy(
     if (!isWhole) edits.push(...(profile.cuts.get(file) ?? []));
     if (edits.length > 0) copy.set(file, Buffer.from(applyEdits(bytes.toString('latin1'), edits), 'latin1'));
   }
-  for (const [file, text] of [...profile.replaced, ...signTemplates(profile.crdFolders), ...added]) copy.set(file, Buffer.from(text));
+  for (const [file, text] of [...profile.replaced, ...signTemplates(profile.crdFolders), ...added])
+    copy.set(file, Buffer.from(text));
   return pack(copy);
 }

@@ -39,7 +39,6 @@ export interface ChartTrace extends Trace {
   readonly words: ReadonlySet<string>;
 }
 
-
 export function profileOf(files: ChartFiles, tree: ChartTree, crdFolders: readonly CrdFolder[]): ChartProfile {
   const charts = chartsIn(tree);
   const templates = charts.flatMap((chart) => chart.templates);
@@ -103,8 +102,6 @@ function templateCuts(templates: readonly ChartTemplate[], texts: readonly strin
     return [file, cuts.length > 0 && isIncluded(file) ? [] : cuts];
   });
 }
-
-
 
 function replacedIn({ folder, values, subcharts }: ChartTree, files: ChartFiles): [string, string][] {
   const schema = withoutRemoteRefs(files.get(`${folder}values.schema.json`));

@@ -58,7 +58,6 @@ function stage({ digest, content, values }: StageOrder): StageResult {
   return { name: profile.name, appVersion: profile.appVersion, asks: profile.asks, staged, specs, crds };
 }
 
-
 /**
  * False for values that only change defaults and turn nothing on: the checks then need not know what the templates
  * read.

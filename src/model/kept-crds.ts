@@ -1,0 +1,15 @@
+import { Cache } from '../base/cache';
+import type { Data } from '../base/data';
+import type { Workspace } from '../base/workspace';
+import type { KubeObject } from './object';
+import { keptSpec } from './parts';
+
+/** CRDs that come with argosmith. Their specs are stored as those of a Helm chart are, so most runs never `read` them. */
+export function keptCrds(workspace: Workspace, key: string, read: () => KubeObject[]): KubeObject[] {
+  const cache = new Cache(workspace, 'crds');
+  let crds: KubeObject[] | undefined;
+  const all = (): KubeObject[] => (crds ??= read());
+  return cache
+    .value(key, () => all().map((crd) => ({ ...crd, spec: undefined })))
+    .map((head, index) => ({ ...head, spec: keptSpec(cache, `${key} ${index}`, () => all()[index].spec as Data) }));
+}
