@@ -8,7 +8,6 @@ import {
   withContext,
   placeOf,
   declarationOf,
-  workspaceOf,
   GitOpsChart,
   chartEntries,
   chartPropsOf,
@@ -55,8 +54,9 @@ export class Manifests extends GitOpsChart {
     if (paths.length + urls.length === 0) badProps(subject, 'there is nothing to read', 'set path or url');
     if (paths.some((path) => /^https?:\/\//.test(path))) badProps(subject, 'path is a URL', 'give it as url');
     declarationOf(this).urls = urls.map((url) => ({ remote: { url }, subject, locate }));
-    const read = (): Resource[] => readManifests(paths, workspaceOf(this));
-    if (paths.length > 0) declarationOf(this).resources = () => withContext(subject, locate, read);
+    if (paths.length > 0)
+      declarationOf(this).resources = (workspace) =>
+        withContext(subject, locate, () => readManifests(paths, workspace));
   }
 }
 
@@ -70,7 +70,7 @@ function readManifests(patterns: readonly string[], workspace: Workspace): Resou
       fix: `use new Kustomization(scope, id, { path: '${path}' }), or the overlay that builds on it`,
     });
   }
-  const resources = [...files].flatMap((file) => markIfPrivate(readManifestFile(file), file, workspace));
+  const resources = [...files].flatMap((file) => markIfPrivate(readManifestFile(file, workspace), file, workspace));
   if (resources.length > 0) return resources;
   throw new InputError({
     message: `there is no object in ${patterns.join(', ')}`,

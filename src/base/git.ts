@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { oncePerObject } from './remember';
+import { oncePerObject, remember } from './remember';
 import type { Workspace } from './workspace';
 
 /**
@@ -21,7 +21,12 @@ interface Repository {
 
 /** For a file or folder that exists, given from the project's folder. git runs once for each workspace. */
 export function gitStatusOf(workspace: Workspace, file: string): GitStatus {
-  const path = resolve(workspace.rootDir, file);
+  return remember(statusesIn(workspace), file, () => statusOf(workspace, resolve(workspace.rootDir, file)));
+}
+
+const statusesIn = oncePerObject((_workspace: Workspace) => new Map<string, GitStatus>());
+
+function statusOf(workspace: Workspace, path: string): GitStatus {
   if (path.split(sep).includes('node_modules') || !existsSync(path)) return 'outside';
   const repository = repositoryOf(workspace);
   return repository ? statusIn(repository, realpathSync(path)) : 'outside';

@@ -5,6 +5,8 @@ import { InputError, RunError, type Problem } from '../base/errors/finding';
 import { decodeText, readInputFile, readTextFile } from '../base/files';
 import { shortHash } from '../base/hash';
 import { toJsonText } from '../base/json';
+import type { Workspace } from '../base/workspace';
+import { parseYamlOnce } from '../base/yaml/cached';
 import { parseYaml, type YamlDocument } from '../base/yaml/read';
 import { isHook, withOptions } from './annotations';
 import { isCrd, type KubeObject, type Resource } from './object';
@@ -34,9 +36,10 @@ function mayHoldObjects(file: string): boolean {
   return !basename(file).startsWith('.') || readTextFile(file).includes('apiVersion');
 }
 
-export function readManifestFile(file: string): Resource[] {
+/** With a workspace, its cache is used. */
+export function readManifestFile(file: string, workspace?: Workspace): Resource[] {
   const bytes = readInputFile(file);
-  const resources = parseManifests(decodeText(bytes, file), file);
+  const resources = parseManifests(decodeText(bytes, file), file, workspace);
   return resources.map((resource) =>
     isSopsEncrypted(resource.object)
       ? { ...resource, sealed: bytes }
@@ -44,16 +47,17 @@ export function readManifestFile(file: string): Resource[] {
   );
 }
 
-export function readCrds(patterns: readonly string[], baseDir: string): Resource[] {
+export function readCrds(patterns: readonly string[], baseDir: string, workspace?: Workspace): Resource[] {
   return patterns
     .flatMap((pattern) => findManifestFiles(pattern, baseDir))
-    .flatMap(readManifestFile)
+    .flatMap((file) => readManifestFile(file, workspace))
     .filter(({ object }) => isCrd(object));
 }
 
 /** The objects in multi-document YAML or JSON, with Lists flattened. */
-export function parseManifests(text: string, file: string): Resource[] {
-  return parseYaml(text, file).flatMap((document) => resourcesIn(document));
+export function parseManifests(text: string, file: string, workspace?: Workspace): Resource[] {
+  const documents = workspace ? parseYamlOnce(text, file, workspace) : parseYaml(text, file);
+  return documents.flatMap((document) => resourcesIn(document));
 }
 
 export function resourcesIn(

@@ -2,6 +2,7 @@
 
 import { deepMerge, type Data } from '../base/data';
 import { isError, throwOnErrors, type Finding } from '../base/errors/finding';
+import { remember } from '../base/remember';
 import { acrossClusters } from '../checks/across-clusters';
 import { addErrors, hasFailed } from '../model/failure';
 import { Kinds } from '../model/kinds';
@@ -38,9 +39,12 @@ export function gatherSources(program: Program): Gathered {
 /** The same, but a chart with an error of its own does not stop it. */
 export function gatherWhatWorks(program: Program): Gathered {
   const { workspace } = program;
+  const crds = new Map<string, Resource[]>();
+  const crdsAt = (path: string): Resource[] =>
+    remember(crds, path, () => readCrds([path], workspace.rootDir, workspace));
   const clusters = program.clusters.map((cluster) => ({
     ...cluster,
-    knownCrds: readCrds(cluster.settings.crds, workspace.rootDir),
+    knownCrds: cluster.settings.crds.flatMap(crdsAt),
   }));
   const lock = new Lock(workspace, program.trialPins);
   const made = makeObjects(clusters.map(targetOf), lock);

@@ -1,10 +1,13 @@
 // The objects of staged kustomizations.
 
+import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { EncryptedCache } from '../../base/encrypted-cache';
 import { InputError, RunError, withContext } from '../../base/errors/finding';
 import { writeFailure } from '../../base/files';
+import { toJsonText } from '../../base/json';
 import type { ProgramRun } from '../../base/programs';
 import type { Workspace } from '../../base/workspace';
 import { parseYaml } from '../../base/yaml/read';
@@ -12,7 +15,6 @@ import { toYaml } from '../../base/yaml/write';
 import type { KustomizationRequest } from '../../model/kustomization';
 import type { Resource } from '../../model/object';
 import type { ReleaseRequest } from '../../model/release';
-import { Builds, keyOf, type Input } from './builds';
 import { explainFailure } from './failure';
 import { objectsFor } from './helm-charts';
 import { findKustomize, type Kustomize } from './program';
@@ -26,6 +28,15 @@ export interface Plan {
   readonly stages: readonly Stage[];
 }
 
+/** By path: bytes, or YAML documents. */
+type Input = ReadonlyMap<string, Buffer | readonly unknown[]>;
+
+interface Build {
+  /** The identity of the kustomize that made it. */
+  readonly program: string;
+  readonly documents: readonly unknown[];
+}
+
 /** `rendered` holds the objects of their `helmCharts`. */
 export function buildAll(
   plans: readonly Plan[],
@@ -33,7 +44,7 @@ export function buildAll(
   rendered: ReadonlyMap<ReleaseRequest, readonly Resource[]> = new Map(),
 ): Resource[][] {
   if (plans.length === 0) return [];
-  const cache = new Builds(workspace);
+  const cache = new EncryptedCache<Build>(workspace, 'kustomize');
   const kustomize = findKustomize();
   const jobs = plans.map((plan) => {
     const input = inputOf(plan, rendered);
@@ -71,6 +82,15 @@ function inputOf({ stages }: Plan, rendered: ReadonlyMap<ReleaseRequest, readonl
       ...charts.map((chart) => [`${id}/${chart.file}`, objectsFor(chart, rendered.get(chart.release) ?? [])] as const),
     ]),
   );
+}
+
+function keyOf(input: Input): string {
+  const hash = createHash('sha256');
+  for (const [path, content] of input) {
+    const bytes = Buffer.isBuffer(content) ? content : Buffer.from(toJsonText(content));
+    hash.update(`${path}\0${bytes.length}\0`).update(bytes);
+  }
+  return hash.digest('hex');
 }
 
 function run(kustomize: Kustomize, jobs: readonly { plan: Plan; input: Input }[]): ProgramRun[] {

@@ -14,7 +14,7 @@ export function readRemoteManifests(lock: Lock, wanted: readonly Wanted<RemoteFi
     wanted.map((one, index) => {
       const { url } = one.remote;
       const read = (): Resource[] => {
-        const resources = parseManifests(decodeText(files[index].content, url), url);
+        const resources = parseManifests(decodeText(files[index].content, url), url, lock.workspace);
         if (resources.length > 0) return resources;
         throw new InputError({ message: `there is no object in ${url}`, fix: 'check the URL' });
       };

@@ -24,7 +24,7 @@ describeWith(API_SERVER_PROGRAMS, 'the checks against a real API server', () => 
     let crds;
     const compareAll = (cases) => compare(server, cases, crds, isGiven ? crds : []);
     beforeAll(() => {
-      crds = crdFiles.flatMap(readManifestFile);
+      crds = crdFiles.flatMap((file) => readManifestFile(file));
       const flags = crdFiles.flatMap((file) => ['-f', file]);
       server.mustKubectl(['apply', '--server-side', ...flags]);
       server.mustKubectl(['wait', '--for=condition=Established', '--timeout=60s', 'crd', '--all']);
