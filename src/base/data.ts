@@ -61,15 +61,6 @@ export function withoutNulls<T>(value: T, inLists = false): WithoutNulls<T> {
   return copy as WithoutNulls<T>;
 }
 
-/** A deep copy with the keys of each map in the order of `compareText`. */
-export function withSortedKeys<T>(value: T): T {
-  if (Array.isArray(value)) return value.map(withSortedKeys) as T;
-  if (!isRecord(value)) return value;
-  const copy: Data = {};
-  for (const key of Object.keys(value).sort()) setKey(copy, key, withSortedKeys(value[key]));
-  return copy as T;
-}
-
 /** A deep copy in which nothing can be changed. */
 export function frozenCopy<T>(value: T): Readonly<T> {
   const freeze = (part: unknown): void => {

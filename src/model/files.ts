@@ -1,3 +1,4 @@
+import type { Content } from './content';
 import type { KubeObject, Resource } from './object';
 import type { ClusterModel } from './units';
 
@@ -24,7 +25,7 @@ export interface OutputFile extends PlannedFile {
   /** From the app's output folder. */
   readonly path: string;
   /** Undefined if a secret is not available here. What an earlier run wrote for the same Secret then stays. */
-  readonly content: string | Buffer | undefined;
+  readonly content: Content | undefined;
   /**
    * For a local Secret, `path` is a committed link to this git-ignored file, which is named after the Secret's record.
    */

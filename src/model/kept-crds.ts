@@ -2,7 +2,7 @@ import { Cache } from '../base/cache';
 import type { Data } from '../base/data';
 import type { Workspace } from '../base/workspace';
 import type { KubeObject } from './object';
-import { keptSpec } from './parts';
+import { keptSpec } from './stored-spec';
 
 /** CRDs that come with argosmith. Their specs are stored as those of a Helm chart are, so most runs never `read` them. */
 export function keptCrds(workspace: Workspace, key: string, read: () => KubeObject[]): KubeObject[] {

@@ -3,13 +3,14 @@
 
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { posix } from 'node:path';
+import type { Content } from '../model/content';
 import { HEADER, type OutputFile } from '../model/files';
 import { LOCAL_FOLDER, LOCAL_SUFFIX } from '../model/paths';
 
 export interface Entry {
   readonly path: string;
   /** For a link, its target. */
-  readonly content: string | Buffer;
+  readonly content: Content;
   readonly isLink?: boolean;
   readonly isPrivate?: boolean;
   /** It is written only where there is nothing better. */

@@ -4,6 +4,7 @@ import { readFileSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import { join, posix } from 'node:path';
 import { RunError } from '../base/errors/finding';
 import { errorCode } from '../base/files';
+import { isSameText, withLf } from '../model/content';
 import { HEADER, type OutputFile } from '../model/files';
 import { isInLocalFolder, isLocalPath } from '../model/paths';
 import { HAS_LINKS, entriesOf, linkTargetOf, type Entry } from './entries';
@@ -53,7 +54,8 @@ export function planWrite(outDir: string, files: readonly OutputFile[], scope: s
     }
     const isSame = isLink
       ? (found.isSymbolicLink() || !HAS_LINKS) && linkTargetOf(file) === content
-      : found.isFile() && (isStandIn || holds(file, content));
+      : found.isFile() &&
+        (isStandIn || isSameText(readFileSync(file, typeof content === 'string' ? 'utf8' : null), content));
     if (isSame) return !isPrivate || isStandIn || process.platform === 'win32' || (statSync(file).mode & 0o077) === 0;
     if (isOurs(path, found) || (found.isFile() && read(path) === '')) return false;
     throw inTheWay(file);
@@ -79,12 +81,6 @@ export function planWrite(outDir: string, files: readonly OutputFile[], scope: s
   return { created, changed, writes, present, removed };
 }
 
-function holds(file: string, content: string | Buffer): boolean {
-  const found = typeof content === 'string' ? readFileSync(file, 'utf8') : readFileSync(file);
-  const isEqual = typeof found === 'string' ? found === content : found.equals(content as Buffer);
-  return isEqual || withLf(String(found)) === withLf(String(content));
-}
-
 export function parentsOf(path: string): string[] {
   const parent = posix.dirname(path);
   return parent === '.' ? [] : [...parentsOf(parent), parent];
@@ -97,10 +93,6 @@ function isOurName(path: string): boolean {
   return /^(?:[a-z][-a-z0-9]*\/)?(?:\.gitignore|\.encrypted-files|(?:bootstrap\/|workloads\/[a-z0-9][-a-z0-9.]*\/)?moved\.jsonnet|(?:99-|79_)seed\.yaml|(?:\d\d-|bootstrap\/|apps\/|workloads\/[a-z0-9][-a-z0-9.]*\/)[-a-z0-9.]+_[-a-z0-9._]*\.ya?ml)$/.test(
     path,
   );
-}
-
-export function withLf(text: string): string {
-  return text.includes('\r') ? text.replaceAll('\r\n', '\n') : text;
 }
 
 function listTree(outDir: string): Map<string, Dirent> {

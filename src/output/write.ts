@@ -16,6 +16,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { ensurePrivateFolder, errorCode, writeFailure } from '../base/files';
+import { CrdText } from '../model/content';
 import { HAS_LINKS, type Entry } from './entries';
 import { INNER_STAGING, parentsOf, type WritePlan } from './plan';
 
@@ -127,8 +128,8 @@ function replaceFiles(outDir: string, writes: readonly Entry[], { removed }: Wri
 }
 
 function writeDraft(path: string, { content, isLink, isPrivate }: Entry): void {
-  if (isLink && HAS_LINKS) symlinkSync(content, path);
-  else writeFileSync(path, content, { mode: isPrivate ? 0o600 : 0o666 });
+  if (isLink && HAS_LINKS) symlinkSync(String(content), path);
+  else writeFileSync(path, content instanceof CrdText ? content.bytes() : content, { mode: isPrivate ? 0o600 : 0o666 });
 }
 
 function removeEmptyFolders(outDir: string, folders: readonly string[]): void {

@@ -5,9 +5,11 @@ import { isRecord } from '../base/data';
 import { remember } from '../base/remember';
 import type { Workspace } from '../base/workspace';
 import { toYaml } from '../base/yaml/write';
+import { CrdText, type Content } from '../model/content';
 import { HEADER } from '../model/files';
 import { isCrd, type KubeObject } from '../model/object';
-import { digestOfObject, digestOfSpec, storedFormOf } from '../model/parts';
+import { digestOfObject, digestOfSpec } from '../model/parts';
+import { storedFormOf } from '../model/stored-spec';
 
 /** Fewer objects are written out sooner than a file of the cache is read. */
 const MIN_KEPT = 20;
@@ -16,7 +18,7 @@ export class ObjectTexts {
   private readonly cache: Cache;
   /** By digest. Clusters get the very same text, so that it is put together and searched once. */
   private readonly texts = new Map<string, string>();
-  private readonly crds = new Map<string, Buffer>();
+  private readonly crds = new Map<string, Content>();
 
   constructor(workspace: Workspace) {
     this.cache = new Cache(workspace, 'yaml');
@@ -36,7 +38,7 @@ export class ObjectTexts {
   }
 
   /** The content of a file with these documents. */
-  of(objects: readonly KubeObject[]): string | Buffer {
+  of(objects: readonly KubeObject[]): Content {
     const [only, other] = objects;
     if (other || !only)
       return objects.map((object, index) => (index === 0 ? fileOf(object) : `---\n${toYaml(object)}`)).join('');
@@ -44,12 +46,13 @@ export class ObjectTexts {
     return (this.texts.size > 0 && this.texts.get(digestOfObject(only))) || fileOf(only);
   }
 
-  /** The spec is most of it, and hardly ever changes. As bytes, it is neither decoded nor moved by the collector. */
-  private crdFile(crd: KubeObject): Buffer {
+  /** The spec is most of it, and hardly ever changes. */
+  private crdFile(crd: KubeObject): Content {
     const { spec } = crd;
-    if (!isRecord(spec)) return Buffer.from(fileOf(crd));
-    const bytes = storedFormOf(spec)?.yaml ?? this.cache.value(digestOfSpec(spec), () => Buffer.from(toYaml({ spec })));
-    return Buffer.concat([Buffer.from(fileOf({ ...crd, spec: undefined })), bytes]);
+    if (!isRecord(spec)) return fileOf(crd);
+    const [lead, stored] = [fileOf({ ...crd, spec: undefined }), storedFormOf(spec)];
+    if (stored) return new CrdText(Buffer.from(lead), stored);
+    return [lead, this.cache.text(digestOfSpec(spec), () => toYaml({ spec }))].join('');
   }
 }
 

@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/data';
+import { sizeOf } from '../../model/content';
 import type { OutputFile } from '../../model/files';
 import { groupKindOf, type Resource } from '../../model/object';
 import { parseQuantity } from '../../model/quantity';
@@ -21,7 +22,7 @@ export const argocdFolderSize = {
     for (const [owner, owned] of groupBy(files, (file) => file.owner)) {
       // A character takes three bytes at most, and counting them all takes time.
       if (3 * owned.reduce((sum, { content }) => sum + (content?.length ?? 0), 0) <= limit) continue;
-      const size = owned.reduce((sum, { content }) => sum + Buffer.byteLength(content ?? ''), 0);
+      const size = owned.reduce((sum, { content }) => sum + sizeOf(content ?? ''), 0);
       const application =
         limit > 0 && size > limit && named(owner).find(({ object }) => groupKindOf(object) === APPLICATION);
       if (!application || Field.of(application).get('spec.source.plugin').isSet) continue;

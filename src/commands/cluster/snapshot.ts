@@ -7,7 +7,8 @@ import { RunError } from '../../base/errors/finding';
 import { decodeText, readTextFile } from '../../base/files';
 import { LOCAL_FOLDER } from '../../model/paths';
 import { ENCRYPTED_INDEX } from '../../output/files';
-import { INNER_STAGING, withLf } from '../../output/plan';
+import { withLf } from '../../model/content';
+import { INNER_STAGING } from '../../output/plan';
 
 /** Text by path from the output folder, with LF line ends. */
 export type Snapshot = ReadonlyMap<string, string>;

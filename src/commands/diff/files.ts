@@ -1,17 +1,15 @@
 // A rendering against a snapshot of the output folder. Files whose text is equal are not parsed.
 
-import { Cache } from '../../base/cache';
 import { groupBy } from '../../base/data';
 import { sha256 } from '../../base/hash';
-import { fromJsonText, toJsonText } from '../../base/json';
 import { remember } from '../../base/remember';
 import type { Workspace } from '../../base/workspace';
 import { rootNameOf } from '../../layout/applications';
+import { isSameText } from '../../model/content';
 import { HEADER, type ClusterRendering, type OutputFile } from '../../model/files';
 import { isSopsEncrypted, parseManifests } from '../../model/manifests';
 import { identityOf, type KubeObject } from '../../model/object';
 import { ENCRYPTED_SUFFIX, WORKLOADS, clusterPrefixOf, isLocalPath, isSeedPath } from '../../model/paths';
-import { withLf } from '../../output/plan';
 import type { Rendering } from '../../synth/rendering';
 import type { Snapshot } from '../cluster/snapshot';
 import { diffObjects, outlineOf, type ObjectChange } from './objects';
@@ -31,7 +29,7 @@ export function changedFiles(snapshot: Snapshot, files: readonly OutputFile[]): 
   const wanted = new Set(files.map(({ path }) => path));
   const differs = ({ path, content, resources }: OutputFile, before: string | undefined): boolean => {
     if (before === undefined) return true;
-    if (content !== undefined) return before !== withLf(String(content));
+    if (content !== undefined) return !isSameText(before, content);
     return (
       diffObjects(
         objectsIn(before, path).map(outlineOf),
@@ -80,8 +78,8 @@ export function objectsOf({ form, path, content, resources }: OutputFile): KubeO
   return form === 'plain' ? resources.map(({ object }) => object) : objectsIn(String(content), path);
 }
 
-export function objectsIn(text: string, path: string): KubeObject[] {
-  return parseManifests(text, path).map(({ object }) => object);
+export function objectsIn(text: string, path: string, workspace?: Workspace): KubeObject[] {
+  return parseManifests(text, path, workspace).map(({ object }) => object);
 }
 
 /** Whether the values of a file's Secrets cannot be read here. */
@@ -89,15 +87,10 @@ export function isOpaque({ form, content }: OutputFile): boolean {
   return content === undefined || form === 'sops' || form === 'sealed';
 }
 
-/** CRDs are most of the bytes, and clusters share them, so each is parsed once and kept between runs. */
+/** Clusters share their largest files, which are CRDs. */
 function readerIn(workspace: Workspace): typeof objectsIn {
-  const cache = new Cache(workspace, 'committed');
   const known = new Map<string, KubeObject[]>();
-  return (text, path) => {
-    if (!path.includes('customresourcedefinition_')) return objectsIn(text, path);
-    const digest = sha256(text);
-    return remember(known, digest, () => fromJsonText(cache.text(digest, () => toJsonText(objectsIn(text, path)))));
-  };
+  return (text, path) => remember(known, sha256(text), () => objectsIn(text, path, workspace));
 }
 
 function changesIn(

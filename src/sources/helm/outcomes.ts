@@ -1,13 +1,14 @@
 // The outcome of each job, from the cache or from helm.
 
 import type { Cache } from '../../base/cache';
+import type { Data } from '../../base/data';
 import { withContext } from '../../base/errors/finding';
 import { fromJsonText, toJsonText } from '../../base/json';
 import { findProgram, identityOfProgram } from '../../base/programs';
 import { remember } from '../../base/remember';
 import type { Threads } from '../../base/threads';
 import type { Workspace } from '../../base/workspace';
-import type { KubeObject } from '../../model/object';
+import { isCrd, type KubeObject } from '../../model/object';
 import type { ReleaseRequest } from '../../model/release';
 import type { Specs } from './chart/specs';
 import type { Charts } from './charts';
@@ -43,14 +44,14 @@ export class Outcomes {
     const outcomes = new Map<string, Outcome>();
     const missing = new Map<string, Order>();
     for (const [key, order] of new Map(keys.map((key, index) => [key, orders[index]]))) {
-      const outcome = this.cached(key);
+      const outcome = this.cached(key, order);
       if (outcome) outcomes.set(key, outcome);
       else missing.set(key, order);
     }
     // A spec that cannot be read alone is left in its place the second time.
     for (const isWhole of [false, true]) {
       for (const [key, text] of this.rendered(missing, isWhole)) {
-        const outcome = this.read(text);
+        const outcome = this.read(text, missing.get(key) as Order);
         if (!outcome) continue;
         outcomes.set(key, outcome);
         missing.delete(key);
@@ -71,17 +72,26 @@ export class Outcomes {
   }
 
   /** An entry counts for the helm that made it, and where there is no helm at all. */
-  private cached(key: string): Outcome | undefined {
+  private cached(key: string, order: Order): Outcome | undefined {
     const entry = this.cache.get(key)?.toString();
     if (entry === undefined || (this.helm !== undefined && !entry.startsWith(`${this.helm}\n`))) return undefined;
-    return this.read(entry.slice(entry.indexOf('\n') + 1));
+    return this.read(entry.slice(entry.indexOf('\n') + 1), order);
   }
 
   /** Undefined if the spec of one of its CRDs is missing. */
-  private read(text: string): Outcome | undefined {
+  private read(text: string, order: Order): Outcome | undefined {
+    const outcome = this.parse(text);
+    let whole: Outcome | undefined;
+    const specOf = ({ metadata: { name } }: KubeObject): Data => {
+      whole ??= this.parse(this.rendered(new Map([['', order]]), true)[0][1]);
+      return whole.objects.find((object) => isCrd(object) && object.metadata.name === name)?.spec as Data;
+    };
+    return outcome.objects.every((crd) => this.specs.canComplete(crd, () => specOf(crd))) ? outcome : undefined;
+  }
+
+  private parse(text: string): Outcome {
     const [rest, ...lines] = text.split('\n');
     const objects = lines.map((line) => remember(this.objects, line, () => fromJsonText<KubeObject>(line)));
-    if (!objects.every((object) => this.specs.canComplete(object))) return undefined;
     return { ...fromJsonText<Outcome>(rest), objects };
   }
 

@@ -7,7 +7,7 @@ import { toJsonText } from '../../../base/json';
 import { remember } from '../../../base/remember';
 import type { Task, Threads } from '../../../base/threads';
 import type { KubeObject } from '../../../model/object';
-import { formsOfSpec, loadSpec, storeSpec, type SpecForms } from '../../../model/parts';
+import { formsOfSpec, loadSpec, storeSpec, type SpecForms } from '../../../model/stored-spec';
 import { parseDocument } from '../read-output';
 import { cutSpecOf, type SpecTexts } from './crd-specs';
 
@@ -28,6 +28,7 @@ export const specTask: Task<Buffer, SpecForms | undefined> = {
 /** Parsed specs by the hash of their text. */
 export class Specs {
   private readonly parsed = new Map<string, Data>();
+  private readonly remakers = new Map<string, () => Data>();
   private readonly crds = new Map<string, KubeObject>();
 
   constructor(
@@ -36,7 +37,8 @@ export class Specs {
   ) {}
 
   get(hash: string): Data | undefined {
-    const spec = this.parsed.get(hash) ?? loadSpec(this.cache, `spec ${hash}`);
+    const remake = (): Data => (this.remakers.get(hash) as () => Data)();
+    const spec = this.parsed.get(hash) ?? loadSpec(this.cache, `spec ${hash}`, remake);
     if (spec) this.parsed.set(hash, spec);
     return spec;
   }
@@ -55,9 +57,12 @@ export class Specs {
     }
   }
 
-  canComplete(object: KubeObject): boolean {
+  /** `remake` gives the object's spec anew, should the cache turn out to have lost a part of it. */
+  canComplete(object: KubeObject, remake: () => Data): boolean {
     const hash = cutSpecOf(object);
-    return hash === undefined || this.get(hash) !== undefined;
+    if (hash === undefined) return true;
+    this.remakers.set(hash, remake);
+    return this.get(hash) !== undefined;
   }
 
   /** An object with its spec again. Clusters get the same object for the same CRD, so that work on it is done once. */
