@@ -32,7 +32,7 @@ const yamlWithoutSpreads: Plugin = {
 };
 
 /** Peers must be the user's own copies. The others are large, and loaded on demand. */
-const EXTERNAL = ['cdk8s', 'constructs', 'esbuild', 'node-forge', 'bcryptjs', 'ipaddr.js', 'undici', 're2js'];
+const EXTERNAL = ['cdk8s', 'constructs', 'esbuild', 'node-forge', 'bcryptjs', 'ipaddr.js', 'undici'];
 
 export async function buildBundles(folder: string): Promise<void> {
   const common = {
@@ -50,7 +50,6 @@ export async function buildBundles(folder: string): Promise<void> {
       start: 'src/commands/start.ts',
       tasks: 'src/synth/task-process.ts',
       thread: 'src/synth/thread.ts',
-      cel: 'src/checks/cel/engine.ts',
     },
     outdir: folder,
     mainFields: ['module', 'main'],

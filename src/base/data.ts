@@ -38,11 +38,14 @@ export function mapLeaves(
   change: (leaf: unknown, path: FieldPath) => unknown,
   path: FieldPath = [],
 ): unknown {
-  if (Array.isArray(value)) return value.map((item, index) => mapLeaves(item, change, [...path, index]));
-  if (!isRecord(value)) return change(value, path);
+  const isList = Array.isArray(value);
+  if (!isList && !isRecord(value)) return change(value, path);
+  // Paths are most of the cost, and few changes ask for them.
+  const below = (key: string | number): FieldPath => (change.length < 2 ? path : [...path, key]);
+  if (isList) return value.map((item, index) => mapLeaves(item, change, below(index)));
   const copy: Data = {};
-  for (const [key, item] of Object.entries(value)) {
-    if (item !== undefined) setKey(copy, key, mapLeaves(item, change, [...path, key]));
+  for (const key of Object.keys(value)) {
+    if (value[key] !== undefined) setKey(copy, key, mapLeaves(value[key], change, below(key)));
   }
   return copy;
 }

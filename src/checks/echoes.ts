@@ -5,8 +5,6 @@ import { hasFailed } from '../model/failure';
 import { describe } from '../model/object';
 import type { ClusterModel } from '../model/units';
 
-const API_VERSION = /\.[a-z]+\/v\d/;
-
 /**
  * Of the findings for a cluster in which a chart has failed, only the errors in the other charts and their objects.
  * The rest may merely follow from that failure, and comes in a later run if it does not.
@@ -24,11 +22,10 @@ export function withoutEchoes({ units }: ClusterModel, findings: readonly Findin
 
 /** A chart that misses an API is not to blame while another has failed, which may be the one that installs it. */
 export function withoutWaits(findings: readonly Finding[]): Finding[] {
-  const waits = ({ message, fix = '' }: Finding): boolean => fix.includes('apiVersions') && API_VERSION.test(message);
-  const causes = findings.filter((finding) => isError(finding) && !waits(finding));
+  const causes = findings.filter((finding) => isError(finding) && !finding.waitsForApi);
   const mayFollow = ({ subject, clusters }: Finding): boolean =>
     causes.some(
       (cause) => cause.subject !== subject && (!clusters || cause.clusters?.some((name) => clusters.includes(name))),
     );
-  return findings.filter((finding) => !waits(finding) || !mayFollow(finding));
+  return findings.filter((finding) => !finding.waitsForApi || !mayFollow(finding));
 }

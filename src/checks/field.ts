@@ -1,14 +1,6 @@
 import { isRecord, type Data, type FieldPath } from '../base/data';
+import { stepsOf } from '../base/patterns';
 import type { Resource } from '../model/object';
-
-const stepsByPattern = new Map<string, readonly string[]>();
-
-/** `a.b[].c` as steps. `[]` stands for every item of a list, and `*` for every value of a map. */
-export function stepsOf(pattern: string): readonly string[] {
-  let steps = stepsByPattern.get(pattern);
-  if (!steps) stepsByPattern.set(pattern, (steps = pattern.match(/\[\]|[^.[]+/g) ?? []));
-  return steps;
-}
 
 /**
  * A value inside an object, which knows its path. Reading never fails: null, or a value of another type, reads as

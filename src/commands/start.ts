@@ -1,12 +1,11 @@
 // The command's entry.
 // Loading code would be half of a short run, so this loads the bundle with less work than `require`.
 
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { dirname, sep } from 'node:path';
 import { Script } from 'node:vm';
 import { Cache } from '../base/cache';
-import { sha256 } from '../base/hash';
 import { BUNDLE, PACKAGE_DIR } from '../base/package';
 import { workspaceAt } from '../base/workspace';
 import type * as library from '../index';
@@ -14,12 +13,13 @@ import type * as library from '../index';
 export function start(args: readonly string[]): void {
   deferYamlOfCdk8s();
   const cache = new Cache(workspaceAt(PACKAGE_DIR), 'bytecode');
-  const source = readFileSync(BUNDLE);
-  // Bytecode holds the path of its file, which stack traces then show.
-  const key = `${process.version} ${process.arch} ${BUNDLE} ${sha256(source)}`;
-  const cachedData = cache.get(key);
+  const { size, mtimeMs } = statSync(BUNDLE);
   // The build keeps the bundle to ASCII, which needs no decoding.
-  const script = new Script(Module.wrap(source.toString('latin1')), { filename: BUNDLE, cachedData });
+  const source = readFileSync(BUNDLE, 'latin1');
+  // Bytecode holds the path of its file, which stack traces then show.
+  const key = `${process.version} ${process.arch} ${BUNDLE} ${size} ${Math.floor(mtimeMs / 1000)}`;
+  const cachedData = cache.get(key);
+  const script = new Script(Module.wrap(source), { filename: BUNDLE, cachedData });
   // Only now does V8 hold the bytecode of the functions that a synth needs.
   if (args[0] === 'synth' && (!cachedData || script.cachedDataRejected))
     process.once('exit', (status) => status === 0 && cache.set(key, script.createCachedData()));

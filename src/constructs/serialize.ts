@@ -98,7 +98,7 @@ function resolve(
     }
     return copy;
   }
-  if (value instanceof Secret) return String(value);
+  if (value instanceof Secret) return value.token;
   if (value instanceof Lazy) return resolve(value.produce(), path, object, resolvers);
   if (['string', 'number', 'boolean'].includes(typeof instance.value)) return new Union(instance.value as string);
   const what = typeof value === 'number' ? String(value) : `a ${(value as object).constructor.name}`;

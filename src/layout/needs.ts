@@ -1,6 +1,7 @@
 // Which objects of a cluster need which others, as far as the objects show it.
 
 import { getPath, groupBy } from '../base/data';
+import { valuesAt } from '../base/patterns';
 import { remember } from '../base/remember';
 import { Kinds, isBuiltIn } from '../model/kinds';
 import {
@@ -14,7 +15,7 @@ import {
   type Resource,
 } from '../model/object';
 import type { ClusterModel, Unit } from '../model/units';
-import { aliasesOf, podOf, referencesOf, valuesAt, type Reference } from './references';
+import { aliasesOf, podOf, referencesOf, type Reference } from './references';
 
 /** An object and its chart. */
 export interface Part {
@@ -97,7 +98,7 @@ function isWebhook(object: KubeObject): boolean {
 
 /** Those of a webhook configuration that refuse an object when they cannot be reached. */
 function failClosedHooksOf(object: KubeObject): unknown[] {
-  const hooks = isWebhook(object) ? valuesAt(object, 'webhooks.*') : [];
+  const hooks = isWebhook(object) ? valuesAt(object, 'webhooks[]') : [];
   return hooks.filter((hook) => getPath(hook, ['failurePolicy']) !== 'Ignore');
 }
 
@@ -143,13 +144,13 @@ class Providers {
   operatorOf(object: KubeObject): Part[] {
     return remember(this.operators, groupKindOf(object), () => {
       const has = (rule: unknown, field: string, ...wanted: string[]): boolean =>
-        valuesAt(rule, `${field}.*`).some((value) => wanted.includes(String(value)));
+        valuesAt(rule, `${field}[]`).some((value) => wanted.includes(String(value)));
       const admits = (rule: unknown): boolean =>
         has(rule, 'apiGroups', groupOf(object)) &&
         has(rule, 'resources', this.kinds.pluralOf(object), '*', '*/*') &&
         has(rule, 'operations', 'CREATE', '*');
       const webhooks = this.webhooks.filter(({ resource }) =>
-        valuesAt(failClosedHooksOf(resource.object), '*.rules.*').some(admits),
+        valuesAt(failClosedHooksOf(resource.object), '[].rules[]').some(admits),
       );
       return [...(this.crds.get(groupKindOf(object))?.slice(0, 1) ?? []), ...webhooks];
     });
@@ -159,7 +160,7 @@ class Providers {
   serversOf(object: KubeObject): Part[] {
     const services = isCrd(object)
       ? [conversionServiceOf(object) ?? []].flat()
-      : valuesAt(failClosedHooksOf(object), '*.clientConfig.service');
+      : valuesAt(failClosedHooksOf(object), '[].clientConfig.service');
     return (services as Omit<Reference, 'groupKind'>[]).flatMap(({ namespace, name }) => {
       const service = this.of({ groupKind: 'Service', namespace, name })?.resource.object;
       const selector = Object.entries(getPath(service, ['spec', 'selector']) ?? {});

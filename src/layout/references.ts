@@ -1,8 +1,10 @@
 // What an object names that it cannot work without, and what it gives others under a name that is not its own.
 
 import { getPath, isRecord, type Data } from '../base/data';
+import { valuesAt } from '../base/patterns';
 import { isBuiltIn } from '../model/kinds';
 import { groupKindOf, type KubeObject } from '../model/object';
+import { IN_CONTAINERS, IN_VOLUME, type PodReference } from '../model/pod-references';
 
 export interface Reference {
   /** `Secret`, `StorageClass.storage.k8s.io` */
@@ -19,17 +21,6 @@ const STORAGE_CLASS = 'StorageClass.storage.k8s.io';
 /** Known by its name alone, since an Application gets its namespace only in the layout. */
 const PROJECT = 'AppProject.argoproj.io';
 
-/** The values at a path in which `*` stands for each item of a list. */
-export function valuesAt(value: unknown, path: string): unknown[] {
-  return path
-    .split('.')
-    .reduce<unknown[]>(
-      (found, key) => found.flatMap((item) => (key !== '*' ? [getPath(item, [key])] : Array.isArray(item) ? item : [])),
-      [value],
-    )
-    .filter((item) => item !== undefined && item !== null);
-}
-
 /** A Pod, or a template of pods. Of custom kinds, only a Rollout is known to use its template as it stands. */
 export function podOf(object: KubeObject): Data | undefined {
   if (!isBuiltIn(object) && object.kind !== 'Rollout') return undefined;
@@ -38,21 +29,14 @@ export function podOf(object: KubeObject): Data | undefined {
   return isRecord(pod) && isRecord(pod.spec) ? pod : undefined;
 }
 
-function inPods(word: string): string[] {
-  const inContainers = ['initContainers', 'containers'].flatMap((list) => [
-    `${list}.*.env.*.valueFrom.${word}KeyRef`,
-    `${list}.*.envFrom.*.${word}Ref`,
-  ]);
-  return [...inContainers, `volumes.*.${word}`, `volumes.*.projected.sources.*.${word}`];
-}
-
 /** Where a pod's spec names an object of its namespace, as text or as a record. */
-const POD_FIELDS = Object.entries({
-  ConfigMap: inPods('configMap'),
-  Secret: inPods('secret'),
-  PersistentVolumeClaim: ['volumes.*.persistentVolumeClaim.claimName'],
-  ServiceAccount: ['serviceAccountName', 'serviceAccount'],
-});
+const POD_FIELDS: readonly PodReference[] = [
+  ...IN_CONTAINERS,
+  ...IN_VOLUME.map(({ groupKind, pattern }) => ({ groupKind, pattern: `volumes[].${pattern}` })),
+  { groupKind: 'PersistentVolumeClaim', pattern: 'volumes[].persistentVolumeClaim.claimName' },
+  { groupKind: 'ServiceAccount', pattern: 'serviceAccountName' },
+  { groupKind: 'ServiceAccount', pattern: 'serviceAccount' },
+];
 
 function to(groupKind: string, name: unknown, namespace?: unknown): Reference[] {
   if (typeof name !== 'string' || name === '') return [];
@@ -63,15 +47,15 @@ function ofPod(spec: Data, namespace: string | undefined): Reference[] {
   const nameIn = (field: unknown): unknown =>
     isRecord(field) ? field.optional !== true && (field.secretName ?? field.name) : field;
   return [
-    ...POD_FIELDS.flatMap(([kind, paths]) =>
-      paths.flatMap((path) => valuesAt(spec, path)).flatMap((field) => to(kind, nameIn(field), namespace)),
+    ...POD_FIELDS.flatMap(({ groupKind, pattern }) =>
+      valuesAt(spec, pattern).flatMap((field) => to(groupKind, nameIn(field), namespace)),
     ),
-    ...valuesAt(spec, 'imagePullSecrets.*.name')
+    ...valuesAt(spec, 'imagePullSecrets[].name')
       .flatMap((name) => to('Secret', name, namespace))
       .map((secret) => ({ ...secret, isForPull: true })),
     ...to('PriorityClass.scheduling.k8s.io', spec.priorityClassName),
     ...to('RuntimeClass.node.k8s.io', spec.runtimeClassName),
-    ...valuesAt(spec, 'volumes.*.ephemeral.volumeClaimTemplate.spec').flatMap(ofClaim),
+    ...valuesAt(spec, 'volumes[].ephemeral.volumeClaimTemplate.spec').flatMap(ofClaim),
   ];
 }
 
@@ -90,7 +74,7 @@ function eitherScope(field: unknown, kind: string, group: string, namespace: str
 const BY_KIND = new Map(
   Object.entries<(spec: Data, object: KubeObject) => Reference[]>({
     PersistentVolumeClaim: ofClaim,
-    'StatefulSet.apps': (spec) => valuesAt(spec, 'volumeClaimTemplates.*.spec').flatMap(ofClaim),
+    'StatefulSet.apps': (spec) => valuesAt(spec, 'volumeClaimTemplates[].spec').flatMap(ofClaim),
     [STORAGE_CLASS]: (_spec, { provisioner }) => to('CSIDriver.storage.k8s.io', provisioner),
     'Ingress.networking.k8s.io': (spec) => to('IngressClass.networking.k8s.io', spec.ingressClassName ?? DEFAULT),
     'Gateway.gateway.networking.k8s.io': (spec) => to('GatewayClass.gateway.networking.k8s.io', spec.gatewayClassName),
@@ -99,7 +83,7 @@ const BY_KIND = new Map(
     'Certificate.cert-manager.io': (spec, { metadata }) =>
       eitherScope(spec.issuerRef, 'Issuer', 'cert-manager.io', metadata.namespace),
     'ExternalSecret.external-secrets.io': (spec, { metadata }) =>
-      ['secretStoreRef', 'data.*.sourceRef.storeRef', 'dataFrom.*.sourceRef.storeRef']
+      ['secretStoreRef', 'data[].sourceRef.storeRef', 'dataFrom[].sourceRef.storeRef']
         .flatMap((path) => valuesAt(spec, path))
         .flatMap((store) => eitherScope(store, 'SecretStore', 'external-secrets.io', metadata.namespace)),
   }),

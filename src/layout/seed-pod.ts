@@ -1,11 +1,12 @@
 // Where the seed Job's pod may run, and where it gets its image: as Argo CD's own pods do.
 
 import { getPath, type Data } from '../base/data';
+import { valuesAt } from '../base/patterns';
 import { groupOf, type KubeObject } from '../model/object';
 import type { ClusterModel } from '../model/units';
 import { ARGOCD_IMAGE_REPOSITORY, KUBECTL_IMAGE_REPOSITORY } from '../model/versions';
 import { isArgoCdPart } from './applications';
-import { podOf, valuesAt } from './references';
+import { podOf } from './references';
 
 const NON_ROOT_USER = 65532;
 
@@ -52,13 +53,13 @@ function assignsUser(
   redis?: Data,
 ): boolean {
   const groups = [...settings.apiVersions.map((version) => version.split('/')[0]), ...objects.map(groupOf)];
-  const userIds = ['securityContext', 'containers.*.securityContext'].flatMap((path) =>
+  const userIds = ['securityContext', 'containers[].securityContext'].flatMap((path) =>
     valuesAt(redis, `${path}.runAsUser`),
   );
   return (
     groups.some((group) => group.endsWith('.openshift.io')) ||
     // The repo server is told its user's name for an id that its image does not know.
-    valuesAt(argocd.map(podOf), '*.spec.containers.*.env.*.name').includes('USER_NAME') ||
+    valuesAt(argocd.map(podOf), '[].spec.containers[].env[].name').includes('USER_NAME') ||
     // Redis's image would run as root.
     (redis !== undefined && userIds.length === 0)
   );

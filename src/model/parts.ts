@@ -48,7 +48,7 @@ export const digestOfObject = oncePerObject((object: KubeObject) => {
 });
 
 /** The JSON of the metadata and of all that is no map, with 0 for each map, and those maps. */
-function split(object: KubeObject): { head: string; parts: Data[] } {
+const split = oncePerObject((object: KubeObject): { head: string; parts: Data[] } => {
   const parts: Data[] = [];
   const head: Data = { ...object };
   for (const key of Object.keys(head)) {
@@ -58,4 +58,4 @@ function split(object: KubeObject): { head: string; parts: Data[] } {
     setKey(head, key, 0);
   }
   return { head: toJsonText(head), parts };
-}
+});

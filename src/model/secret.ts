@@ -111,6 +111,11 @@ export class Secret {
 
   protected constructor(/** @internal */ readonly source: Source) {}
 
+  /** @internal What `toString` gives to our own code, without looking at who calls. */
+  get token(): string {
+    return this.#token;
+  }
+
   /** @internal Absent for a value that is derived, and for a part of a certificate or key. */
   get origin(): Origin | undefined {
     const { source } = this;

@@ -106,7 +106,7 @@ function patched(resource: Resource, patch: Patch, change: (object: KubeObject) 
 /** A copy to change. The spec of a CRD is large and shared between clusters, so it is copied only if it is read. */
 function draftOf(object: KubeObject): { draft: KubeObject; finish(): unknown } {
   const copy = (value: unknown): KubeObject =>
-    mapLeaves(value, (leaf) => (leaf instanceof Secret ? String(leaf) : leaf)) as KubeObject;
+    mapLeaves(value, (leaf) => (leaf instanceof Secret ? leaf.token : leaf)) as KubeObject;
   if (!isCrd(object)) {
     const draft = copy(object);
     return { draft, finish: () => copy(draft) };

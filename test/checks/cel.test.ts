@@ -1,8 +1,6 @@
 import { join } from 'node:path';
 import { transitionChecker } from '../../src/checks/cel/transition';
 import { readManifestFile } from '../../src/model/manifests';
-import { REPO } from '../support/files';
-import { mustRun } from '../support/programs';
 import { expectFindings, inApp, lint, object } from './support';
 
 const CRD_FILE = join(__dirname, 'differential/gadget-crd.yaml');
@@ -69,16 +67,6 @@ describe('the CEL rules of a CRD', () => {
 
   test('can be waived', () =>
     expectFindings(inApp([CRD, gadget({ least: 9 })], { waive: [{ rule: 'cel', kind: 'Gadget' }] })));
-
-  test('load the evaluator only for an object that has a rule', () => {
-    const loads = (...objects) => {
-      const script = `process.on('exit', () => console.log(Object.keys(require.cache).join()));
-        process.argv = ['node', 'argosmith', 'lint', '-']; require('./bin/argosmith.js');`;
-      const input = objects.map((one) => JSON.stringify(one)).join('\n---\n');
-      return mustRun(process.execPath, ['-e', script], { cwd: REPO, input }).includes(join('lib', 'cel.js'));
-    };
-    expect([loads(CRD), loads(CRD, gadget({}))]).toEqual([false, true]);
-  });
 });
 
 describe('the rules that compare with oldSelf', () => {

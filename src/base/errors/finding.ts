@@ -21,6 +21,8 @@ export interface Finding {
   readonly clusters?: readonly string[];
   /** The check that raised it. */
   readonly rule?: string;
+  /** @internal It would go if the cluster had another API. */
+  readonly waitsForApi?: boolean;
 }
 
 export type Problem = Omit<Finding, 'severity'>;

@@ -1,7 +1,8 @@
 // The words in which the API rules are written.
 
 import { suggest } from '../../base/errors/suggest';
-import { show, stepsOf, type Field } from '../field';
+import { stepsOf } from '../../base/patterns';
+import { show, type Field } from '../field';
 import type { Constraint } from '../rule';
 
 /**

@@ -1,4 +1,4 @@
-// Evaluates CEL as the API server does. The build makes this a bundle of its own, `#cel`, as few runs need it.
+// Evaluates CEL as the API server does. Few runs need it, so it is loaded on demand.
 
 import { Environment, EvaluationError, Optional, type ASTNode } from '@marcbachmann/cel-js';
 import { remember } from '../../base/remember';

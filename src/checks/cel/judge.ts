@@ -42,7 +42,7 @@ export class CelJudge {
   }
 
   private get engine(): Engine {
-    return (this.loaded ??= new (require('#cel') as typeof import('./engine')).Engine());
+    return (this.loaded ??= new (require('./engine') as typeof import('./engine')).Engine());
   }
 
   private run(rules: readonly CelRule[], site: Site, table: Table, isCompared: boolean): Verdict[] {

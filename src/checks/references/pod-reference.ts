@@ -1,27 +1,14 @@
 import { suggest } from '../../base/errors/suggest';
+import { stepsOf } from '../../base/patterns';
 import { describe } from '../../model/object';
+import { IN_CONTAINERS, IN_VOLUME } from '../../model/pod-references';
 import { tokenAccountOf } from '../api/config';
-import { show, stepsOf, type Field } from '../field';
+import { show, type Field } from '../field';
 import { nameOf } from '../inventory';
 import type { Report, Rule } from '../rule';
 import { keysOf } from '../secret-content';
 import { podsOf } from './pods';
 import { resolve } from './resolve';
-
-const IN_CONTAINERS = referencesAt((word) =>
-  ['initContainers', 'containers'].flatMap((list) => [
-    `${list}[].env[].valueFrom.${word}KeyRef`,
-    `${list}[].envFrom[].${word}Ref`,
-  ]),
-);
-const IN_VOLUMES = referencesAt((word) => [word, `projected.sources[].${word}`]);
-
-/** Where a part of a pod refers to ConfigMaps and to Secrets. */
-function referencesAt(patternsOf: (word: string) => string[]): { groupKind: string; steps: readonly string[] }[] {
-  return Object.entries({ ConfigMap: 'configMap', Secret: 'secret' }).flatMap(([groupKind, word]) =>
-    patternsOf(word).map((pattern) => ({ groupKind, steps: stepsOf(pattern) })),
-  );
-}
 
 /** A pod cannot start without its ConfigMaps, Secrets, their keys, its claims and its ServiceAccount. */
 export const podReference: Rule = {
@@ -38,12 +25,12 @@ export const podReference: Rule = {
     };
     for (const pod of inventory.shared(podsOf)) {
       const spec = pod.get('spec');
-      for (const { steps, groupKind } of IN_CONTAINERS) spec.each(steps, 0, follow, groupKind);
+      for (const { pattern, groupKind } of IN_CONTAINERS) spec.each(stepsOf(pattern), 0, follow, groupKind);
       // A StatefulSet replaces a volume that is named like one of its claim templates.
       const replaced = pod.parent?.texts('volumeClaimTemplates[].metadata.name') ?? [];
       const volumes = spec.select('volumes[]').filter((volume) => !replaced.includes(volume.get('name').text));
       for (const volume of volumes)
-        for (const { steps, groupKind } of IN_VOLUMES) volume.each(steps, 0, follow, groupKind);
+        for (const { pattern, groupKind } of IN_VOLUME) volume.each(stepsOf(pattern), 0, follow, groupKind);
       for (const from of volumes.flatMap((volume) => volume.select('persistentVolumeClaim.claimName')))
         resolve(inventory, report, { from, groupKind: 'PersistentVolumeClaim' });
       for (const from of spec.select('imagePullSecrets[].name'))

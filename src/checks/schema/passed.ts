@@ -2,16 +2,15 @@
 
 import { Cache } from '../../base/cache';
 import { isRecord } from '../../base/data';
-import { sha256 } from '../../base/hash';
-import { toJsonText } from '../../base/json';
 import type { Workspace } from '../../base/workspace';
 import { isSecret, type Resource } from '../../model/object';
-import { digestOfSpec } from '../../model/parts';
+import { digestOfObject, digestOfSpec } from '../../model/parts';
 import type { KindInfo } from './tables';
 
 const ENTRY = 'passed';
 /** How many are kept beyond those of the latest run, for other clusters and branches. */
 const SPARE = 5000;
+const KEPT_DIGITS = 32;
 
 export class Passed {
   private readonly cache?: Cache;
@@ -39,10 +38,7 @@ export class Passed {
   }
 }
 
-/** Copies of an object share all but their metadata, so each other part is hashed only once. */
 function keyOf({ object }: Resource, { crd }: KindInfo, minor: number): string {
-  const parts = Object.entries(object).map(([key, part]) =>
-    key !== 'metadata' && typeof part === 'object' && part !== null ? [key, 0, digestOfSpec(part)] : [key, part],
-  );
-  return sha256(toJsonText([minor, isRecord(crd?.spec) && digestOfSpec(crd.spec), parts])).slice(0, 32);
+  const digests = [digestOfObject(object), ...(isRecord(crd?.spec) ? [digestOfSpec(crd.spec)] : [])];
+  return [minor, ...digests.map((digest) => digest.slice(0, KEPT_DIGITS))].join();
 }

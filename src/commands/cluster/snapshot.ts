@@ -5,9 +5,9 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix, relative, sep } from 'node:path';
 import { RunError } from '../../base/errors/finding';
 import { decodeText, readTextFile } from '../../base/files';
+import { withLf } from '../../model/content';
 import { LOCAL_FOLDER } from '../../model/paths';
 import { ENCRYPTED_INDEX } from '../../output/files';
-import { withLf } from '../../model/content';
 import { INNER_STAGING } from '../../output/plan';
 
 /** Text by path from the output folder, with LF line ends. */

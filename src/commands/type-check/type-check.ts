@@ -1,10 +1,11 @@
 // The type check of the user's program.
 // It runs beside the synth, and not at all while the files are those that last passed.
 
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import type { TsConfigResult } from 'get-tsconfig';
 import { Cache } from '../../base/cache';
 import type { Finding } from '../../base/errors/finding';
+import { readIfPresent } from '../../base/files';
 import { sha256 } from '../../base/hash';
 import type { Workspace } from '../../base/workspace';
 import { Compilation } from './compiler';
@@ -42,7 +43,7 @@ export class TypeCheck {
     const options = checkConfig(this.entry, this.tsconfig);
     const config = JSON.stringify(options);
     const pass = JSON.parse(this.cache.get(config)?.toString() ?? 'null') as Pass | null;
-    if (pass?.every(([file, fingerprint]) => fingerprintOf(file) === fingerprint)) return;
+    if (pass?.every(([file, fingerprint]) => stateOf(file).fingerprint === fingerprint)) return;
     const hasNodeTypes = options.compilerOptions.types.includes('node');
     this.running = { startedAt: Date.now(), compilation: new Compilation(config), config, hasNodeTypes };
   }
@@ -57,10 +58,10 @@ export class TypeCheck {
     if (findings.length > 0) return findings;
 
     // The program's own files come last, and are the likeliest to change.
-    const pass: Pass = files.toReversed().map((file) => [file, fingerprintOf(file)]);
-    const wasSavedMeanwhile = (file: string): boolean =>
-      (statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? Infinity) >= startedAt - CLOCK_STEP_MS;
-    if (!files.some(wasSavedMeanwhile)) this.cache.set(config, JSON.stringify(pass));
+    const states = files.toReversed().map(stateOf);
+    const pass: Pass = states.map(({ file, fingerprint }) => [file, fingerprint]);
+    if (states.every(({ savedAt }) => savedAt < startedAt - CLOCK_STEP_MS))
+      this.cache.set(config, JSON.stringify(pass));
     return [];
   }
 
@@ -71,8 +72,10 @@ export class TypeCheck {
 }
 
 /** Declarations are hundreds of files that only a program replaces, so their times stand for their content. */
-function fingerprintOf(file: string): string {
+function stateOf(file: string): { file: string; fingerprint: string; savedAt: number } {
+  const content = /\.d\.[cm]?ts$/.test(file) ? undefined : readIfPresent(file);
+  // After the read, so that it shows a save in between.
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) return '';
-  return /\.d\.[cm]?ts$/.test(file) ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : sha256(readFileSync(file));
+  const fingerprint = content ? sha256(content) : `${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+  return { file, fingerprint, savedAt: stats?.ctimeMs ?? Infinity };
 }

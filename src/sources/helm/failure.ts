@@ -5,6 +5,8 @@ import type { Job, ValueProblem } from './job';
 
 const MAX_CAUSE_LENGTH = 700;
 const SENSITIVE_KEY = /passw|token|secret|credential|key$/i;
+/** A chart's own `fail`, which names an API. */
+const ASKS_FOR_API = /^execution error at.*\.[a-z]+\/v\d/;
 
 const FIXES: readonly (readonly [RegExp, string])[] = [
   [/missing in charts\/ directory/, 'give the dependency a repository in Chart.yaml, or put it into charts/'],
@@ -39,5 +41,5 @@ export function explainFailure(cause: string, job: Job): ValueProblem {
   const fix =
     FIXES.find(([pattern]) => pattern.test(cause))?.[1] ??
     "check the values that this template reads against the chart's values.yaml";
-  return { message: `helm cannot render the chart: ${text}`, fix };
+  return { message: `helm cannot render the chart: ${text}`, fix, waitsForApi: ASKS_FOR_API.test(cause) };
 }

@@ -31,13 +31,8 @@ export interface Job {
 export type JobValues = Pick<Job, 'values' | 'ownValues'>;
 
 /** With a path, the message goes on from the name of that value. */
-export interface ValueProblem extends Pick<Problem, 'message' | 'fix'> {
+export interface ValueProblem extends Pick<Problem, 'message' | 'fix' | 'waitsForApi'> {
   readonly path?: FieldPath;
-}
-
-export interface JobProblem extends ValueProblem {
-  /** It would go if the cluster had another API. */
-  readonly waitsForApi?: boolean;
 }
 
 /** The characters that a secret may hold, where the chart would quote, escape or indent others. */
@@ -46,7 +41,7 @@ export type Alphabet = 'word' | 'url';
 export interface Outcome {
   /** They hold placeholders, and marks for the specs of CRDs and for unstable fields. */
   readonly objects: readonly KubeObject[];
-  readonly problems: readonly JobProblem[];
+  readonly problems: readonly ValueProblem[];
   /** helm refused the chart, so there are no objects. Other API versions may change that. */
   readonly failed?: boolean;
   /** By `formatPath` of each field that differs between runs: the values that may pin it. */

@@ -25,9 +25,10 @@ export function mask(release: ReleaseRequest): Masked {
   const secrets = new Map<Placeholder, Secret>();
   const masked = (values: Data, layer: string): Data =>
     mapLeaves(values, (leaf, path) => {
-      if (typeof leaf !== 'string' && !(leaf instanceof Secret)) return leaf;
+      const given = leaf instanceof Secret ? leaf.token : leaf;
+      if (typeof given !== 'string') return leaf;
       let count = 0;
-      return String(leaf).replace(TOKENS, (token, id: string) => {
+      return given.replace(TOKENS, (token, id: string) => {
         const secret = Secret.ofToken(token, id);
         // Of both cases, so that a change of case shows.
         const text = `Argosmith${sha256(toJsonText([layer, path, count++])).slice(0, 17)}Secret`;
@@ -41,7 +42,7 @@ export function mask(release: ReleaseRequest): Masked {
     const tokens = new Map(
       [...secrets].map(([{ text, path }, secret]) => [
         text,
-        String(alphabets[text] ? limited(secret, alphabets[text], path, release) : secret),
+        (alphabets[text] ? limited(secret, alphabets[text], path, release) : secret).token,
       ]),
     );
     return tokens.size > 0 ? objects.map((object) => swapInObject(object, tokens)) : objects;

@@ -2,7 +2,7 @@
 // The trace names the suspects, so that working switches cost no render. One render with them off is the proof.
 
 import { formatPath, getPath, mapLeaves, type FieldPath } from '../../../base/data';
-import type { JobProblem } from '../job';
+import type { ValueProblem } from '../job';
 import { Judge, any, type Fact } from '../template/condition';
 import { readsAt } from '../template/reads';
 import { isAllowedUnused } from '../values';
@@ -13,7 +13,7 @@ interface Suspect {
   readonly needs: readonly Fact[];
 }
 
-export function idleSwitches(trial: Trial): JobProblem[] {
+export function idleSwitches(trial: Trial): ValueProblem[] {
   const { job, chart } = trial;
   const { declared } = chart.profile;
   const switches: FieldPath[] = [];
@@ -45,7 +45,7 @@ export function idleSwitches(trial: Trial): JobProblem[] {
   return idle.map((suspect) => problemOf(suspect, valueAt));
 }
 
-function problemOf({ path, needs }: Suspect, valueAt: (path: FieldPath) => unknown): JobProblem {
+function problemOf({ path, needs }: Suspect, valueAt: (path: FieldPath) => unknown): ValueProblem {
   const apis = new Set(needs.flatMap(({ about, holds }) => (about.kind === 'api' && holds ? about.api : [])));
   const settings = new Set(needs.flatMap((need) => settingFor(need, valueAt)));
   const listed = [...apis].map((api) => `'${api}'`).join(', ');
