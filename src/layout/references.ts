@@ -4,7 +4,7 @@ import { getPath, isRecord, type Data } from '../base/data';
 import { valuesAt } from '../base/patterns';
 import { isBuiltIn } from '../model/kinds';
 import { groupKindOf, type KubeObject } from '../model/object';
-import { IN_CONTAINERS, IN_VOLUME, type PodReference } from '../model/pod-references';
+import { IN_POD, type PodReference } from '../model/pod-references';
 
 export interface Reference {
   /** `Secret`, `StorageClass.storage.k8s.io` */
@@ -31,8 +31,7 @@ export function podOf(object: KubeObject): Data | undefined {
 
 /** Where a pod's spec names an object of its namespace, as text or as a record. */
 const POD_FIELDS: readonly PodReference[] = [
-  ...IN_CONTAINERS,
-  ...IN_VOLUME.map(({ groupKind, pattern }) => ({ groupKind, pattern: `volumes[].${pattern}` })),
+  ...IN_POD,
   { groupKind: 'PersistentVolumeClaim', pattern: 'volumes[].persistentVolumeClaim.claimName' },
   { groupKind: 'ServiceAccount', pattern: 'serviceAccountName' },
   { groupKind: 'ServiceAccount', pattern: 'serviceAccount' },

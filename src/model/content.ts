@@ -17,6 +17,11 @@ export class CrdText {
     this.length = lead.length + spec.yamlLength;
   }
 
+  /** Equal only for the same text. */
+  get identity(): string {
+    return sha256(this.lead) + this.spec.yamlDigest;
+  }
+
   equals(bytes: Buffer): boolean {
     const { length } = this.lead;
     return this.lead.equals(bytes.subarray(0, length)) && sha256(bytes.subarray(length)) === this.spec.yamlDigest;

@@ -18,6 +18,12 @@ export const IN_CONTAINERS = referencesAt((word) =>
 /** From one of its volumes. */
 export const IN_VOLUME = referencesAt((word) => [word, `projected.sources[].${word}`]);
 
+/** Both, from the spec. */
+export const IN_POD = [
+  ...IN_CONTAINERS,
+  ...IN_VOLUME.map((each) => ({ ...each, pattern: `volumes[].${each.pattern}` })),
+];
+
 function referencesAt(patternsOf: (word: string) => string[]): PodReference[] {
   return WORDS.flatMap(([groupKind, word]) => patternsOf(word).map((pattern) => ({ groupKind, pattern })));
 }

@@ -4,9 +4,11 @@ import { readFileSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import { join, posix } from 'node:path';
 import { RunError } from '../base/errors/finding';
 import { errorCode } from '../base/files';
-import { isSameText, withLf } from '../model/content';
+import type { Workspace } from '../base/workspace';
+import { withLf } from '../model/content';
 import { HEADER, type OutputFile } from '../model/files';
 import { isInLocalFolder, isLocalPath } from '../model/paths';
+import { Compared } from './compared';
 import { HAS_LINKS, entriesOf, linkTargetOf, type Entry } from './entries';
 import { ENCRYPTED_INDEX } from './files';
 
@@ -30,7 +32,13 @@ const OURS = new RegExp(`^(?:<{7} .*\n)?(?:---\n)?${HEADER.replaceAll('.', '\\.'
  * Compares `files` with the folder. Only paths that start with `scope` can be removed. Line ends do not count, as git
  * may change them.
  */
-export function planWrite(outDir: string, files: readonly OutputFile[], scope: string): WritePlan {
+export function planWrite(
+  outDir: string,
+  files: readonly OutputFile[],
+  scope: string,
+  workspace: Workspace,
+): WritePlan {
+  const compared = new Compared(workspace);
   const present = listTree(outDir);
   const read = (path: string): string => withLf(readFileSync(join(outDir, path), 'utf8'));
   const indexes = [...present.keys()].filter((path) => posix.basename(path) === ENCRYPTED_INDEX);
@@ -54,8 +62,7 @@ export function planWrite(outDir: string, files: readonly OutputFile[], scope: s
     }
     const isSame = isLink
       ? (found.isSymbolicLink() || !HAS_LINKS) && linkTargetOf(file) === content
-      : found.isFile() &&
-        (isStandIn || isSameText(readFileSync(file, typeof content === 'string' ? 'utf8' : null), content));
+      : found.isFile() && (isStandIn || compared.holds(file, content));
     if (isSame) return !isPrivate || isStandIn || process.platform === 'win32' || (statSync(file).mode & 0o077) === 0;
     if (isOurs(path, found) || (found.isFile() && read(path) === '')) return false;
     throw inTheWay(file);
@@ -70,6 +77,7 @@ export function planWrite(outDir: string, files: readonly OutputFile[], scope: s
     writes.push(...stale);
     if (stale.length > 0) (present.has(file.path) ? changed : created).push(file);
   }
+  compared.save();
 
   const isStale = (path: string, entry: Dirent): boolean =>
     path.startsWith(scope) &&

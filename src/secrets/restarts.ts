@@ -3,10 +3,12 @@
 // An empty ConfigMap, named after the change, reaches the cluster just after the Secret and by the same way. The pods
 // take their environment from it too. That changes their template, and keeps a new pod from starting until it is there.
 
-import { getPath, isRecord, mapLeaves, type Data } from '../base/data';
+import { getPath, isRecord, mapLeaves } from '../base/data';
+import { valuesAt } from '../base/patterns';
 import { annotate } from '../model/annotations';
 import { isBuiltIn } from '../model/kinds';
 import type { KubeObject, Resource } from '../model/object';
+import { IN_POD } from '../model/pod-references';
 
 /** The pods of a Job cannot be changed, and those of a CronJob start afresh anyway. */
 const RESTARTABLE = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
@@ -20,16 +22,11 @@ export function signalOf({ metadata: { name, namespace } }: KubeObject, change: 
 /** The references to Secrets in the pods of a workload that can be restarted. */
 export function secretsOfPods(object: KubeObject): { readonly name: unknown; readonly optional?: unknown }[] {
   if (!(isBuiltIn(object) ? RESTARTABLE.has(object.kind) : object.kind === 'Rollout')) return [];
-  const each = (values: unknown[], ...path: string[]): Data[] =>
-    values.flatMap((value) => getPath(value, path)).filter(isRecord);
-  const pod = each([object], ...POD_SPEC);
-  const containers = [...each(pod, 'initContainers'), ...each(pod, 'containers')];
-  const volumes = each(pod, 'volumes');
-  return [
-    ...each(each(containers, 'env'), 'valueFrom', 'secretKeyRef'),
-    ...each(each(containers, 'envFrom'), 'secretRef'),
-    ...each([...volumes, ...each(volumes, 'projected', 'sources')], 'secret'),
-  ].map(({ name, secretName, optional }) => ({ name: secretName ?? name, optional }));
+  const inPod = IN_POD.filter(({ groupKind }) => groupKind === 'Secret');
+  return inPod
+    .flatMap(({ pattern }) => valuesAt(getPath(object, POD_SPEC), pattern))
+    .filter(isRecord)
+    .map(({ name, secretName, optional }) => ({ name: secretName ?? name, optional }));
 }
 
 /** `signals` has the name of a ConfigMap for each `namespace/name` of a Secret. Adds those that it takes to `taken`. */

@@ -32,7 +32,7 @@ export function synthesize(program: Program, options: SynthOptions = {}): SynthR
   return withProjectLock(program.workspace, () => {
     recoverOutput(destination.realPath);
     const rendering = finish(program, checked, { ...options, secrets: 'make' });
-    const plan = planWrite(destination.realPath, rendering.files, rendering.scope);
+    const plan = planWrite(destination.realPath, rendering.files, rendering.scope, program.workspace);
     rendering.secrets.save(() => writeOutput(destination.realPath, plan));
     if (destination.isBehindStandIn) linkStandIn(program.workspace, destination);
     return { rendering, destination, plan };

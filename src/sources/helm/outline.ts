@@ -8,7 +8,10 @@ export type Outline = Pick<Job, 'values' | 'ownValues' | 'apiVersions' | 'allowU
 const OTHER = '\0';
 
 /** `compared` are the texts that the chart's conditions compare values with. */
-export function outlineOf({ values, ownValues, apiVersions, allowUnused }: Job, compared: ReadonlySet<string>): Outline {
+export function outlineOf(
+  { values, ownValues, apiVersions, allowUnused }: Job,
+  compared: ReadonlySet<string>,
+): Outline {
   const outlined = (given: Data): Data =>
     mapLeaves(given, (leaf) => (!leaf || leaf === true || compared.has(String(leaf)) ? leaf : OTHER)) as Data;
   return { values: outlined(values), ownValues: outlined(ownValues), apiVersions, allowUnused };

@@ -8,7 +8,10 @@ import type { Cache } from '../../../base/cache';
 import type { Data, FieldPath } from '../../../base/data';
 import { writeFailure } from '../../../base/files';
 import { sha256 } from '../../../base/hash';
+import { toJsonText } from '../../../base/json';
 import { remember } from '../../../base/remember';
+import type { Job } from '../job';
+import { outlineOf, type Outline } from '../outline';
 import { INTEGERS_FILE, integersTemplate } from '../template/integers';
 import { QUICK, packCopy, type Variant } from './copy';
 import { loadChart, type ChartContent, type ChartFiles } from './files';
@@ -39,6 +42,17 @@ export class StagedChart {
       const { trace, digest } = this.staged;
       return trace ? (deserialize(trace) as ChartTrace) : this.cache.value(`${digest} trace`, make);
     });
+  }
+
+  /**
+   * What `conclude` gives for the trace and the outline of a job. That is kept, since most edits leave the outline as it
+   * is, and a large chart's trace takes long to load.
+   */
+  concluded<T>(name: string, job: Job, conclude: (outline: Outline) => T): T {
+    const { digest } = this.staged;
+    const compared = this.cache.value(`${digest} compared`, () => this.trace().compared);
+    const outline = outlineOf(job, compared);
+    return this.cache.value(`${digest} ${name} ${toJsonText(outline)}`, () => conclude(outline));
   }
 
   /** The archive of a copy in which the numbers at `integers` of `values` become integers. */

@@ -56,7 +56,7 @@ export function passing<T>(group: readonly T[], test: (group: readonly T[]) => b
 }
 
 /** The values as templates see them. A subchart's `global` is that of the root, over its own defaults. */
-export function valuesSeen(job: Job, declared: Data): (path: FieldPath) => unknown {
+export function valuesSeen(job: JobValues, declared: Data): (path: FieldPath) => unknown {
   const merged = deepMerge(declared, job.values, job.ownValues);
   return (path) =>
     (path.includes('global') ? getPath(merged, path.slice(path.indexOf('global'))) : undefined) ??

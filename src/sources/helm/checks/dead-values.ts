@@ -4,7 +4,8 @@
 import { getPath, isRecord, type Data, type FieldPath } from '../../../base/data';
 import type { ChartTrace } from '../chart/profile';
 import { snippetsIn } from '../chart/snippets';
-import type { Job, ValueProblem } from '../job';
+import type { ValueProblem } from '../job';
+import type { Outline } from '../outline';
 import { verdictOn } from '../template/reads';
 import { childrenOf, isAllowedUnused } from '../values';
 import { passing, rendersAlike, type Change, type Trial } from './compare';
@@ -26,12 +27,12 @@ export function deadValues(trial: Trial): ValueProblem[] {
   const { profile } = chart;
   if (isAllDeclared(job.values, profile.declared)) return [];
   const keysWith = (snippets?: string[]): Keys => ({ ...chart.trace(snippets), declared: profile.declared });
-  const suspectsBy = (keys: Keys): Suspect[] =>
-    childrenOf(job.values, []).flatMap(([value, path]) => suspectsIn(value, path, keys, job));
-  let suspects = suspectsBy(keysWith());
+  const suspectsBy = (keys: Keys, outline: Outline): Suspect[] =>
+    childrenOf(outline.values, []).flatMap(([value, path]) => suspectsIn(value, path, keys, outline));
+  let suspects = chart.concluded('dead values', job, (outline) => suspectsBy(keysWith(), outline));
   // The user's own templates can only read more, and only what they name.
   const snippets = snippetsIn([job.values, job.ownValues]).filter((snippet) => /Values|include|template/.test(snippet));
-  if (suspects.length > 0 && snippets.length > 0) suspects = suspectsBy(keysWith(snippets));
+  if (suspects.length > 0 && snippets.length > 0) suspects = suspectsBy(keysWith(snippets), job);
 
   // The common case takes two renders however many keys there are.
   const dead = passing(suspects, (group) => {
@@ -62,7 +63,7 @@ function isAllDeclared(value: unknown, declared: unknown): boolean {
 }
 
 /** The highest undeclared keys at or below `path` that hold nothing which a template can read. */
-function suspectsIn(value: unknown, path: FieldPath, keys: Keys, job: Job): Suspect[] {
+function suspectsIn(value: unknown, path: FieldPath, keys: Keys, job: Outline): Suspect[] {
   if (isAllowedUnused(job, path)) return [];
   const declared = declaredAt(keys.declared, path);
   const isUnread = holdsNothingRead(value, path, keys);
@@ -76,7 +77,7 @@ function suspectsIn(value: unknown, path: FieldPath, keys: Keys, job: Job): Susp
   return children.flatMap(([item, inner]) => suspectsIn(item, inner, keys, job));
 }
 
-function holdsAllowedKey(value: unknown, path: FieldPath, job: Job): boolean {
+function holdsAllowedKey(value: unknown, path: FieldPath, job: Outline): boolean {
   return (
     isAllowedUnused(job, path) || childrenOf(value, path).some(([item, inner]) => holdsAllowedKey(item, inner, job))
   );

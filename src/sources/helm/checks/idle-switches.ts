@@ -2,7 +2,9 @@
 // The trace names the suspects, so that working switches cost no render. One render with them off is the proof.
 
 import { formatPath, getPath, mapLeaves, type FieldPath } from '../../../base/data';
+import type { StagedChart } from '../chart/staged';
 import type { ValueProblem } from '../job';
+import type { Outline } from '../outline';
 import { Judge, any, type Fact } from '../template/condition';
 import { readsAt } from '../template/reads';
 import { isAllowedUnused } from '../values';
@@ -23,26 +25,30 @@ export function idleSwitches(trial: Trial): ValueProblem[] {
   });
   if (switches.length === 0) return [];
 
-  const { reads } = chart.trace();
-  const valueAt = valuesSeen(job, declared);
-  // Whoever turns a feature off, in a later values file say, means all that is set for it.
-  const wasTurnedOff = ({ about }: Fact): boolean =>
-    about.kind === 'value' && getPath(job.values, about.path) === false && getPath(declared, about.path) === true;
-  const suspects = switches.flatMap((path): Suspect[] => {
-    // A map above it that is printed whole counts as a use of it.
-    const above = path.flatMap((_step, depth) => readsAt(reads, path.slice(0, depth)));
-    const users = [...readsAt(reads, path), ...above.filter(({ isWhole, isChart }) => isWhole && !isChart)];
-    const judge = new Judge({ valueAt, apis: job.apiVersions, open: String(path) });
-    const needs = judge.obstacles(any(...users.flatMap(({ uses = [] }) => uses))) ?? [];
-    return needs.length > 0 && !needs.some(wasTurnedOff) ? [{ path, needs }] : [];
-  });
+  const suspects = chart.concluded('idle switches', job, (outline) => suspectsAmong(switches, outline, chart));
   const idle = passing(suspects, (group) =>
     rendersAlike(
       trial,
       group.map(({ path }): Change => [path, false]),
     ),
   );
-  return idle.map((suspect) => problemOf(suspect, valueAt));
+  return idle.map((suspect) => problemOf(suspect, valuesSeen(job, declared)));
+}
+
+function suspectsAmong(switches: readonly FieldPath[], outline: Outline, chart: StagedChart): Suspect[] {
+  const [{ reads }, { declared }] = [chart.trace(), chart.profile];
+  const valueAt = valuesSeen(outline, declared);
+  // Whoever turns a feature off, in a later values file say, means all that is set for it.
+  const wasTurnedOff = ({ about }: Fact): boolean =>
+    about.kind === 'value' && getPath(outline.values, about.path) === false && getPath(declared, about.path) === true;
+  return switches.flatMap((path): Suspect[] => {
+    // A map above it that is printed whole counts as a use of it.
+    const above = path.flatMap((_step, depth) => readsAt(reads, path.slice(0, depth)));
+    const users = [...readsAt(reads, path), ...above.filter(({ isWhole, isChart }) => isWhole && !isChart)];
+    const judge = new Judge({ valueAt, apis: outline.apiVersions, open: String(path) });
+    const needs = judge.obstacles(any(...users.flatMap(({ uses = [] }) => uses))) ?? [];
+    return needs.length > 0 && !needs.some(wasTurnedOff) ? [{ path, needs }] : [];
+  });
 }
 
 function problemOf({ path, needs }: Suspect, valueAt: (path: FieldPath) => unknown): ValueProblem {

@@ -10,6 +10,8 @@ export interface Surroundings {
   /** What a variable was declared as, unless it was assigned to since. */
   conditionOf(variable: string): Condition | undefined;
   apisBehind(pipeline: Pipeline): string[];
+  /** Takes each text that a condition compares a value with. */
+  readonly compared: Set<string>;
 }
 
 /** What cannot be understood, but asks for an API on its way, is taken to need that API. */
@@ -65,5 +67,6 @@ function equality(operands: readonly Operand[], around: Surroundings): Condition
   if (literal.kind === 'constant') return literal.name === 'true' ? value : not(value);
   const [reads] = around.flowOf(subject);
   if (isReads(reads)) (reads.literals ??= new Set()).add(literal.name);
+  around.compared.add(literal.name);
   return { ...value, equals: literal.name };
 }

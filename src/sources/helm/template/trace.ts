@@ -23,7 +23,12 @@ export interface TracedChart {
 export interface Trace {
   readonly reads: Reads;
   readonly volatileCalls: readonly VolatileCall[];
+  /** The `equals` of every condition. */
+  readonly compared: ReadonlySet<string>;
 }
+
+/** What turns a subchart off. */
+const OFF = 'false';
 
 /** `snippets` is text that may be handed to `tpl`. */
 export function traceChart(chart: TracedChart, snippets: readonly string[], observe?: Observer): Trace {
@@ -36,7 +41,7 @@ export function traceChart(chart: TracedChart, snippets: readonly string[], obse
     const inner = new Container();
     for (const [key, subchart] of traced.subcharts) {
       const keys = traced.conditions?.get(key);
-      const isSubchartOn = keys ? all(isOn, not({ kind: 'value', path: [...path, ...keys], equals: 'false' })) : isOn;
+      const isSubchartOn = keys ? all(isOn, not({ kind: 'value', path: [...path, ...keys], equals: OFF })) : isOn;
       inner.add(key, [contextOf(subchart, readsBelow(reads, key), isSubchartOn)]);
     }
     const context = new Container()
@@ -61,5 +66,5 @@ export function traceChart(chart: TracedChart, snippets: readonly string[], obse
       tracer.enter(parseTemplate(snippet).body, tracer.tplContext, UNKNOWN);
   if (tracer.gaveUp || entries.some(([{ isUnderstood }]) => !isUnderstood))
     consume(entries.map(([, context]) => context));
-  return { reads: root, volatileCalls: tracer.volatileCalls };
+  return { reads: root, volatileCalls: tracer.volatileCalls, compared: tracer.compared.add(OFF) };
 }

@@ -42,6 +42,7 @@ export class Tracer {
   tplContext: Flow = [];
   readonly tplLiterals = new Set<string>();
   readonly volatileCalls: VolatileCall[] = [];
+  readonly compared = new Set<string>();
   gaveUp = false;
 
   private steps = 0;
@@ -134,6 +135,7 @@ export class Tracer {
       flowOf: (operand) => this.operand(operand, { scope, condition, touched: [] }),
       conditionOf: (name) => scope.get(name)?.condition,
       apisBehind: (part) => this.apis.behind(part, (name) => scope.get(name)?.declaration),
+      compared: this.compared,
     });
   }
 
