@@ -4,10 +4,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { median, remove, sideBySide, time, write, type Subject } from './measure.mts';
-import { comparison, row, seconds, table, times } from './report.mts';
-import { REPO, commit, emptyCache, type Site } from './site.mts';
-import { chartsMain, kustomizations, terraformState } from './workloads.mts';
+import { median, sideBySide, write, type Subject } from './measure.mts';
+import { comparison, row, table, times } from './report.mts';
+import { REPO, emptyCache, type Site } from './site.mts';
+import { chartsMain, kustomizations } from './workloads.mts';
 
 const OVERLAYS = 20;
 
@@ -99,41 +99,5 @@ export const OTHER_CASES: Readonly<Record<string, (site: Site) => void | Promise
       Math.min(site.runs, 3),
     );
     comparison('1,000 charts of ten objects, after an edit', ours, [cdk8s]);
-  },
-
-  commands(site) {
-    table('Commands', 'Command', '1,000 objects', '10,000 objects', 'Growth');
-    const [small, large] = [100, 1000].map((count) => {
-      const cwd = site.project(`commands-${count}`, { 'main.ts': chartsMain(count) });
-      const run = (edit: number, ...args: readonly string[]): Subject => ({
-        ...site.argosmith(cwd, ...args),
-        before: () => {
-          write(cwd, { 'main.ts': chartsMain(count, { edit }) });
-          emptyCache(cwd);
-        },
-      });
-      time(run(0, 'synth'), 0);
-      commit(cwd);
-      const state = join(site.repository(`state-${count}`, { 'state.json': terraformState(count) }), 'state.json');
-      const target = join(cwd, '..', `import-${count}`);
-      const emptyTarget = (): void => {
-        remove(target);
-        write(target, { 'package.json': '{}' });
-      };
-      const subjects = {
-        synth: run(0, 'synth'),
-        check: run(0, 'check'),
-        lint: run(0, 'lint', 'dist'),
-        diff: { ...run(1, 'diff'), exitCode: 1 },
-        graph: run(0, 'graph'),
-        'import terraform': {
-          ...site.argosmith(target, 'import', 'terraform', state, '--no-install'),
-          before: emptyTarget,
-        },
-      };
-      return sideBySide<string>(subjects, Math.min(site.runs, 3));
-    });
-    for (const name of Object.keys(small))
-      row(`\`${name}\``, seconds(small[name]), seconds(large[name]), times(large[name].ms / small[name].ms));
   },
 };

@@ -102,4 +102,30 @@ export const PLATFORM_CASES: Readonly<Record<string, Case>> = {
     const { warm } = sideBySide({ warm: { cwd, command, before } }, runs);
     row('The same after an edit to a manifest', seconds(warm), warm.megabytes.toFixed(0), '', '', '');
   },
+
+  /** What the peers have no counterpart for. The cache is warm. */
+  tools(site, platform) {
+    const cwd = site.project('tools', platform.forUs({}));
+    const run = (...args: readonly string[]): Subject => site.argosmith(cwd, ...args);
+    time(run('synth'), 0);
+    commit(cwd);
+    const withoutTypes = (): void => remove(cwd, 'imports');
+    const timings = sideBySide<string>(
+      {
+        '`types`': run('types'),
+        '`check`': { ...run('check'), before: withoutTypes },
+        '`diff`, with no change': run('diff'),
+        '`lint dist`': run('lint', 'dist'),
+        '`graph`': run('graph'),
+        '`outdated`, of nine charts': { ...run('outdated', ...platform.otherCharts), exitCode: 1 },
+        '`update --latest --dry-run`, which moves four': {
+          ...run('update', '--latest', '--dry-run', ...platform.otherCharts),
+          exitCode: 1,
+        },
+      },
+      Math.min(site.runs, 3),
+    );
+    for (const [name, timing] of Object.entries(timings))
+      row(name, seconds(timing), timing.megabytes.toFixed(0), '', '', '');
+  },
 };

@@ -48,6 +48,11 @@ export class Platform {
     return new Platform(site, archives, url.toString().trim(), new Map(versions));
   }
 
+  /** Argo CD is left out, since its versions would be looked up in a registry. */
+  get otherCharts(): string[] {
+    return [...this.versions.keys()].slice(1);
+  }
+
   describe(): string {
     return [...this.versions].map(([name, version]) => `${name} ${version}`).join(', ');
   }

@@ -5,6 +5,7 @@ import { mkdtempSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { FEATURE_CASES } from './feature-cases.mts';
 import { execute, remove } from './measure.mts';
 import { OTHER_CASES } from './other-cases.mts';
 import { PLATFORM_CASES, PLATFORM_COLUMNS } from './platform-cases.mts';
@@ -18,7 +19,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '5' }, keep: { type: 'string' } },
 });
-const names = [...Object.keys(PLATFORM_CASES), ...Object.keys(OTHER_CASES)];
+const names = Object.keys({ ...PLATFORM_CASES, ...OTHER_CASES, ...FEATURE_CASES });
 const [charts, runs] = [process.env.ARGOSMITH_CHARTS, Number(options.runs)];
 if (!charts || !(runs >= 1) || positionals.some((name) => !names.includes(name))) {
   console.error(`usage: ARGOSMITH_CHARTS=FOLDER npm run bench -- [${names.join('|')}]... [--runs N] [--keep FOLDER]`);
@@ -40,7 +41,7 @@ try {
     table('A platform of ten charts', ...PLATFORM_COLUMNS);
     for (const run of chosen(PLATFORM_CASES)) run(site, platform);
   }
-  for (const run of chosen(OTHER_CASES)) await run(site);
+  for (const run of chosen({ ...OTHER_CASES, ...FEATURE_CASES })) await run(site);
 } finally {
   if (!options.keep) remove(folder);
 }

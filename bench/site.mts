@@ -11,6 +11,8 @@ export const GIT_URL = 'https://git.example.com/me/platform.git';
 export class Site {
   /** What `init` wrote, for Argo CD's chart. */
   readonly mainOfInit: string;
+  /** Of the age key that `init` made. */
+  readonly recipient: string;
 
   constructor(
     readonly folder: string,
@@ -27,6 +29,7 @@ export class Site {
     const init = ['init', '--yes', `--repo=${GIT_URL}`, `--chart=${join(charts, 'argo-cd-10.1.1')}`];
     execute([process.execPath, join(REPO, 'bin/argosmith.js'), ...init], write(folder, {}));
     this.mainOfInit = this.read('main.ts').replace(/path: '.*?'/, `path: '${join(charts, 'argo-cd-10.1.1')}'`);
+    this.recipient = String(/age1\w+/.exec(this.mainOfInit));
     // With it, every Node process first parses all the certificates, whatever it goes on to do.
     delete process.env.NODE_EXTRA_CA_CERTS;
   }

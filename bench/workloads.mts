@@ -86,3 +86,80 @@ export function terraformState(count: number): string {
     }));
   return json({ format_version: '1.0', values: { root_module: { resources } } });
 }
+
+/** A repository with so many Applications, each on a folder of ten objects. */
+export function applications(count: number): Files {
+  const files = Array.from({ length: count }, (_, team) => {
+    const name = `team-${team}`;
+    const spec = {
+      project: 'default',
+      source: { repoURL: GIT_URL, path: `teams/${name}`, targetRevision: 'HEAD' },
+      destination: { server: 'https://kubernetes.default.svc', namespace: name },
+    };
+    const application = {
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'Application',
+      metadata: { name, namespace: 'argocd' },
+      spec,
+    };
+    return [
+      [`apps/${name}.yaml`, json(application)],
+      [
+        `teams/${name}/all.yaml`,
+        objectsOf(team)
+          .map((object) => json(object))
+          .join('\n---\n'),
+      ],
+    ];
+  });
+  return Object.fromEntries(files.flat()) as Files;
+}
+
+/** Argo CD, and so many Secrets with a generated value each. */
+export function secretsMain(count: number, recipient: string, isSealed: boolean): string {
+  return `import { ApiObject, Chart } from 'cdk8s';
+import { ArgoCd, GitOpsApp, SecretValue } from 'argosmith';
+const app = new GitOpsApp({ repo: { url: '${GIT_URL}' }, ageRecipients: ['${recipient}'] });
+new ArgoCd(app, 'argocd', { sealedSecrets: ${isSealed} });
+const shop = new Chart(app, 'shop', { namespace: 'shop' });
+for (let index = 0; index < ${count}; index++) {
+  const [metadata, stringData] = [{ name: 's' + index }, { password: String(SecretValue.generated()) }];
+  new ApiObject(shop, 's' + index, { apiVersion: 'v1', kind: 'Secret', metadata, stringData });
+}
+app.synth();`;
+}
+
+/** A project with one manifest of so many CRDs, as operators publish them. */
+export function crdBundle(count: number): Files {
+  const crds = Array.from({ length: count }, (_, index) => {
+    const fields = Array.from(
+      { length: 80 },
+      (_field, at) =>
+        `          field${at}:\n            description: Field ${at} of kind ${index}, in a sentence of the usual length.\n            type: string\n`,
+    );
+    return `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: kind${index}s.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: { kind: Kind${index}, plural: kind${index}s }
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+${fields.join('')}`;
+  });
+  return {
+    'crds.yaml': crds.join('---\n'),
+    'main.ts': `import { GitOpsApp, Manifests } from 'argosmith';
+const app = ${APP};
+new Manifests(app, 'crds', { path: 'crds.yaml' });
+app.synth();`,
+  };
+}

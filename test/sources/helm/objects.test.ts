@@ -37,6 +37,48 @@ describeWith(['helm'], 'the objects of a release', () => {
     ]);
   });
 
+  test.each([
+    ['a subchart that is on', { a: { enabled: true } }, 'application'],
+    ['one that is off', {}, 'application'],
+    ['one under its second alias', { b: { enabled: true } }, 'application'],
+    ['a library', { a: { enabled: true } }, 'library'],
+  ])('include the crds/ that helm does, with %s', (_title, values, type) => {
+    const dependencies = ['a', 'b'].map((alias) => ({
+      name: 'sub',
+      version: '1.0.0',
+      alias,
+      condition: `${alias}.enabled`,
+    }));
+    const files = {
+      ...chartFiles(
+        {
+          'crds/deep/two.YML': `${crd('One', 100)}---\n${crd('Two')}`,
+          'crds/README.md': 'no: [manifest',
+          'values.yaml': 'a: {enabled: false}\nb: {enabled: false}',
+        },
+        { metadata: `dependencies: ${JSON.stringify(dependencies)}` },
+      ),
+      ...chartFiles(
+        { 'crds/a.yaml': crd('Sub', 100) },
+        { folder: 'chart/charts/sub', name: 'sub', metadata: `type: ${type}` },
+      ),
+    };
+    const objects = releaseOf(files, { values }).toJson();
+    expect(objects).toEqual(helmTemplate(join(tempFolder(files), 'chart'), [], JSON.stringify(values)));
+    expect(objects).toHaveLength(2 + Object.keys(values).length);
+  });
+
+  test('name a malformed file of crds/, unless its subchart is off', () => {
+    const files = {
+      ...chartFiles({}, { metadata: 'dependencies: [{name: sub, version: 1.0.0, condition: sub.enabled}]' }),
+      ...chartFiles({ 'crds/bad.yaml': 'a: [b' }, { folder: 'chart/charts/sub', name: 'sub' }),
+      'chart/crds/good.yaml': crd('Good'),
+    };
+    const objectsWith = (enabled) => releaseOf(files, { values: { sub: { enabled } } }).toJson();
+    expect(objectsWith(false)).toMatchObject([{ metadata: { name: 'goods.example.com' } }]);
+    expect(errorsOf(() => objectsWith(true))).toEqual([expect.stringContaining('crds/bad.yaml')]);
+  });
+
   test('keep install hooks and leave out the others', () => {
     const hooks =
       hook('test', 'test') +
