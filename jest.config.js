@@ -1,7 +1,9 @@
 module.exports = {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  transform: { '\\.ts$': '<rootDir>/bin/jest-transform.js' },
+  // The CEL library comes only as an ES module.
+  transform: { '\\.ts$|/cel-js/': '<rootDir>/bin/jest-transform.js' },
+  transformIgnorePatterns: ['/node_modules/(?!@marcbachmann/cel-js/)'],
   globals: { BUILD_ID: 'test' },
   moduleNameMapper: {
     '^argosmith$': '<rootDir>/src/index.ts',

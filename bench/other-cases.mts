@@ -44,6 +44,29 @@ async function watched(site: Site): Promise<number> {
   return median(samples);
 }
 
+function overlays(site: Site, merges: boolean): void {
+  const [warm, cold] = ['kustomize', 'kustomize-cold'].map((name) =>
+    site.project(`${name}-${merges}`, kustomizations(OVERLAYS, merges)),
+  );
+  const editOverlay = (edit: number): void => {
+    const file = 'overlays/team-0/kustomization.yaml';
+    write(warm, { [file]: kustomizations(OVERLAYS, merges, edit)[file] });
+  };
+  const { edited, synth, check, peer } = sideBySide(
+    {
+      edited: { ...site.argosmith(warm, 'synth'), before: editOverlay },
+      synth: { ...site.argosmith(cold, 'synth'), before: () => emptyCache(cold) },
+      check: { ...site.argosmith(cold, 'check'), before: () => emptyCache(cold) },
+      peer: { cwd: cold, command: ['sh', '-ec', 'for each in overlays/*; do kustomize build "$each"; done'] },
+    },
+    site.runs,
+  );
+  const kind = merges ? 'With a strategic merge patch' : 'JSON patches only';
+  comparison(`${kind}: after an edit to one overlay`, edited, [peer], 4);
+  comparison(`${kind}: \`synth\` with an empty cache`, synth, [peer], 1);
+  comparison(`${kind}: \`check\` with an empty cache`, check, [peer], 1);
+}
+
 export const OTHER_CASES: Readonly<Record<string, (site: Site) => void | Promise<void>>> = {
   async chart(site) {
     table('One chart', 'Case', 'argosmith', 'MB', 'helmfile', 'As fast');
@@ -66,23 +89,7 @@ export const OTHER_CASES: Readonly<Record<string, (site: Site) => void | Promise
 
   kustomize(site) {
     table('Twenty Kustomizations', 'Case', 'argosmith', 'MB', '`kustomize build` of each', 'As fast');
-    const [warm, cold] = ['kustomize', 'kustomize-cold'].map((name) => site.project(name, kustomizations(OVERLAYS)));
-    const editOverlay = (edit: number): void => {
-      const file = 'overlays/team-0/kustomization.yaml';
-      write(warm, { [file]: kustomizations(OVERLAYS, edit)[file] });
-    };
-    const { edited, synth, check, peer } = sideBySide(
-      {
-        edited: { ...site.argosmith(warm, 'synth'), before: editOverlay },
-        synth: { ...site.argosmith(cold, 'synth'), before: () => emptyCache(cold) },
-        check: { ...site.argosmith(cold, 'check'), before: () => emptyCache(cold) },
-        peer: { cwd: cold, command: ['sh', '-ec', 'for each in overlays/*; do kustomize build "$each"; done'] },
-      },
-      site.runs,
-    );
-    comparison('After an edit to one overlay', edited, [peer], 2);
-    comparison('`synth` with an empty cache', synth, [peer], 1);
-    comparison('`check` with an empty cache', check, [peer], 1);
+    for (const merges of [true, false]) overlays(site, merges);
   },
 
   objects(site) {

@@ -46,8 +46,17 @@ for (let i = 0; i < ${count}; i++) {
 app.synth();`;
 }
 
-/** Overlays on one base, each with a namespace, an image, a patch and a generator. `edit` changes the first. */
-export function kustomizations(count: number, edit = 0): Files {
+/**
+ * Overlays on one base, each with a namespace, an image, two JSON patches and a generator. `edit` changes the first.
+ * With `merges`, each has a strategic merge patch too, for which kustomize loads Kubernetes' schemas.
+ */
+export function kustomizations(count: number, merges: boolean, edit = 0): Files {
+  const scaled = {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name: 'web', namespace: 'team-0' },
+    spec: { replicas: 3 },
+  };
   const base = objectsOf(0).map((object, index) => [`base/${index}.yaml`, json(object)]);
   const overlays = Array.from({ length: count }, (_, index) => [
     `overlays/team-${index}/kustomization.yaml`,
@@ -56,10 +65,13 @@ export function kustomizations(count: number, edit = 0): Files {
       namespace: `team-${index}`,
       images: [{ name: 'example.com/web', newTag: `2.${index}` }],
       configMapGenerator: [{ name: 'settings', literals: [`EDIT=${index === 0 ? edit : 0}`] }],
-      patches: ['web', 'api'].map((name) => ({
-        target: { kind: 'Ingress', name },
-        patch: json([{ op: 'replace', path: '/spec/rules/0/host', value: `${name}.team-${index}.example.com` }]),
-      })),
+      patches: [
+        ...['web', 'api'].map((name) => ({
+          target: { kind: 'Ingress', name },
+          patch: json([{ op: 'replace', path: '/spec/rules/0/host', value: `${name}.team-${index}.example.com` }]),
+        })),
+        ...(merges ? [{ patch: json(scaled) }] : []),
+      ],
     }),
   ]);
   return {
