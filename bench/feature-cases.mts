@@ -72,11 +72,11 @@ function synthsOfSecrets(site: Site, count: number): Record<string, Subject> {
 function synthsOfCrds(site: Site, count: number): Record<string, Subject> {
   const cwd = site.project(`crds-${count}`, crdBundle(count));
   return {
-    'CRDs of 10 kB in one manifest: `synth` with an empty cache': {
+    'CRDs of 8 kB in one manifest: `synth` with an empty cache': {
       ...site.argosmith(cwd, 'synth'),
       before: () => emptyCache(cwd),
     },
-    'CRDs of 10 kB in one manifest: a later one': site.argosmith(cwd, 'synth'),
+    'CRDs of 8 kB in one manifest: a later one': site.argosmith(cwd, 'synth'),
   };
 }
 

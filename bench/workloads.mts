@@ -145,7 +145,7 @@ app.synth();`;
 export function crdBundle(count: number): Files {
   const crds = Array.from({ length: count }, (_, index) => {
     const fields = Array.from(
-      { length: 80 },
+      { length: 60 },
       (_field, at) =>
         `          field${at}:\n            description: Field ${at} of kind ${index}, in a sentence of the usual length.\n            type: string\n`,
     );

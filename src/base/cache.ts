@@ -106,3 +106,11 @@ export class Cache {
     }
   }
 }
+
+/** For an entry that holds many results. To make a few of them again costs less than to write all of them. */
+export function isWorthRenewing(
+  kept: ReadonlyMap<string, unknown> | undefined,
+  now: ReadonlyMap<string, unknown>,
+): boolean {
+  return [...now.keys()].filter((key) => !kept?.has(key)).length > now.size / 20;
+}

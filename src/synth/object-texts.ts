@@ -1,6 +1,6 @@
 // Objects as YAML. Most are the same as in the last run and in the other clusters, and are not written out again.
 
-import { Cache } from '../base/cache';
+import { Cache, isWorthRenewing } from '../base/cache';
 import { isRecord } from '../base/data';
 import { remember } from '../base/remember';
 import type { Workspace } from '../base/workspace';
@@ -34,7 +34,7 @@ export class ObjectTexts {
       missing.map((object) => [digestOfObject(object), earlier?.get(digestOfObject(object)) ?? fileOf(object)]),
     );
     for (const [digest, text] of texts) this.texts.set(digest, text);
-    if ([...texts.keys()].some((digest) => !earlier?.has(digest))) this.cache.setValue(`folder ${folder}`, texts);
+    if (isWorthRenewing(earlier, texts)) this.cache.setValue(`folder ${folder}`, texts);
   }
 
   /** The content of a file with these documents. */

@@ -21,7 +21,7 @@ export interface Finding {
   readonly clusters?: readonly string[];
   /** The check that raised it. */
   readonly rule?: string;
-  /** @internal It would go if the cluster had another API. */
+  /** It would go if the cluster had another API. */
   readonly waitsForApi?: boolean;
 }
 

@@ -34,7 +34,7 @@ export class OutputReader {
 
   constructor(
     { cuts }: Pick<ChartProfile, 'cuts'>,
-    private readonly earlier: Documents = new Map(),
+    readonly earlier: Documents = new Map(),
     private readonly isWhole = false,
   ) {
     this.cutBefore = new Set([...cuts.values()].flat().map(({ hash }) => hash));

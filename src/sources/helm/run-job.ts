@@ -1,6 +1,6 @@
 // Renders one job and checks the result. It runs on any thread.
 
-import { Cache } from '../../base/cache';
+import { Cache, isWorthRenewing } from '../../base/cache';
 import { toJsonText } from '../../base/json';
 import { remember } from '../../base/remember';
 import type { Task } from '../../base/threads';
@@ -50,7 +50,8 @@ export const jobTask: Task<JobOrder, JobResult> = {
         return [opened, new OutputReader(opened.profile, cache.getValue<Documents>(documents), isWhole)];
       });
       const { objects, ...rest } = runJob(job, chart, new Renderer(chart, job, reader, isWhole));
-      if (isFirst) cache.setValue(documents, reader.worthKeeping());
+      const worthKeeping = isFirst && reader.worthKeeping();
+      if (worthKeeping && isWorthRenewing(reader.earlier, worthKeeping)) cache.setValue(documents, worthKeeping);
       const cut = new Set(objects.map(cutSpecOf));
       return {
         text: [rest, ...objects].map(toJsonText).join('\n'),
