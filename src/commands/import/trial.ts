@@ -6,7 +6,10 @@ import { Kustomization } from '../../../charts/kustomization';
 import { Manifests } from '../../../charts/manifests';
 import { mapLeaves, type Data } from '../../base/data';
 import { InputError, isError, type Finding } from '../../base/errors/finding';
+import { remember } from '../../base/remember';
+import type { Workspace } from '../../base/workspace';
 import { programOf } from '../../constructs/collect';
+import { appAround, declaredApps } from '../../constructs/declarations';
 import { GitOpsApp } from '../../constructs/gitops-app';
 import type { GitOpsChart } from '../../constructs/gitops-chart';
 import { SecretValue } from '../../constructs/secret-value';
@@ -15,6 +18,7 @@ import { gatherSources } from '../../synth/sources';
 import { Stored } from './stash';
 
 const SOURCES = { HelmRelease, Kustomization, Manifests };
+const workspaces = new WeakMap<Data, Workspace>();
 
 /** One construct that makes objects. */
 export interface Piece {
@@ -41,7 +45,7 @@ export function objectsOf(id: string, piece: Piece, appProps: Data, missed?: Set
   const trial = { ...piece, props: { ...piece.props } };
   for (;;) {
     try {
-      const app = new GitOpsApp(appProps);
+      const app = trialApp(appProps);
       create(app, id, trial);
       const [{ units }] = gatherSources({ ...programOf(app), isTrial: true }).clusters;
       return units.flatMap(({ resources }) => resources.map(({ object }) => object));
@@ -52,6 +56,14 @@ export function objectsOf(id: string, piece: Piece, appProps: Data, missed?: Set
       if (left.length === error.findings.filter(isError).length) throw new InputError(left);
     }
   }
+}
+
+/** git is asked once for each workspace, so the trials of an import share the first one's. */
+function trialApp(props: Data): GitOpsApp {
+  const app = new GitOpsApp(props);
+  const declared = appAround(app);
+  declaredApps.set(app, { ...declared, workspace: remember(workspaces, props, () => declared.workspace) });
+  return app;
 }
 
 function awaitedApis({ fix = '' }: Finding): string[] {

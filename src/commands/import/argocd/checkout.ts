@@ -5,7 +5,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { groupBy, mapLeaves, type Data } from '../../../base/data';
 import { InputError } from '../../../base/errors/finding';
+import { remember } from '../../../base/remember';
 import type { KubeObject } from '../../../model/object';
+import { parentsOf } from '../../../output/plan';
 import { pathWithin, withoutCredentials, type Repository } from '../../init/git';
 import { Unconvertible } from '../unconvertible';
 import { mapAt, textAt } from './model';
@@ -19,6 +21,7 @@ export class Checkout {
   readonly revision: string;
   /** What git tracks, from the top. Argo CD sees nothing else. */
   readonly files: readonly string[];
+  private readonly byFolder = new Map<string, string[]>();
   private readonly root: string;
   private readonly folder: string;
   private readonly names: ReadonlySet<string>;
@@ -82,6 +85,15 @@ export class Checkout {
   /** As main.ts names it. */
   fromProject(path: string): string {
     return posix.relative(`/${this.folder}`, `/${path}`) || '.';
+  }
+
+  /** Those of `files` in a folder, at any depth. */
+  filesIn(folder: string): readonly string[] {
+    if (folder === '.') return this.files;
+    if (this.byFolder.size === 0)
+      for (const file of this.files)
+        for (const parent of parentsOf(file)) remember(this.byFolder, parent, () => []).push(file);
+    return this.byFolder.get(folder) ?? [];
   }
 
   tracks(file: string): boolean {

@@ -15,8 +15,7 @@ import type { SourceContext } from './sources';
 export function directoryPiece({ source, checkout }: SourceContext, folder: string): Piece | undefined {
   const options = mapAt(source, 'directory');
   const [include, exclude] = [textAt(options, 'include'), textAt(options, 'exclude')];
-  const files = checkout.files.filter((file) => {
-    if (folder !== '.' && !file.startsWith(`${folder}/`)) return false;
+  const files = checkout.filesIn(folder).filter((file) => {
     const inner = posix.relative(folder, file);
     const isPicked = (!include || matchesGlob(include, inner)) && !(exclude && matchesGlob(exclude, inner));
     return /\.(ya?ml|json|jsonnet)$/.test(file) && (options.recurse === true || !inner.includes('/')) && isPicked;

@@ -95,17 +95,20 @@ function run(scope: Construct, { id, className, props, removed, inner }: Stateme
 /** Whether anything changed. Each change allows one more thing or gives one up, so this cannot go on for ever. */
 function remedy(errors: readonly Finding[], draft: Draft, basis: Basis, allowed: Map<Finding, Entry>): boolean {
   const waivedBefore = new Set(basis.waive.map((waiver) => JSON.stringify(waiver)));
+  const waived = new Set(waivedBefore);
+  const culpritOf = culpritsIn(draft, basis);
   const hopeless = new Map<Entry, Finding>();
   const count = allowed.size;
   for (const finding of errors) {
-    const { entry, object, piece } = culpritOf(finding, draft, basis);
+    const { entry, object, piece } = culpritOf(finding);
     if (!entry) continue;
     const { rule } = finding;
     const waiver = rule &&
       object && { rule, kind: object.kind, namespace: object.metadata.namespace, name: object.metadata.name };
     if (piece && allowValue(piece, finding)) allowed.set(finding, entry);
     else if (waiver && mayWaive(waiver.rule, object, entry) && !waivedBefore.has(JSON.stringify(waiver))) {
-      if (!basis.waive.some((other) => JSON.stringify(other) === JSON.stringify(waiver))) basis.waive.push(waiver);
+      if (!waived.has(JSON.stringify(waiver))) basis.waive.push(waiver);
+      waived.add(JSON.stringify(waiver));
       allowed.set(finding, entry);
     } else if (!hopeless.has(entry)) hopeless.set(entry, finding);
   }
@@ -129,17 +132,20 @@ interface Culprit {
 }
 
 /** A finding's subject is a construct's path, or an object. */
-function culpritOf({ subject = '' }: Finding, { statements }: Draft, { entries }: Basis): Culprit {
-  const [id, innerId] = subject.split('/');
-  const statement = statements.find((one) => one.id === id);
-  if (statement) {
+function culpritsIn({ statements }: Draft, { entries }: Basis): (finding: Finding) => Culprit {
+  const byId = new Map(statements.map((statement) => [statement.id, statement]));
+  // Of several entries that have an object, the last is to blame.
+  const byObject = new Map(
+    entries
+      .filter((entry) => ['converted', 'kept'].includes(fateOf(entry)))
+      .flatMap((entry) => [...entry.objects, entry.object].map((object) => [describe(object), { entry, object }])),
+  );
+  return ({ subject = '' }) => {
+    const [id, innerId] = subject.split('/');
+    const statement = byId.get(id);
+    if (!statement) return byObject.get(subject) ?? {};
     const { entry, inner } = statement;
     const piece = entry.pieces[1 + inner.findIndex((one) => one.id === innerId)];
     return { entry, piece, object: entry.objects.find(isSecret) ?? entry.objects[0] };
-  }
-  for (const entry of entries.filter((one) => ['converted', 'kept'].includes(fateOf(one))).toReversed()) {
-    const object = [entry.object, ...entry.objects].find((one) => describe(one) === subject);
-    if (object) return { entry, object };
-  }
-  return {};
+  };
 }
