@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { build, transform, type Plugin } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { ALIASES } from './aliases.ts';
 
@@ -20,14 +20,17 @@ const relativeImports: Plugin = {
 };
 
 /**
- * js-yaml makes its parser's state with a spread. In Node 20 each such object has a shape of its own, so that none of
- * the parser gets optimized well.
+ * js-yaml's parser keeps its state in an object that starts with a spread. Node 20 gives each such object a shape of its
+ * own, and then optimizes none of the parser well. Naming the usual prototype first changes nothing else.
  */
-const yamlWithoutSpreads: Plugin = {
-  name: 'yaml-without-spreads',
+const yamlStateShape: Plugin = {
+  name: 'yaml-state-shape',
   setup: ({ onLoad }) =>
-    onLoad({ filter: /[\\/]node_modules[\\/]js-yaml[\\/]/ }, async ({ path }) => ({
-      contents: (await transform(readFileSync(path), { supported: { 'object-rest-spread': false } })).code,
+    onLoad({ filter: /[\\/]node_modules[\\/]js-yaml[\\/]/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replaceAll(
+        /(?<=const state = \{\s*)(?=\.\.\.)/g,
+        '__proto__: Object.prototype, ',
+      ),
     })),
 };
 
@@ -56,7 +59,7 @@ export async function buildBundles(folder: string): Promise<void> {
     // esbuild ignores a tsconfig.json under node_modules, where a package from git builds itself.
     alias: { ...ALIASES, 'argosmith/kit': './src/kit/index.ts' },
     tsconfig: 'tsconfig.json',
-    plugins: [relativeImports, yamlWithoutSpreads],
+    plugins: [relativeImports, yamlStateShape],
     define: { BUILD_ID: JSON.stringify(UNSET_BUILD_ID) },
   });
   const imports = await build({ ...common, entryPoints: ['imports/*.ts'], outdir: `${folder}/imports` });

@@ -18,7 +18,10 @@ export function applicationSpec(namespace: string | undefined, ...layers: readon
   const spec = deepMerge({ destination: { namespace }, syncPolicy: SYNC_POLICY }, ...layers);
   if (isRecord(spec.destination) && !spec.destination.name) spec.destination.server ??= IN_CLUSTER;
   dropNulls(spec);
-  if (isRecord(spec.syncPolicy)) dropNulls(spec.syncPolicy);
+  if (!isRecord(spec.syncPolicy)) return spec;
+  dropNulls(spec.syncPolicy);
+  // Argo CD removes an empty policy, and the root Application would never be synced.
+  if (Object.values(spec.syncPolicy).flat().length === 0) delete spec.syncPolicy;
   return spec;
 }
 

@@ -24,7 +24,14 @@ export function waveOf(entry: Entry): number | undefined {
  * For the chart that takes an Application's place. They undo each default of ours that the Application did not have.
  */
 export function convertedProps(entry: Entry, syncWave: number | undefined): Data {
-  const { source: _source, sources: _sources, destination: given, syncPolicy: _policy, ...rest } = specOf(entry);
+  const {
+    source: _source,
+    sources: _sources,
+    destination: given,
+    syncPolicy: _policy,
+    project,
+    ...rest
+  } = specOf(entry);
   const { automated, retry, ...policy } = mapAt(specOf(entry), 'syncPolicy');
   const { name, server } = mapAt(given);
   const destination = isInCluster(specOf(entry)) ? undefined : server ? { server } : { name };
@@ -46,7 +53,7 @@ export function convertedProps(entry: Entry, syncWave: number | undefined): Data
   };
   return {
     syncWave,
-    application: { project: 'default', destination, ...rest, syncPolicy },
+    application: { project: project || 'default', destination, ...rest, syncPolicy },
     applicationMetadata: unlessEmpty(metadata),
   };
 }

@@ -264,6 +264,21 @@ new Manifests(webChart, 'manifests', { path: 'extras', inParent: true });`);
     expect(project.result.stdout).not.toMatch(/argoproj\.io\/[ab]\b(?!\w)/);
   });
 
+  test('writes no field that Argo CD would remove or change, for Applications that sync by hand', () => {
+    const apps = [
+      application('a', { path: 'a' }, { syncPolicy: undefined }),
+      application('b', { path: 'b' }, { syncPolicy: { syncOptions: [] }, project: '' }),
+      application('c', { path: 'c', repoURL: 'https://git.example.com/other.git' }, { syncPolicy: undefined }),
+    ];
+    const project = withApps(apps, { ...folder('a'), ...folder('b') });
+    expect(project.result.stdout).not.toContain('old faults');
+    const find = project.output();
+    for (const name of ['a', 'b', 'c']) {
+      const { source: _source, destination: _destination, ...rest } = find('Application', name).spec;
+      expect(rest).toEqual({ project: 'default' });
+    }
+  });
+
   test.each([
     [{ 'argocd/a.yaml': yaml(configMap('a')) }, 'there is no Application or ApplicationSet in argocd'],
     [{ 'argocd/a.yaml': yaml(application('a', { repoURL: 'https://example.com/r' })) }, '--repo https://example.com/r'],
