@@ -64,6 +64,10 @@ function synthsOfSecrets(site: Site, count: number): Record<string, Subject> {
     return [
       [`Generated secrets, ${delivery}: the first \`synth\``, { ...site.argosmith(cwd, 'synth'), before: forget }],
       [`Generated secrets, ${delivery}: a later one`, site.argosmith(cwd, 'synth')],
+      [
+        `Generated secrets, ${delivery}: \`secret rotate\` of one`,
+        site.argosmith(cwd, 'secret', 'rotate', 'shop/s0/password'),
+      ],
     ];
   });
   return Object.fromEntries(subjects) as Record<string, Subject>;

@@ -4,7 +4,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { execute, remove, sideBySide, time, write, type Subject } from './measure.mts';
 import type { Platform } from './platform.mts';
-import { comparison, judge, row, seconds, times } from './report.mts';
+import { comparison, judge, row, seconds, table, times } from './report.mts';
 import { commit, emptyCache, type Site } from './site.mts';
 
 export const PLATFORM_COLUMNS = ['Case', 'argosmith', 'MB', 'flate', 'helmfile', 'As fast as the faster peer'];
@@ -105,7 +105,9 @@ export const PLATFORM_CASES: Readonly<Record<string, Case>> = {
 
   /** What the peers have no counterpart for. The cache is warm. */
   tools(site, platform) {
+    table('Other commands on that platform', 'Command', 'argosmith', 'MB');
     const cwd = site.project('tools', platform.forUs({}));
+    const pair = site.project('promotion', platform.forUs({ clusters: 2 }));
     const run = (...args: readonly string[]): Subject => site.argosmith(cwd, ...args);
     time(run('synth'), 0);
     commit(cwd);
@@ -115,6 +117,11 @@ export const PLATFORM_CASES: Readonly<Record<string, Case>> = {
         '`types`': run('types'),
         '`check`': { ...run('check'), before: withoutTypes },
         '`diff`, with no change': run('diff'),
+        '`diff --from --to`, of two such clusters': {
+          ...site.argosmith(pair, 'diff', '--from=c0', '--to=c1'),
+          exitCode: 1,
+        },
+        '`cdk8s synth`': { cwd, command: [site.bin('cdk8s'), 'synth', '--no-check-upgrade'] },
         '`lint dist`': run('lint', 'dist'),
         '`graph`': run('graph'),
         '`outdated`, of nine charts': { ...run('outdated', ...platform.otherCharts), exitCode: 1 },
@@ -125,7 +132,6 @@ export const PLATFORM_CASES: Readonly<Record<string, Case>> = {
       },
       Math.min(site.runs, 3),
     );
-    for (const [name, timing] of Object.entries(timings))
-      row(name, seconds(timing), timing.megabytes.toFixed(0), '', '', '');
+    for (const [name, timing] of Object.entries(timings)) row(name, seconds(timing), timing.megabytes.toFixed(0));
   },
 };

@@ -51,7 +51,10 @@ export class Site {
 
   /** The same with the settings that `init` writes, so that the type check is on. */
   project(name: string, files: Files): string {
-    const settings = ['tsconfig.json', '.gitignore', 'package.json'].map((file) => [file, this.read(file)]);
+    const settings = ['tsconfig.json', '.gitignore', 'package.json', 'cdk8s.yaml'].map((file) => [
+      file,
+      this.read(file),
+    ]);
     return this.repository(name, { ...(Object.fromEntries(settings) as Files), ...files });
   }
 

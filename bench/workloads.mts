@@ -146,8 +146,9 @@ export function crdBundle(count: number): Files {
   const crds = Array.from({ length: count }, (_, index) => {
     const fields = Array.from(
       { length: 60 },
-      (_field, at) =>
-        `          field${at}:\n            description: Field ${at} of kind ${index}, in a sentence of the usual length.\n            type: string\n`,
+      (_field, at) => `          field${at}:
+            description: Field ${at} of kind ${index}, in a sentence of the usual length.
+            type: string\n`,
     );
     return `apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

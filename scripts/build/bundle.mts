@@ -20,8 +20,8 @@ const relativeImports: Plugin = {
 };
 
 /**
- * js-yaml's parser keeps its state in an object that starts with a spread. Node 20 gives each such object a shape of its
- * own, and then optimizes none of the parser well. Naming the usual prototype first changes nothing else.
+ * js-yaml's parser keeps its state in an object that starts with a spread. Node 20 gives each such object a shape of
+ * its own, and then optimizes none of the parser well. Naming the usual prototype first changes nothing else.
  */
 const yamlStateShape: Plugin = {
   name: 'yaml-state-shape',

@@ -4,7 +4,7 @@ import type { Workspace } from '../base/workspace';
 import type { KubeObject } from './object';
 import { keptSpec } from './stored-spec';
 
-/** CRDs that come with argosmith. Their specs are stored as those of a Helm chart are, so most runs never `read` them. */
+/** CRDs that come with argosmith. Their specs are stored like those of a Helm chart, so most runs do not `read`. */
 export function keptCrds(workspace: Workspace, key: string, read: () => KubeObject[]): KubeObject[] {
   const cache = new Cache(workspace, 'crds');
   let crds: KubeObject[] | undefined;

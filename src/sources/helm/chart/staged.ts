@@ -45,8 +45,8 @@ export class StagedChart {
   }
 
   /**
-   * What `conclude` gives for the trace and the outline of a job. That is kept, since most edits leave the outline as it
-   * is, and a large chart's trace takes long to load.
+   * What `conclude` gives for the trace and the outline of a job. That is kept, since most edits leave the outline as
+   * it is, and a large chart's trace takes long to load.
    */
   concluded<T>(name: string, job: Job, conclude: (outline: Outline) => T): T {
     const { digest } = this.staged;
