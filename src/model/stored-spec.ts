@@ -26,24 +26,27 @@ export interface SpecForms {
 }
 
 export interface StoredSpec extends SpecFacts {
+  /** Where it is kept. */
+  readonly cache: Cache;
   /** Read on first use. */
   forms(): SpecForms;
 }
 
-const stored = new WeakMap<object, StoredSpec & { readonly cache: Cache }>();
+const stored = new WeakMap<object, StoredSpec>();
 
 export function formsOfSpec(spec: Data): SpecForms {
-  const [json, yaml] = [toJsonText(spec), Buffer.from(toYaml({ spec }))];
+  const text = toJsonText(spec);
+  const [json, yaml] = [Buffer.from(text), Buffer.from(toYaml({ spec }))];
   const withoutSchema = (version: unknown): unknown => (hasSchema(version) ? { ...version, schema: null } : version);
   const head = Array.isArray(spec.versions) ? { ...spec, versions: spec.versions.map(withoutSchema) } : spec;
   const facts = {
     digest: sha256(json),
     head: toJsonText(head),
-    size: goJsonSize(json),
+    size: goJsonSize(text),
     yamlDigest: sha256(yaml),
     yamlLength: yaml.length,
   };
-  return { facts, json: Buffer.from(json), yaml };
+  return { facts, json, yaml };
 }
 
 export function storeSpec(cache: Cache, key: string, forms: SpecForms): Data {
@@ -67,7 +70,7 @@ export function keptSpec(cache: Cache, key: string, make: () => Data): Data {
 }
 
 /** Undefined for a spec that did not come from this module. */
-export function storedFormOf(spec: unknown): (StoredSpec & { readonly cache: Cache }) | undefined {
+export function storedFormOf(spec: unknown): StoredSpec | undefined {
   return stored.get(spec as object);
 }
 

@@ -29,10 +29,12 @@ export class Compared {
     const stamp = [ino, size, mtimeMs, ctimeMs, content.identity].join();
     if (this.stamps.get(file) === stamp) return true;
     const isSettled = ctimeMs < Date.now() - SETTLE_MS;
-    const isSame = isSameText(readFileSync(file), content);
-    if (isSame && isSettled) this.stamps.set(file, stamp);
-    this.isChanged ||= isSame && isSettled;
-    return isSame;
+    if (!isSameText(readFileSync(file), content)) return false;
+    if (isSettled) {
+      this.stamps.set(file, stamp);
+      this.isChanged = true;
+    }
+    return true;
   }
 
   save(): void {

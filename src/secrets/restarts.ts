@@ -13,6 +13,7 @@ import { IN_POD } from '../model/pod-references';
 /** The pods of a Job cannot be changed, and those of a CronJob start afresh anyway. */
 const RESTARTABLE = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
 const POD_SPEC = ['spec', 'template', 'spec'];
+const SECRETS_IN_POD = IN_POD.filter(({ groupKind }) => groupKind === 'Secret');
 
 export function signalOf({ metadata: { name, namespace } }: KubeObject, change: string): KubeObject {
   const signal = `${name.slice(0, 200).replace(/\W+$/, '')}-changed-${change.slice(0, 10)}`;
@@ -22,9 +23,7 @@ export function signalOf({ metadata: { name, namespace } }: KubeObject, change: 
 /** The references to Secrets in the pods of a workload that can be restarted. */
 export function secretsOfPods(object: KubeObject): { readonly name: unknown; readonly optional?: unknown }[] {
   if (!(isBuiltIn(object) ? RESTARTABLE.has(object.kind) : object.kind === 'Rollout')) return [];
-  const inPod = IN_POD.filter(({ groupKind }) => groupKind === 'Secret');
-  return inPod
-    .flatMap(({ pattern }) => valuesAt(getPath(object, POD_SPEC), pattern))
+  return SECRETS_IN_POD.flatMap(({ pattern }) => valuesAt(getPath(object, POD_SPEC), pattern))
     .filter(isRecord)
     .map(({ name, secretName, optional }) => ({ name: secretName ?? name, optional }));
 }

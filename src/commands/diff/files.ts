@@ -1,7 +1,6 @@
 // A rendering against a snapshot of the output folder. Files whose text is equal are not parsed.
 
 import { groupBy } from '../../base/data';
-import { sha256 } from '../../base/hash';
 import { remember } from '../../base/remember';
 import type { Workspace } from '../../base/workspace';
 import { rootNameOf } from '../../layout/applications';
@@ -90,7 +89,7 @@ export function isOpaque({ form, content }: OutputFile): boolean {
 /** Clusters share their largest files, which are CRDs. */
 function readerIn(workspace: Workspace): typeof objectsIn {
   const known = new Map<string, KubeObject[]>();
-  return (text, path) => remember(known, sha256(text), () => objectsIn(text, path, workspace));
+  return (text, path) => remember(known, text, () => objectsIn(text, path, workspace));
 }
 
 function changesIn(

@@ -50,8 +50,10 @@ export class Outcomes {
     }
     // A spec that cannot be read alone is left in its place the second time.
     for (const isWhole of [false, true]) {
-      for (const [key, text] of this.rendered(missing, isWhole)) {
-        const outcome = this.read(text, missing.get(key) as Order);
+      const texts = this.rendered([...missing.values()], isWhole);
+      for (const [key, order] of missing) {
+        const text = texts.get(order) as string;
+        const outcome = this.read(text, order);
         if (!outcome) continue;
         outcomes.set(key, outcome);
         missing.delete(key);
@@ -83,7 +85,7 @@ export class Outcomes {
     const outcome = this.parse(text);
     let whole: Outcome | undefined;
     const specOf = ({ metadata: { name } }: KubeObject): Data => {
-      whole ??= this.parse(this.rendered(new Map([['', order]]), true)[0][1]);
+      whole ??= this.parse(this.rendered([order], true).get(order) as string);
       return whole.objects.find((object) => isCrd(object) && object.metadata.name === name)?.spec as Data;
     };
     return outcome.objects.every((crd) => this.specs.canComplete(crd, () => specOf(crd))) ? outcome : undefined;
@@ -95,21 +97,23 @@ export class Outcomes {
     return { ...fromJsonText<Outcome>(rest), objects };
   }
 
-  private rendered(missing: ReadonlyMap<string, Order>, isWhole: boolean): [key: string, text: string][] {
-    if (missing.size === 0) return [];
+  private rendered(orders: readonly Order[], isWhole: boolean): Map<Order, string> {
+    if (orders.length === 0) return new Map();
     const { jobTask } = require('./run-job') as typeof runJob;
-    const charts = this.charts.ready([...missing.values()].map(({ release }) => release));
-    const orders = [...missing]
-      .map(([key, order], index) => ({ ...order, key, chart: charts[index] }))
+    const charts = this.charts.ready(orders.map(({ release }) => release));
+    const queue = orders
+      .map((order, index) => ({ order, chart: charts[index] }))
       .sort((a, b) => b.chart.staged.archive.length - a.chart.staged.archive.length);
     const { workspace } = this;
     const results = withScratchFolder((scratch) =>
       this.threads.map(
         jobTask,
-        orders.map(({ job, chart }) => ({ job, chart, isWhole, workspace, scratch })),
+        queue.map(({ order, chart }) => ({ job: order.job, chart, isWhole, workspace, scratch })),
       ),
-    ).map((result, index) => withContext(orders[index].release.subject, orders[index].release.locate, result));
+    ).map((result, index) =>
+      withContext(queue[index].order.release.subject, queue[index].order.release.locate, result),
+    );
     this.specs.add(results.map(({ specs }) => specs));
-    return orders.map(({ key }, index) => [key, results[index].text]);
+    return new Map(queue.map(({ order }, index) => [order, results[index].text]));
   }
 }

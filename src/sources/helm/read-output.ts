@@ -40,9 +40,8 @@ export class OutputReader {
     this.cutBefore = new Set([...cuts.values()].flat().map(({ hash }) => hash));
   }
 
-  /** `origin` is the source of documents that name none. */
-  read(output: Buffer, origin = ''): Rendered[] {
-    let source = origin;
+  read(output: Buffer): Rendered[] {
+    let source = '';
     return splitDocuments(output.toString('latin1')).flatMap(({ text }) => {
       source = /^---\n# Source: (.*)/.exec(text)?.[1] ?? source;
       try {

@@ -1,12 +1,12 @@
 // The objects of staged kustomizations.
 
-import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { EncryptedCache } from '../../base/encrypted-cache';
 import { InputError, RunError, withContext } from '../../base/errors/finding';
 import { writeFailure } from '../../base/files';
+import { sha256OfFiles } from '../../base/hash';
 import { toJsonText } from '../../base/json';
 import type { ProgramRun } from '../../base/programs';
 import type { Workspace } from '../../base/workspace';
@@ -85,12 +85,9 @@ function inputOf({ stages }: Plan, rendered: ReadonlyMap<ReleaseRequest, readonl
 }
 
 function keyOf(input: Input): string {
-  const hash = createHash('sha256');
-  for (const [path, content] of input) {
-    const bytes = Buffer.isBuffer(content) ? content : Buffer.from(toJsonText(content));
-    hash.update(`${path}\0${bytes.length}\0`).update(bytes);
-  }
-  return hash.digest('hex');
+  return sha256OfFiles(
+    [...input].map(([path, content]) => [path, Buffer.isBuffer(content) ? content : Buffer.from(toJsonText(content))]),
+  );
 }
 
 function run(kustomize: Kustomize, jobs: readonly { plan: Plan; input: Input }[]): ProgramRun[] {

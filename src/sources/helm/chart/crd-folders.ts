@@ -22,15 +22,16 @@ export function readCrdFolders(files: ChartFiles, tree: ChartTree, reader: Outpu
   const crdFiles = [...files].filter(([file]) => CRD_FILE.test(file));
   return chartsIn(tree).flatMap(({ folder, isLibrary }) => {
     const own = crdFiles.filter(([file]) => file.startsWith(`${folder}crds/`));
-    const read = own.map(([file, bytes]) => readFile(bytes, `${tree.name}/${file}`, reader));
+    const read = own.map(([, bytes]) => readFile(bytes, reader));
     const objects = read.flatMap((some) => some ?? []);
     return own.length > 0 ? [{ folder, objects, needsHelm: isLibrary || read.includes(undefined) }] : [];
   });
 }
 
-function readFile(bytes: Buffer, source: string, reader: OutputReader): Rendered[] | undefined {
+/** What is wrong with a file is said once helm has printed it. */
+function readFile(bytes: Buffer, reader: OutputReader): Rendered[] | undefined {
   try {
-    return reader.read(bytes, source);
+    return reader.read(bytes);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

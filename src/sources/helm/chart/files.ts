@@ -1,11 +1,11 @@
 // The files of a chart, from its folder or its archive, as helm would load them.
 
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { compareText } from '../../../base/data';
 import { InputError, RunError } from '../../../base/errors/finding';
 import { decodeText, readInputFile, readTextFile } from '../../../base/files';
+import { sha256, sha256OfFiles } from '../../../base/hash';
 import { MAX_CHART_BYTES, tooLarge, unpack } from './archive';
 
 /** By path within the chart, with forward slashes. */
@@ -29,10 +29,7 @@ export function loadChart(location: ChartLocation): { files: ChartFiles } {
 
 /** A hash of the content, never of times or sizes, so that it cannot be stale. An archive's is that of its bytes. */
 export function digestOf(content: ChartContent): string {
-  const hash = createHash('sha256');
-  if (ArrayBuffer.isView(content)) hash.update(content);
-  else for (const [name, bytes] of content) hash.update(`${name}\0${bytes.length}\0`).update(bytes);
-  return `sha256:${hash.digest('hex')}`;
+  return `sha256:${ArrayBuffer.isView(content) ? sha256(content) : sha256OfFiles(content)}`;
 }
 
 function readChart(path: string): ChartContent {

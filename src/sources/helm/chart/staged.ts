@@ -24,6 +24,7 @@ export class StagedChart {
   private readonly archives = new Map<string, string>();
   private readonly traces = new Map<string, ChartTrace>();
   private loaded?: ChartFiles;
+  private compared?: ChartTrace['compared'];
 
   constructor(
     private readonly staged: Staged,
@@ -50,8 +51,8 @@ export class StagedChart {
    */
   concluded<T>(name: string, job: Job, conclude: (outline: Outline) => T): T {
     const { digest } = this.staged;
-    const compared = this.cache.value(`${digest} compared`, () => this.trace().compared);
-    const outline = outlineOf(job, compared);
+    this.compared ??= this.cache.value(`${digest} compared`, () => this.trace().compared);
+    const outline = outlineOf(job, this.compared);
     return this.cache.value(`${digest} ${name} ${toJsonText(outline)}`, () => conclude(outline));
   }
 

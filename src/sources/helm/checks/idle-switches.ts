@@ -32,7 +32,9 @@ export function idleSwitches(trial: Trial): ValueProblem[] {
       group.map(({ path }): Change => [path, false]),
     ),
   );
-  return idle.map((suspect) => problemOf(suspect, valuesSeen(job, declared)));
+  if (idle.length === 0) return [];
+  const valueAt = valuesSeen(job, declared);
+  return idle.map((suspect) => problemOf(suspect, valueAt));
 }
 
 function suspectsAmong(switches: readonly FieldPath[], outline: Outline, chart: StagedChart): Suspect[] {
