@@ -67,6 +67,17 @@ describe('the CEL rules of a CRD', () => {
 
   test('can be waived', () =>
     expectFindings(inApp([CRD, gadget({ least: 9 })], { waive: [{ rule: 'cel', kind: 'Gadget' }] })));
+
+  test('load the evaluator only for an object that has a rule', () => {
+    const loads = (...objects) => {
+      const load = jest.fn(() => jest.requireActual('../../src/checks/cel/engine'));
+      jest.resetModules().doMock('../../src/checks/cel/engine', load);
+      lint(objects);
+      jest.dontMock('../../src/checks/cel/engine');
+      return load.mock.calls.length > 0;
+    };
+    expect([loads(CRD), loads(CRD, gadget({}))]).toEqual([false, true]);
+  });
 });
 
 describe('the rules that compare with oldSelf', () => {
